@@ -1,0 +1,46 @@
+import { ShellError, type Token } from "./shape.js";
+import { type Source, scanQuoting, skip, unquote } from "./word.js";
+
+export interface Heredoc {
+  operator: Token;
+  delimiter: Token;
+}
+
+const PLAIN = /[^\\`$]+/y;
+
+/** Reads the body that starts at `start`. Bash accepts one that the end of the text cuts short. */
+export function scanHeredoc(
+  source: Source,
+  { operator, delimiter }: Heredoc,
+  start: number,
+  inSubstitution: boolean,
+): { end: number; closed: boolean } {
+  const { text } = source;
+  const word = unquote(delimiter.text);
+  const expands = word === delimiter.text;
+  let end = text.length;
+  let closed = false;
+  for (let at = start, continued = false; at < text.length && !closed; ) {
+    const newline = text.indexOf("\n", at);
+    const lineEnd = newline < 0 ? text.length : newline;
+    const raw = text.slice(at, lineEnd);
+    const line = operator.text.endsWith("-") ? raw.replace(/^\t+/, "") : raw;
+    closed = !continued && (line === word || (inSubstitution && line.startsWith(`${word})`)));
+    if (closed) end = lineEnd - line.length + word.length;
+    continued = expands && raw.endsWith("\\") && raw.replace(/\\./gs, "").endsWith("\\");
+    at = lineEnd + 1;
+  }
+  if (expands) markExpansions(source.upTo(end), start, end);
+  return { end, closed };
+}
+
+function markExpansions(source: Source, start: number, end: number): void {
+  try {
+    for (let at = skip(PLAIN, source.text, start); at < end; ) {
+      at = skip(PLAIN, source.text, source.text[at] === "\\" ? at + 2 : scanQuoting(source, at, true));
+    }
+  } catch (error) {
+    // Bash reads a body only when it runs, so a fault in it is no syntax error.
+    if (!(error instanceof ShellError)) throw error;
+  }
+}

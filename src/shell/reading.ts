@@ -1,0 +1,33 @@
+import type { Shape, Token } from "./shape.js";
+
+const ARITHMETIC_TOKEN = /[\w$#@]+|<<=|>>=|&&|\|\||\+\+|--|\*\*|<<|>>|[-+*/%&|^<>=!]=|\S/g;
+const JOINS_NEXT_LINE = /^(&&|\|\||\|&?|&|;|;;&?|;&|\()$/;
+
+/** The tokens that decide what runs: no comments, and no newline that separates nothing. */
+export function significantTokens({ tokens }: Shape): Token[] {
+  const kept: Token[] = [];
+  for (const token of tokens) {
+    const last = kept.at(-1);
+    const idle = !last || last.kind === "newline" || (last.kind === "operator" && JOINS_NEXT_LINE.test(last.text));
+    if (token.kind !== "comment" && !(token.kind === "newline" && idle)) kept.push(token);
+  }
+  if (kept.at(-1)?.kind === "newline") kept.pop();
+  return kept;
+}
+
+/** A token's text, with the blanks that arithmetic ignores made uniform. */
+export function tokenReading({ kind, text }: Token): string {
+  return kind === "arithmetic" ? (text.match(ARITHMETIC_TOKEN) ?? []).join(" ") : text;
+}
+
+function reading(shape: Shape): string[] {
+  const unread = shape.text.slice(shape.tokens.at(-1)?.end ?? 0);
+  return [...significantTokens(shape).map(tokenReading), ...(shape.error ? (unread.match(/[^ \t]+/g) ?? []) : [])];
+}
+
+/** Bash reads the same words and operators from both: they differ in spacing at most. */
+export function sameReading(a: Shape, b: Shape): boolean {
+  if (a.text === b.text) return true;
+  const [left, right] = [reading(a), reading(b)];
+  return left.length === right.length && left.every((text, index) => text === right[index]);
+}
