@@ -1,0 +1,70 @@
+import { createRequire } from "node:module";
+import { Command, CommanderError } from "commander";
+import { describeError, SetupError } from "../base/errors.js";
+import { inert } from "../report/inert.js";
+import { exitOnSignals } from "./signals.js";
+
+/** Each command is `./NAME.js`, loaded only when it runs. Its action sets `process.exitCode`. */
+const COMMANDS = {
+  test: "compare real RTK with the prediction and the handbook rule",
+  check: "explain what RTK does with one command, and why",
+  handbook: "check the RTK line in your handbook, mend it, or print a true one",
+  gate: "compare RTK with another release, or with the lock file",
+  fuzz: "search generated commands for divergence",
+  audit: "tell what RTK rewrote and missed in agent transcripts",
+  hook: "carry the checked line to Claude Code subagents",
+  init: "set a repository up",
+};
+
+const EXAMPLES = `
+Examples:
+  rtk-conform test --rtk 0.50.0
+  rtk-conform check 'git diff | wc -l'
+
+Exit codes: 0 nothing to act on, 1 something to act on, 2 could not run.`;
+
+export async function run(args: string[]): Promise<void> {
+  exitOnSignals();
+  const { version, description } = createRequire(import.meta.url)("../../package.json");
+  const program = new Command("rtk-conform")
+    .description(description)
+    .version(version)
+    .enablePositionalOptions()
+    .exitOverride()
+    .configureOutput({
+      outputError: (text, write) =>
+        write(
+          `rtk-conform: ${inert(
+            text
+              .trim()
+              .replace(/^error: /, "")
+              .replaceAll("\n", " "),
+          )}\n`,
+        ),
+    })
+    .addHelpText("after", EXAMPLES);
+  const wanted = args[0] === "help" ? args[1] : args[0];
+  try {
+    for (const [name, summary] of Object.entries(COMMANDS)) {
+      const command = program.command(name).summary(summary);
+      if (name === wanted) (await import(`./${name}.js`)).define(command);
+    }
+    await program.parseAsync(args, { from: "user" });
+  } catch (error) {
+    if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
+    else fail(error);
+  }
+}
+
+function fail(error: unknown): void {
+  const prefix = error instanceof SetupError ? "" : "unexpected fault: ";
+  process.stderr.write(`rtk-conform: ${prefix}${inert(describeError(error))}\n`);
+  if (process.env.RTK_CONFORM_DEBUG) console.error(error);
+  process.exitCode = 2;
+}
+
+// Node's own handling would print a stack and exit 1, which means a finding.
+process.on("uncaughtException", (error) => {
+  fail(error);
+  process.exit();
+});

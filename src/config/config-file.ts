@@ -1,0 +1,67 @@
+import { dirname, relative, resolve } from "node:path";
+import * as v from "valibot";
+import { readText } from "../base/text-file.js";
+import { parseToml } from "../base/toml.js";
+import { validate } from "../base/validate.js";
+import { isVersion, type Settings } from "./settings.js";
+
+const text = v.pipe(v.string(), v.regex(/\S/, "must not be empty"));
+
+const schema = v.strictObject({
+  schema: v.optional(v.literal(1)),
+  rtk: v.optional(text),
+  "rtk-config": v.optional(text),
+  agent: v.optional(v.picklist(["claude", "codex"])),
+  lock: v.optional(text),
+  handbook: v.optional(
+    v.strictObject({
+      label: v.optional(text),
+      files: v.optional(
+        v.array(
+          v.pipe(
+            v.unknown(),
+            v.transform((entry) => (typeof entry === "string" ? { path: entry } : entry)),
+            v.strictObject({
+              path: text,
+              "max-bytes": v.optional(
+                v.pipe(v.number(), v.integer("must be whole"), v.minValue(1, "must be positive")),
+              ),
+              checksums: v.optional(text),
+              "verbatim-in": v.optional(text),
+            }),
+          ),
+        ),
+      ),
+    }),
+  ),
+  known: v.optional(v.record(v.string(), text)),
+});
+
+const fromHere = (path: string): string => relative(process.cwd(), path) || ".";
+
+/** Paths in the file are relative to its own folder. */
+export function parseConfig(source: string, path: string): Settings {
+  const file = fromHere(path);
+  const config = validate(schema, parseToml(source, file), file);
+  const locate = (entry: string): string => fromHere(resolve(dirname(path), entry));
+  const optional = (entry: string | undefined): string | undefined => entry && locate(entry);
+  return {
+    file,
+    rtk: config.rtk && (isVersion(config.rtk) ? config.rtk : resolve(dirname(path), config.rtk)),
+    rtkConfig: optional(config["rtk-config"]),
+    agent: config.agent,
+    lock: optional(config.lock),
+    handbook: {
+      label: config.handbook?.label,
+      files: (config.handbook?.files ?? []).map((entry) => ({
+        path: locate(entry.path),
+        maxBytes: entry["max-bytes"],
+        checksums: optional(entry.checksums),
+        verbatimIn: optional(entry["verbatim-in"]),
+      })),
+    },
+    known: new Map(Object.entries(config.known ?? {})),
+  };
+}
+
+export const readConfigFile = (path: string): Settings => parseConfig(readText(fromHere(path)), path);

@@ -1,0 +1,74 @@
+import { accessSync, constants, existsSync, readFileSync, statSync } from "node:fs";
+import { delimiter, join, resolve } from "node:path";
+import { cachePath } from "../base/cache-folder.js";
+import { sha256 } from "../base/digest.js";
+import { onFile, SetupError } from "../base/errors.js";
+import { isVersion } from "../config/settings.js";
+import { DEFAULT_RELEASE, PINNED, PLATFORM, pinnedDigest } from "./releases.js";
+import { Store } from "./store.js";
+
+export interface Binary {
+  path: string;
+  sha256: string;
+  /** How it was chosen, for reports: "default release", "release", "on PATH", or the path as it was given. */
+  origin: string;
+  /** Its digest is one of the pinned releases'. */
+  pinned: boolean;
+}
+
+export interface BinaryOptions {
+  /** Fail rather than download. */
+  offline?: boolean;
+  onDownload?: (version: string) => void;
+}
+
+function isProgram(path: string): boolean {
+  try {
+    accessSync(path, constants.X_OK);
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
+}
+
+function identify(path: string, origin: string): Binary {
+  const { ino, size, mtimeMs, ctimeMs } = statSync(path);
+  // Hashing takes as long as a call to RTK, and no edit leaves the change time as it was.
+  const store = new Store("digests");
+  const key = [path, ino, size, mtimeMs, ctimeMs].join();
+  let digest = store.get<string>(key);
+  if (!digest) {
+    digest = sha256(readFileSync(path));
+    store.set(key, digest);
+    store.save();
+  }
+  return { path, origin, sha256: digest, pinned: Object.values(PINNED).includes(digest) };
+}
+
+async function release(version: string, origin: string, options: BinaryOptions): Promise<Binary> {
+  const path = cachePath("releases", `${version}-${PLATFORM}`, "rtk");
+  const cached = isProgram(path) ? identify(path, origin) : undefined;
+  if (cached && cached.sha256 === (pinnedDigest(version) ?? cached.sha256)) return cached;
+  if (options.offline) throw new SetupError(`RTK ${version} is not in the cache`);
+  options.onDownload?.(version);
+  await (await import("./download.js")).downloadRelease(version, path);
+  return identify(path, origin);
+}
+
+const onPath = (name: string): string | undefined =>
+  (process.env.PATH ?? "")
+    .split(delimiter)
+    .filter(Boolean)
+    .map((folder) => resolve(join(folder, name)))
+    .find(isProgram);
+
+/** `spec` is a version or a path. Without one: `rtk` on PATH, else the default release. */
+export async function findBinary(spec: string | undefined, options: BinaryOptions = {}): Promise<Binary> {
+  if (spec !== undefined && isVersion(spec)) return release(spec.replace(/^v/, ""), "release", options);
+  const installed = spec === undefined || (spec === "rtk" && !isProgram(spec)) ? onPath("rtk") : undefined;
+  if (installed) return onFile(installed, () => identify(installed, "on PATH"));
+  if (spec === undefined) return release(DEFAULT_RELEASE, "default release", options);
+  if (!existsSync(spec)) throw new SetupError(`${spec}: no such file, and not a version such as ${DEFAULT_RELEASE}`);
+  if (!isProgram(spec)) throw new SetupError(`${spec}: not an executable file`);
+  return onFile(spec, () => identify(resolve(spec), spec));
+}

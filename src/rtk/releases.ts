@@ -1,0 +1,31 @@
+export const DEFAULT_RELEASE = "0.50.0";
+
+/** The SHA-256 of each release's official Linux x64 binary. */
+export const PINNED: Readonly<Record<string, string>> = {
+  "0.45.0": "99e0cff729d52297a23eb832f809d9773ba7c32de818dfe76b2cdd900a951535",
+  "0.49.0": "a051b22361c7cfa36022bc3f06bb41cdc88e58a07263dc340d8bd3468c41befe",
+  "0.50.0": "23433a2a50bdeb12199cadd4b94b639238d6c38529fcba1c30c9295db5fa9517",
+  "0.51.0": "b947215511bfd8f5f6eb12c6b6d4a9f70b72e9ce37442cfa4df2352b033cd0ea",
+  "1.1.0": "f4d2f533d4e82e797cad3fbcd8d4a4f85351c4871d49a6202f5bc7a3e8c5c568",
+};
+
+export const PLATFORM = `${process.platform}-${process.arch}`;
+
+export const TARGETS: Readonly<Record<string, string>> = {
+  "linux-x64": "x86_64-unknown-linux-musl",
+  "linux-arm64": "aarch64-unknown-linux-gnu",
+  "darwin-x64": "x86_64-apple-darwin",
+  "darwin-arm64": "aarch64-apple-darwin",
+};
+
+/** The first release with each agent's hook. An older one would try to run `hook` as a program. */
+export const FIRST_WITH_HOOK = { claude: "0.37.2", codex: "0.50.0" } as const;
+
+export const pinnedDigest = (version: string): string | undefined =>
+  PLATFORM === "linux-x64" ? PINNED[version] : undefined;
+
+export const isOlder = (version: string, than: string): boolean => {
+  const [own, other] = [version, than].map((text) => text.split(/[.-]/, 3).map(Number));
+  const differences = (own ?? []).map((part, index) => part - (other?.[index] ?? 0));
+  return (differences.find((difference) => difference !== 0) ?? 0) < 0;
+};

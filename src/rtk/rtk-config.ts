@@ -1,0 +1,76 @@
+import { isDeepStrictEqual } from "node:util";
+import { stringify } from "smol-toml";
+import { sha256 } from "../base/digest.js";
+import { readText } from "../base/text-file.js";
+import { parseToml } from "../base/toml.js";
+
+/** RTK's own `config.toml`. */
+export interface RtkConfig {
+  path: string;
+  text: string;
+  /** Of the text with LF line ends, so that a checkout on another system has the same. */
+  sha256: string;
+  exclusions: { pattern: string; line: number }[];
+}
+
+type Table = Record<string, unknown>;
+
+const hooksOf = (table: Table): Table => (typeof table.hooks === "object" ? (table.hooks as Table) : {});
+
+function patternsOf(table: Table): unknown[] {
+  const patterns = hooksOf(table).exclude_commands;
+  return Array.isArray(patterns) ? patterns : [];
+}
+
+/** The line of each string in the `exclude_commands` array, in order. */
+function exclusionLines(text: string): number[] {
+  const start = text.search(/^[^#\n]*exclude_commands["']?\s*=/m);
+  const from = text.indexOf("=", text.indexOf("exclude_commands", start));
+  return [...text.slice(from).matchAll(/#.*|"""[\s\S]*?"""|'''[\s\S]*?'''|"(?:[^"\\\n]|\\.)*"|'[^'\n]*'/g)]
+    .filter(([match]) => match[0] !== "#")
+    .map(({ index }) => text.slice(0, from + index).split("\n").length);
+}
+
+export function parseRtkConfig(text: string, path: string): RtkConfig {
+  const lines = exclusionLines(text);
+  const exclusions = patternsOf(parseToml(text, path)).map((pattern, i) => ({
+    pattern: String(pattern),
+    line: lines[i] ?? 1,
+  }));
+  return { path, text, sha256: sha256(text.replaceAll("\r\n", "\n")), exclusions };
+}
+
+export const readRtkConfig = (path: string): RtkConfig => parseRtkConfig(readText(path), path);
+
+/** The config with other exclusions, written anew. */
+export function withExclusions({ text, path }: RtkConfig, patterns: unknown[]): string {
+  const table = parseToml(text, path);
+  return stringify({ ...table, hooks: { ...hooksOf(table), exclude_commands: patterns } });
+}
+
+/** The config with one more exclusion. The text is edited in place where it can be, so that its faults stay. */
+export function withSentinel(config: RtkConfig, program: string): string {
+  const { text, path } = config;
+  const patterns = [program, ...config.exclusions.map(({ pattern }) => pattern)];
+  const insertAfter = (where: RegExp, addition: string): string[] =>
+    [...text.matchAll(where)].map(
+      ({ 0: match, index }) => text.slice(0, index + match.length) + addition + text.slice(index + match.length),
+    );
+  const entry = `exclude_commands = ["${program}"]`;
+  const edits = [
+    ...insertAfter(/exclude_commands["']?\s*=\s*\[/g, `"${program}", `),
+    ...insertAfter(/^\s*\[\s*hooks\s*\][^\r\n]*/gm, `\n${entry}`),
+    ...insertAfter(/^\s*hooks\s*=\s*\{/gm, ` ${entry},`),
+    `${text}\n[hooks]\n${entry}\n`,
+    `hooks.${entry}\n${text}`,
+  ];
+  const works = (edited: string): boolean => {
+    try {
+      return isDeepStrictEqual(patternsOf(parseToml(edited, path)).map(String), patterns);
+    } catch {
+      return false;
+    }
+  };
+  // With no place for the sentinel, `hooks` or its list has the wrong type, and the proof fails as it should.
+  return edits.find(works) ?? text;
+}
