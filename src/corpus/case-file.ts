@@ -1,0 +1,92 @@
+import { basename, extname } from "node:path";
+import { SetupError } from "../base/errors.js";
+import type { Case, Input } from "./input.js";
+
+const TITLE = /^###(?:[ \t]+(.*))?$/s;
+const DIRECTIVE = /^#>[ \t]*(\S*)[ \t]*(.*)$/s;
+const KNOWN = /^([^\s:]+):?\s+(\S.*)$/s;
+
+export const topicOf = (file: string): string => basename(file, extname(file));
+
+/** The lines as one text, less the blank lines around it and its last blanks. */
+function joinRaw(lines: string[]): string {
+  const isText = (line: string): boolean => /[^ \t]/.test(line);
+  const text = lines.slice(Math.max(0, lines.findIndex(isText)), lines.findLastIndex(isText) + 1).join("\n");
+  let end = text.length;
+  while ((text[end - 1] === " " || text[end - 1] === "\t") && text[end - 2] !== "\\") end--;
+  return text.slice(0, end);
+}
+
+function parseCase(lines: string[], file: string, firstLine: number): Input {
+  const fail = (index: number, message: string): never => {
+    throw new SetupError(`${file}:${firstLine + index}: ${message}`);
+  };
+  const jsonString = (index: number, text: string): string => {
+    try {
+      if (text.startsWith('"')) return JSON.parse(text);
+    } catch {}
+    return fail(index, "expected a JSON string here; raw text starts on the next line");
+  };
+  const stated: Case = { title: TITLE.exec(lines[0] ?? "")?.[1]?.trim() ?? "", expected: null, known: [] };
+  const commandLines: string[] = [];
+  const rewriteLines: string[] = [];
+  let exactCommand: string | undefined;
+  let raw: string[] | null = commandLines;
+  for (const [index, line] of lines.entries()) {
+    if (index === 0) continue;
+    const [, name, rest = ""] = DIRECTIVE.exec(line) ?? [];
+    const argument = rest.trim();
+    if (name === undefined) {
+      if (raw) raw.push(line);
+      else if (!/^\s*(#|$)/.test(line)) fail(index, 'text after a "#>" line; start a new case with "### title"');
+      continue;
+    }
+    raw = null;
+    if (name === "command") {
+      if (exactCommand !== undefined || joinRaw(commandLines)) fail(index, "the case already has a command");
+      exactCommand = jsonString(index, argument);
+    } else if (name === "known") {
+      const [, cause = "", reason = ""] = KNOWN.exec(argument) ?? fail(index, 'expected "#> known CAUSE: reason"');
+      stated.known.push({ cause, reason });
+    } else if (name !== "rewritten" && name !== "unchanged" && name !== "denied") {
+      fail(index, `unknown "#> ${name}"; expected rewritten, unchanged, denied, known or command`);
+    } else if (stated.expected) fail(index, "the case already has an expectation");
+    else if (name === "rewritten" && argument) stated.expected = { kind: name, text: jsonString(index, argument) };
+    else if (argument) fail(index, `nothing may follow "#> ${name}"`);
+    else {
+      stated.expected = { kind: name };
+      if (name === "rewritten") raw = rewriteLines;
+    }
+  }
+  const command = exactCommand ?? (joinRaw(commandLines) || fail(0, "the case has no command"));
+  if (joinRaw(rewriteLines)) stated.expected = { kind: "rewritten", text: joinRaw(rewriteLines) };
+  return { command, source: { file, line: firstLine }, topic: topicOf(file), origin: "case", case: stated };
+}
+
+/** `lines` are without their line ends. */
+export function parseCases(lines: string[], file: string): Input[] {
+  const starts = lines.flatMap((line, index) => (TITLE.test(line) ? [index] : []));
+  const stray = lines.slice(0, starts[0]).findIndex((line) => !/^\s*(#(?!>)|$)/.test(line));
+  if (stray >= 0) {
+    throw new SetupError(`${file}:${stray + 1}: expected a case's "### title", or a row such as {"command": "ls"}`);
+  }
+  return starts.map((start, index) => parseCase(lines.slice(start, starts[index + 1]), file, start + 1));
+}
+
+/** Raw text must read back the same, and survive an editor that trims lines. */
+const staysRaw = (text: string): boolean =>
+  text !== "" && !/^\s*\n|\s$|[ \t]\n|(^|\n)(###|#>)|(?![\n\t])[\p{Cc}\p{Cf}\p{Surrogate}\p{Zl}\p{Zp}]/u.test(text);
+
+/** One case, with its last newline. */
+export function formatCase(command: string, { title, expected, known }: Case): string {
+  const oneLine = (text: string): string => text.replace(/[\s\p{Cc}]+/gu, " ").trim();
+  const text = expected?.kind === "rewritten" ? expected.text : undefined;
+  const rewrite = text === undefined ? "" : staysRaw(text) ? `\n${text}` : ` ${JSON.stringify(text)}`;
+  return [
+    `### ${oneLine(title)}`.trim(),
+    staysRaw(command) ? command : `#> command ${JSON.stringify(command)}`,
+    ...(expected ? [`#> ${expected.kind}${rewrite}`] : []),
+    ...known.map(({ cause, reason }) => `#> known ${cause}: ${oneLine(reason)}`),
+    "",
+  ].join("\n");
+}

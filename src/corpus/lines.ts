@@ -1,0 +1,54 @@
+import { isUtf8 } from "node:buffer";
+import { createReadStream } from "node:fs";
+import { describeError, SetupError } from "../base/errors.js";
+import { encodingOf } from "../base/text-file.js";
+
+export const MAX_LINE_BYTES = 64 << 20;
+
+export interface Line {
+  /** Without its line end. */
+  text: string;
+  number: number;
+  /** False if the line held bytes that are not UTF-8, which `text` shows as U+FFFD. */
+  wellFormed: boolean;
+}
+
+export const displayName = (path: string): string => (path === "-" ? "<stdin>" : path);
+
+async function* utf8Chunks(path: string): AsyncGenerator<Buffer> {
+  let decoder: InstanceType<typeof TextDecoder> | null | undefined;
+  try {
+    for await (const chunk of path === "-" ? process.stdin : createReadStream(path, { highWaterMark: 1 << 18 })) {
+      if (decoder === undefined) decoder = encodingOf(chunk) === "utf-8" ? null : new TextDecoder(encodingOf(chunk));
+      yield decoder ? Buffer.from(decoder.decode(chunk, { stream: true })) : chunk;
+    }
+  } catch (error) {
+    throw new SetupError(`${displayName(path)}: ${describeError(error)}`);
+  }
+}
+
+function lineOf(bytes: Buffer, number: number): Line {
+  const text = bytes.toString();
+  // Files that were joined with `cat` have a byte order mark on later lines too.
+  const bare = text.slice(text[0] === "\ufeff" ? 1 : 0, text.endsWith("\r") ? -1 : undefined);
+  return { text: bare, number, wellFormed: isUtf8(bytes) };
+}
+
+/** Streams a file, or standard input for `-`. Reads UTF-8 and UTF-16, with LF or CRLF. */
+export async function* readLines(path: string): AsyncGenerator<Line> {
+  let parts: Buffer[] = [];
+  let held = 0;
+  let number = 1;
+  for await (const chunk of utf8Chunks(path)) {
+    let start = 0;
+    for (let end = chunk.indexOf(10); end >= 0; end = chunk.indexOf(10, start)) {
+      const last = chunk.subarray(start, end);
+      yield lineOf(held > 0 ? Buffer.concat([...parts, last]) : last, number++);
+      [parts, held, start] = [[], 0, end + 1];
+    }
+    parts.push(chunk.subarray(start));
+    held += chunk.length - start;
+    if (held > MAX_LINE_BYTES) throw new SetupError(`${displayName(path)}:${number}: the line is over 64 MiB`);
+  }
+  if (held > 0) yield lineOf(Buffer.concat(parts), number);
+}
