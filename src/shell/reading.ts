@@ -15,10 +15,10 @@ export function significantTokens({ tokens }: Shape): Token[] {
   return kept;
 }
 
+export const arithmeticReading = (text: string): string => (text.match(ARITHMETIC_TOKEN) ?? []).join(" ");
+
 /** A token's text, with the blanks that arithmetic ignores made uniform. */
-export function tokenReading({ kind, text }: Token): string {
-  return kind === "arithmetic" ? (text.match(ARITHMETIC_TOKEN) ?? []).join(" ") : text;
-}
+export const tokenReading = ({ kind, text }: Token): string => (kind === "arithmetic" ? arithmeticReading(text) : text);
 
 function reading(shape: Shape): string[] {
   const unread = shape.text.slice(shape.tokens.at(-1)?.end ?? 0);

@@ -1,0 +1,57 @@
+import type { Classify } from "../../shell/classify.js";
+import { applyEdits } from "../../shell/edit.js";
+import type { Shape } from "../../shell/shape.js";
+import type { Fault } from "../result.js";
+import { align } from "./align.js";
+import { type Break, type Cause, faultOf, isError } from "./causes.js";
+import type { Comparison, Context, Verdict } from "./comparison.js";
+import { editsBetween } from "./edits.js";
+import { misreadingBehind } from "./misreading.js";
+import { followOutput } from "./output.js";
+
+/** Each edit that is looked into costs a pass over the command, so their number falls as it grows. */
+const DIAGNOSIS_BUDGET = 4_000_000;
+
+/**
+ * The ways in which a rewrite is no longer the same program, at most one fault a cause, errors first.
+ * `wrappers` are further words that run the command after them, such as RTK's configured `transparent_prefixes`.
+ */
+export function findBreaks(before: Shape, after: Shape, classify: Classify, wrappers: readonly string[] = []): Fault[] {
+  const context: Context = { classify, wrappers, judge: (was, is) => judge(was, is, context) };
+  const first = new Map<Cause, Break>();
+  for (const found of judge(before, after, context).breaks) if (!first.has(found.cause)) first.set(found.cause, found);
+  return [...first.values()].sort((a, b) => +isError(b) - +isError(a) || a.start - b.start).map(faultOf);
+}
+
+function judge(before: Shape, after: Shape, context: Context): Verdict {
+  if (before.error || before.text === after.text) return { breaks: [], filtered: false };
+  const aligned = align(before, after, context);
+  const { breaks, differences, wrapped } = aligned.differences.length > 0 ? diagnose(aligned, context) : aligned;
+  const output = followOutput(wrapped, before);
+  return { breaks: [...breaks, ...differences, ...output.breaks], filtered: output.filtered };
+}
+
+/**
+ * Finds the edits that break the command by themselves, and names each by its place. Then compares again without
+ * them, so that one fault, which may be an accepted one, hides no other.
+ */
+function diagnose(aligned: Comparison, context: Context): Comparison {
+  const { before, after } = aligned;
+  const edits = editsBetween(before.text, after.text);
+  const alignWith = (some: typeof edits): Comparison =>
+    align(before, context.classify(applyEdits(before.text, some)), context);
+  const most = Math.ceil(DIAGNOSIS_BUDGET / (before.text.length + 1));
+  const misread: Break[] = [];
+  let rewords = false;
+  const harmless = edits.filter((edit, index) => {
+    const found = index < most ? misreadingBehind(edit, before) : undefined;
+    if (!found || alignWith([edit]).differences.length === 0) return true;
+    misread.push(found);
+    rewords ||= !edit.spacing;
+    return false;
+  });
+  if (misread.length === 0) return aligned;
+  const rest = alignWith(harmless);
+  // Replaced words are several edits, of which the others then make no sense alone.
+  return { ...rest, breaks: [...misread, ...rest.breaks], differences: rewords ? [] : rest.differences };
+}

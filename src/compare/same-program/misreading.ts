@@ -1,0 +1,85 @@
+import { slice } from "../../shell/edit.js";
+import { isCaseTerminator } from "../../shell/scanner.js";
+import type { ConstructKind, Shape, Span, Token } from "../../shell/shape.js";
+import { type Break, breakAt, type Cause } from "./causes.js";
+import type { TextEdit } from "./edits.js";
+
+const LINE_BREAK = /\\\r?\n/g;
+const ODD_BLANK = /(?![ \t\n])\p{White_Space}/gu;
+const ASSIGNS = /^[A-Za-z_]\w*(\[.*\])?\+?=/;
+
+const holds = ({ start, end }: Span, at: number): boolean => start <= at && at < end;
+const countOf = (pattern: RegExp, text: string): number => text.match(pattern)?.length ?? 0;
+
+/** Names the misreading of bash that would lead to an edit at this place, if the place suggests one. */
+export function misreadingBehind(edit: TextEdit, shape: Shape): Break | undefined {
+  const old = slice(shape.text, edit);
+  const joined = countOf(LINE_BREAK, old) > countOf(LINE_BREAK, edit.text);
+  for (const { index, 0: text } of joined ? old.matchAll(LINE_BREAK) : []) {
+    const span = { start: edit.start + index, end: edit.start + index + text.length };
+    const cause = joinedLines(span, shape);
+    if (cause) return breakAt(cause, span);
+  }
+  if (countOf(ODD_BLANK, old) > countOf(ODD_BLANK, edit.text)) return breakAt("unicode-trim", edit);
+
+  const token = shape.tokens.find(({ kind, end }) => end > edit.start && kind !== "newline");
+  if (!token || token.kind === "comment") return undefined;
+  const inside = token.start < edit.start;
+  if (inside && edit.spacing && /^\\[ \t]/.test(shape.text.slice(edit.start - 1)) && !edit.text.startsWith(old)) {
+    return breakAt("escaped-space-trimmed", token);
+  }
+  const cause = (inside ? withinToken(edit, token, shape) : undefined) ?? atToken(edit, token, shape);
+  return cause && breakAt(cause, token);
+}
+
+function joinedLines({ start, end }: Span, { text, tokens, constructs }: Shape): Cause | undefined {
+  const token = tokens.find((candidate) => holds(candidate, start));
+  if (!token) return undefined;
+  if (token.kind === "comment") return "continuation-in-comment";
+  if (constructs.some((found) => found.kind === "continuation" && found.start === start) || token.kind === "operator") {
+    return end < token.end ? "continuation-becomes-space" : undefined;
+  }
+  const unclosed = text.slice(token.start, start).replace(/\\.|'[^']*'|"(?:[^"\\]|\\.)*(?:"|\\?$)/gs, "");
+  if (unclosed.includes("'")) return "continuation-in-single-quotes";
+  return text[start + 1] === "\r" ? "backslash-crlf" : "escaped-backslash";
+}
+
+/** The last thing ahead of `at` that throws a reader of quotes out of step, if it knows only the plain kinds. */
+function lostQuote(at: number, { text, constructs }: Shape): Cause | undefined {
+  for (const { kind, start, end } of constructs.toReversed()) {
+    if (start >= at) continue;
+    const source = text.slice(start, Math.min(end, at));
+    if (kind === "comment" && /['"]/.test(source.replace(/'[^']*'|"[^"]*"/g, ""))) return "apostrophe-in-comment";
+    if (kind === "ansi-c-quote" && source.includes("\\'")) return "ansi-c-quote";
+    const quoted = kind === "parameter-expansion" && source.includes('"') && /"[^"]*$/.test(text.slice(0, start));
+    if (quoted && (at < end || source.includes("'"))) return "nested-quotes";
+  }
+  return undefined;
+}
+
+const within = (kind: ConstructKind, at: number, { constructs }: Shape): boolean =>
+  constructs.some((construct) => construct.kind === kind && construct.start < at && at < construct.end);
+
+function withinToken(edit: TextEdit, token: Token, shape: Shape): Cause | undefined {
+  const at = edit.start;
+  if (token.kind === "operator" || token.kind === "redirect") {
+    if (isCaseTerminator(token.text)) return "case-terminator";
+    return edit.spacing ? "operator-split" : undefined;
+  }
+  if (token.kind === "arithmetic" || within("arithmetic-expansion", at, shape)) return "operators-in-arithmetic";
+  const byOperator = /[;&|\n]/.test(shape.text.slice(at - 1, edit.end + 1));
+  const lost = byOperator ? lostQuote(at, shape) : undefined;
+  if (lost) return lost;
+  if (byOperator && within("parameter-expansion", at, shape)) return "operators-in-expansion";
+  if (within("array", at, shape)) return "array-value-split";
+  const wraps = edit.text.includes("rtk ");
+  return ASSIGNS.test(token.text) && (wraps || token.kind === "assignment") ? "assignment-value-split" : undefined;
+}
+
+function atToken(edit: TextEdit, token: Token, shape: Shape): Cause | undefined {
+  if (within("test", edit.start, shape)) return "operators-in-test";
+  if (token.kind === "pattern") return "case-pattern";
+  if (!edit.text.includes("rtk ")) return undefined;
+  if (token.kind === "name") return "function-name";
+  return ASSIGNS.test(token.text) ? "assignment-as-path" : undefined;
+}

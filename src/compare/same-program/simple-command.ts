@@ -1,0 +1,71 @@
+import { slice } from "../../shell/edit.js";
+import type { Redirect, SimpleCommand, Token } from "../../shell/shape.js";
+import { shellScript } from "../../shell/structure.js";
+import { unquote } from "../../shell/word.js";
+import { breakAt, type Cause } from "./causes.js";
+import type { Comparison } from "./comparison.js";
+import { judgeReplacement, judgeWrappers, spell } from "./equivalents.js";
+import { definitionOf } from "./functions.js";
+import { sameToken, shifted } from "./tokens.js";
+
+const REPLACES_PATH = /^PATH=(?!.*\$\{?PATH\b)/s;
+
+/** The index of the first pair that differs, or -1. */
+function firstDifference<T>(left: T[], right: T[], same: (was: T, is: T) => boolean): number {
+  const index = left.findIndex((was, at) => right[at] === undefined || !same(was, right[at]));
+  return index < 0 && right.length > left.length ? left.length : index;
+}
+
+export function compareSimple(was: SimpleCommand, is: SimpleCommand, comparison: Comparison): void {
+  const same = (a: Token, b: Token): boolean => sameToken(a, b, comparison);
+  const assignment = firstDifference(was.assignments, is.assignments, same);
+  if (assignment >= 0) comparison.differences.push(breakAt("assignment-changed", was.assignments[assignment] ?? was));
+
+  const sameRedirect = (a: Redirect, b: Redirect): boolean => same(a.operator, b.operator) && same(a.target, b.target);
+  const redirect = firstDifference(was.redirects, is.redirects, sameRedirect);
+  if (redirect >= 0) comparison.differences.push(breakAt(redirectCause(was, is), was.redirects[redirect] ?? was));
+
+  const sameWord = (a: Token, b: Token): boolean =>
+    same(a, b) || (a === shellScript(was) && compareScripts(was, a, b, comparison));
+  const word = firstDifference(was.words, is.words, sameWord);
+  if (word < 0) return;
+  if (is.words[word]?.text === "rtk" && word < was.words.length) compareWrapped(was, is, word, comparison);
+  else comparison.differences.push(breakAt("word-changed", was.words[word] ?? was));
+}
+
+function redirectCause(was: SimpleCommand, is: SimpleCommand): Cause {
+  if (is.redirects.length >= was.redirects.length) return "redirect-changed";
+  return was.words.some(({ text }) => text.startsWith("golangci")) ? "golangci-redirect" : "redirect-dropped";
+}
+
+/** The script of `bash -c` is a command of its own. Returns false if its quoting has changed. */
+function compareScripts(command: SimpleCommand, was: Token, is: Token, comparison: Comparison): boolean {
+  const { before, classify, judge, breaks, wrapped } = comparison;
+  if (was.text[0] !== is.text[0]) return false;
+  const script = unquote(was.text);
+  const inner = judge(classify(script), classify(unquote(is.text)));
+  const verbatim = slice(before.text, was).slice(1, -1) === script;
+  breaks.push(...(verbatim ? shifted(inner.breaks, was.start + 1) : inner.breaks.map((b) => breakAt(b.cause, was))));
+  if (inner.filtered) wrapped.push(command);
+  return true;
+}
+
+/** The rewrite has `rtk` as its word number `at`, and the same words ahead of it. */
+function compareWrapped(was: SimpleCommand, is: SimpleCommand, at: number, comparison: Comparison): void {
+  const { before, breaks, differences, wrapped, wrappers } = comparison;
+  const [ahead, left, right] = [was.words.slice(0, at), was.words.slice(at), is.words.slice(at + 1)];
+  const program = left[0] ?? was;
+  const changed = firstDifference(left, right, (a, b) => sameToken(a, b, comparison));
+  const placement = judgeWrappers(spell(ahead), wrappers);
+  const replacement = changed < 0 ? [] : judgeReplacement(spell(left), spell(right));
+  if (!placement) differences.push(breakAt("rtk-as-argument", program));
+  if (!replacement) differences.push(breakAt(changed === 0 ? "wrong-program" : "word-changed", left[changed] ?? was));
+  if (!placement) return;
+
+  wrapped.push(was);
+  for (const cause of placement) breaks.push(breakAt(cause, { start: ahead[0]?.start ?? 0, end: program.end }));
+  for (const cause of replacement ?? []) breaks.push(breakAt(cause, { start: program.start, end: was.end }));
+  const path = [...was.assignments, ...ahead].find(({ text }) => REPLACES_PATH.test(text));
+  if (path) breaks.push(breakAt("path-prefix", path));
+  if (at === 0 && definitionOf(was, before)) breaks.push(breakAt("shell-function", program));
+}
