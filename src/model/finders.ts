@@ -1,0 +1,110 @@
+import { slice } from "../shell/edit.js";
+import type { ConstructKind, Span, Token, TokenKind } from "../shell/shape.js";
+import { continuesLine, isPipe, type Layout } from "./layout.js";
+
+/** Where a trait occurs in a command. */
+export type Finder = (layout: Layout) => Span[];
+
+export const construct =
+  (kind: ConstructKind, source?: RegExp): Finder =>
+  ({ shape }) =>
+    shape.constructs.filter((found) => found.kind === kind && (!source || source.test(slice(shape.text, found))));
+
+export const token =
+  (kind: TokenKind, text: RegExp): Finder =>
+  ({ shape }) =>
+    shape.tokens.filter((found) => found.kind === kind && text.test(found.text));
+
+export function matches(text: string, pattern: RegExp, { start, end }: Span = { start: 0, end: text.length }): Span[] {
+  const part = text.slice(start, end);
+  if (part.search(pattern) < 0) return [];
+  return [...part.matchAll(pattern)].map(({ 0: match, index }) => ({
+    start: start + index,
+    end: start + index + match.length,
+  }));
+}
+
+/** Unquoted matches of a global pattern inside tokens of these kinds. */
+export const unquotedIn =
+  (kinds: TokenKind[], pattern: RegExp): Finder =>
+  ({ shape, bare }) =>
+    bare.search(pattern) < 0
+      ? []
+      : shape.tokens.flatMap((found) => (kinds.includes(found.kind) ? matches(bare, pattern, found) : []));
+
+const PIPE = /(?<![|>])\|(?!\|)/;
+
+/** Unquoted matches of a global pattern on a line that holds a pipe. */
+export const besidePipe =
+  (pattern: RegExp): Finder =>
+  ({ lines, bare }) =>
+    bare.search(pattern) < 0
+      ? []
+      : lines.flatMap((line) =>
+          line.tokens[0]?.kind !== "comment" && PIPE.test(slice(bare, line)) ? matches(bare, pattern, line) : [],
+        );
+
+/** The end of each pipeline's last stage, marked by the separator that follows it. */
+export const afterPipeline: Finder = ({ shape }) => {
+  let piped = false;
+  return shape.tokens.filter((found, index) => {
+    const separates =
+      found.kind === "operator"
+        ? /^(&&|\|\||;|&)$/.test(found.text)
+        : found.kind === "newline" && !continuesLine(shape.tokens[index - 1]);
+    const ends = piped && separates;
+    piped = isPipe(found) || (piped && !separates);
+    return ends;
+  });
+};
+
+export const inBlock =
+  (finder: Finder): Finder =>
+  (layout) =>
+    layout.isBlock ? finder(layout) : [];
+
+/** Each physical line, less its comment and outer blanks, whose unquoted text passes the test. */
+export const blockLine = (test: (code: string) => boolean): Finder =>
+  inBlock(({ bare }) =>
+    matches(bare, /[^\s].*/g)
+      .map(({ start, end }) => ({
+        start,
+        end: start + (bare.slice(start, end).split(/(?<![^\s;&|()])#/)[0] ?? "").trimEnd().length,
+      }))
+      .filter((line) => line.end > line.start && test(slice(bare, line))),
+  );
+
+export const lineStartsWith = (words: string): Finder => {
+  const first = new RegExp(`^(?:${words})(?=\\s|$)`);
+  const find = blockLine((code) => first.test(code));
+  return (layout) =>
+    find(layout).map(({ start, end }) => ({
+      start,
+      end: start + (first.exec(layout.bare.slice(start, end))?.[0].length ?? 0),
+    }));
+};
+
+export function unbalanced(code: string, open: string, close: string): boolean {
+  let depth = 0;
+  for (const char of code) {
+    depth += Number(char === open) - Number(char === close);
+    if (depth < 0) return true;
+  }
+  return depth !== 0;
+}
+
+/** Read as code, the comment would leave a quote open. */
+export const opensQuote = ({ kind, text }: Token): boolean =>
+  kind === "comment" && /['"]/.test(text.replace(/\\.|'[^']*'|"(?:[^"\\]|\\.)*"/g, ""));
+
+export const commentBeforeCode =
+  (test: (comment: Token, previous: Token | undefined) => boolean): Finder =>
+  ({ shape: { tokens } }) => {
+    const last = tokens.findLast(({ kind }) => kind !== "newline");
+    let previous: Token | undefined;
+    return tokens.filter((found) => {
+      if (found.kind === "comment") return found !== last && test(found, previous);
+      if (found.kind !== "newline") previous = found;
+      return false;
+    });
+  };

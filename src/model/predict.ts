@@ -1,0 +1,103 @@
+import type { Frames } from "../rtk/frames.js";
+import { type Expectation, rewriteOf, UNCHANGED } from "../rtk/reply.js";
+import { isLoneCommand } from "../shell/classify.js";
+import { applyEdits, type Edit, slice } from "../shell/edit.js";
+import type { Shape, Span, Token } from "../shell/shape.js";
+import { type Blocker, blockedSpan, findBlocker, findBlockers } from "./blockers.js";
+import { doubtAboutCall, doubtAboutText } from "./doubts.js";
+import { type Layout, layoutOf } from "./layout.js";
+import type { Profile } from "./profile.js";
+import { type Piece, type Segment, segmentsOf } from "./segments.js";
+
+export interface Prediction {
+  expectation: Expectation;
+  /** It is RTK's own answer to the only piece, so it agrees by construction. */
+  lone: boolean;
+  /** Each keeps the commands that start in `over` from being rewritten. */
+  blocks: { blocker: Blocker; over: Span }[];
+}
+
+const isOpener = ({ kind, text }: Token): boolean =>
+  kind === "operator" ? text === "(" : kind === "keyword" && /^(do|then|else|if|elif|while|until|\{|!)$/.test(text);
+
+/** A piece that starts so holds no command that could stand first. */
+const isSyntax = ({ kind, text }: Token): boolean =>
+  kind === "keyword" ? !/^(time|\[\[)$/.test(text) : kind === "operator";
+
+/** The command of a segment's first piece, past its keywords. Null if it has none, or if one of them hides it. */
+function headOf({ tokens, end }: Piece, hiding: Map<number, Blocker>, blocks: Prediction["blocks"]): Span | null {
+  for (const token of tokens) {
+    if (!isOpener(token))
+      return isSyntax(token) || tokens.every(({ kind }) => kind === "comment") ? null : { start: token.start, end };
+    const blocker = hiding.get(token.start);
+    if (blocker) blocks.push({ blocker, over: { start: token.start, end } });
+    if (blocker) break;
+  }
+  return null;
+}
+
+/** Some producers are rewritten only ahead of a consumer that shows every line. */
+export const consumerFor = (programs: (string | undefined)[]): string | undefined =>
+  programs.every((program) => program === "cat") ? "cat -u" : undefined;
+
+function editsOf({ stages, pipe }: Segment, head: Span | null, text: string, frames: Frames): Edit[] {
+  const edit = (span: Span | null, rewrite: string | null): Edit[] =>
+    span && rewrite !== null ? [{ start: span.start, end: span.end, text: rewrite }] : [];
+  const later = stages.slice(1);
+  if (later.length === 0) return edit(head, head && frames.alone(slice(text, head)));
+  const answers = later.map((stage, index) =>
+    frames.stage(slice(text, stage), index === later.length - 1 ? "final" : "middle", pipe),
+  );
+  const consumer = consumerFor(later.map(({ tokens }) => tokens[0]?.text));
+  const producer = head && frames.producer(slice(text, head), { consumer, pipe });
+  return [
+    ...edit(head, answers.every(({ passes }) => passes) ? producer : null),
+    ...later.flatMap((stage, index) => edit(stage, answers[index]?.text ?? null)),
+  ];
+}
+
+function predictSegments(layout: Layout, profile: Profile, frames: Frames): Prediction {
+  const { text } = layout.shape;
+  const blockers = findBlockers(layout, profile);
+  const blocks = blockers.flatMap((blocker) => {
+    const over = blockedSpan(blocker, layout);
+    return over ? [{ blocker, over }] : [];
+  });
+  const wide = blocks.map(({ over }) => over);
+  const hiding = new Map(
+    blockers.filter(({ reach }) => reach === "segment").map((blocker) => [blocker.start, blocker]),
+  );
+  const segments = segmentsOf(layout, blockers);
+  const edits = segments
+    .filter(({ start }) => !wide.some((over) => over.start <= start && start < over.end))
+    .flatMap((segment) =>
+      editsOf(segment, segment.stages[0] ? headOf(segment.stages[0], hiding, blocks) : null, text, frames),
+    );
+  const unmeasured = blockers.find(({ reach }) => reach === "unknown");
+  const lone = segments.length === 1 && segments[0]?.stages.length === 1 && !isSyntax(layout.shape.tokens[0] as Token);
+  if (unmeasured) return unsure(`RTK's answer to a probe of ${unmeasured.trait.what} fits no pattern`, blocks);
+  return { expectation: rewriteOf(text, applyEdits(text, edits)), lone, blocks };
+}
+
+const unsure = (reason: string, blocks: Prediction["blocks"] = []): Prediction => ({
+  expectation: { kind: "unsure", reason },
+  lone: false,
+  blocks,
+});
+
+/** Pure: it sees the profile and RTK's answers about single pieces, never the answer to a compound command. */
+export function predict(shape: Shape, profile: Profile, frames: Frames): Prediction {
+  if (shape.error) return unsure(`not valid bash: ${shape.error.message}`);
+  const layout = layoutOf(shape);
+  const blocker = findBlocker(layout, profile, "call");
+  const blocks = blocker ? [{ blocker, over: { start: 0, end: shape.text.length } }] : [];
+  if (!blocker && isLoneCommand(shape)) {
+    return { expectation: rewriteOf(shape.text, frames.alone(shape.text) ?? shape.text), lone: true, blocks };
+  }
+  const doubt = doubtAboutCall(layout);
+  if (doubt) return unsure(doubt, blocks);
+  if (blocker) return { expectation: UNCHANGED, lone: false, blocks };
+  const prediction = predictSegments(layout, profile, frames);
+  const textDoubt = doubtAboutText(layout);
+  return textDoubt ? unsure(textDoubt, prediction.blocks) : prediction;
+}

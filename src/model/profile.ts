@@ -1,0 +1,48 @@
+import type { Rtk } from "../rtk/open.js";
+import { textOf } from "../rtk/reply.js";
+import type { Classify } from "../shell/classify.js";
+import { sameReading } from "../shell/reading.js";
+import { TRAITS } from "./traits.js";
+
+/** How much RTK leaves alone because of a trait. `unknown`: its probe's answer fits none of the others. */
+export type Reach = "nothing" | "segment" | "rest-of-line" | "rest-of-call" | "line" | "call" | "unknown";
+
+/** What one binary was measured to do with each trait. */
+export type Profile = Record<string, Reach>;
+
+// The controls that stay rewritten. `«` and `»` stand on the lines before and after the probe.
+const ON_ITS_LINE: [Reach, string][] = [
+  ["nothing", "§¤¶"],
+  ["segment", "§¶"],
+];
+const AMONG_LINES: [Reach, string][] = [
+  ["call", ""],
+  ["rest-of-line", "«§»"],
+  ["rest-of-call", "«§"],
+  ["line", "«»"],
+];
+
+async function measure(rtk: Rtk, classify: Classify): Promise<Profile> {
+  const wrapped = textOf(await rtk.hook(rtk.control)) ?? rtk.control;
+  const fill = (probe: string, rewritten: string): string =>
+    probe.replace(/[«§¤¶»]/g, (place) => (rewritten.includes(place) ? wrapped : rtk.control));
+  const tryProbe = async (probe: string, outcomes: [Reach, string][]): Promise<Reach | undefined> => {
+    const command = fill(probe, "");
+    const answer = classify(textOf(await rtk.hook(command)) ?? command);
+    return outcomes.find(([, rewritten]) => sameReading(answer, classify(fill(probe, rewritten))))?.[0];
+  };
+  const reachOf = async (probe: string): Promise<Reach> => {
+    const near = await tryProbe(probe, ON_ITS_LINE);
+    if (near) return near;
+    const far = await tryProbe(`« && true\n${probe}\ntrue && »`, AMONG_LINES);
+    // The lines around it can hide a fault that the probe shows on its own.
+    const consistent = far && (await tryProbe(probe, [[far, far.startsWith("rest") ? "§" : ""]]));
+    return consistent ?? "unknown";
+  };
+  return Object.fromEntries(await Promise.all(TRAITS.map(async ({ name, probe }) => [name, await reachOf(probe)])));
+}
+
+export function measureProfile(rtk: Rtk, classify: Classify): Promise<Profile> {
+  const key = JSON.stringify([TRAITS.map(({ name, probe }) => [name, probe]), ON_ITS_LINE, AMONG_LINES]);
+  return rtk.store.remember(`profile ${key}`, () => measure(rtk, classify));
+}

@@ -1,0 +1,97 @@
+import type { Frames } from "../rtk/frames.js";
+import { applyEdits, contains, slice } from "../shell/edit.js";
+import type { Shape, SimpleCommand, Span } from "../shell/shape.js";
+import type { Prediction } from "./predict.js";
+import type { Reach } from "./profile.js";
+import { TRAITS } from "./traits.js";
+
+/** Why the structure around a simple command keeps RTK from rewriting it. */
+export interface Obstacle {
+  cause: string;
+  /** The construct to point at. */
+  blame: Span;
+  reach?: Reach;
+}
+
+const OTHER_CAUSES: Record<string, string> = {
+  "unsafe-consumer": "a pipe into an unsafe consumer",
+  "unpiped-only": "a producer that is rewritten only outside a pipe",
+  "no-producers": "a pipe, ahead of which this release rewrites nothing",
+  "stderr-pipe": "a `|&` pipe",
+  "middle-stage": "the middle of a pipeline",
+  "final-stage": "the end of a pipeline",
+  "inside-compound": "the start of a function's body or of a case's arm",
+};
+
+export const describeReason = (cause: string): string =>
+  TRAITS.find(({ name }) => name === cause)?.what ?? OTHER_CAUSES[cause] ?? cause;
+
+/** The command by itself: no redirects, and a plain word for each substitution. */
+export function onItsOwn({ text, constructs }: Shape, command: SimpleCommand): string {
+  const words = [...command.assignments, ...command.words].map((word) => {
+    if (!/[`(]/.test(word.text)) return slice(text, word);
+    const inside = constructs.filter(
+      (found) => /substitution|backticks|arithmetic-exp/.test(found.kind) && contains(word, found),
+    );
+    return applyEdits(
+      slice(text, word),
+      inside.map(({ start, end }) => ({ start: start - word.start, end: end - word.start, text: "x" })),
+    );
+  });
+  return words.join(" ");
+}
+
+function inPipeline(shape: Shape, command: SimpleCommand, frames: Frames, control: string): Obstacle | null {
+  const { stages } = command.pipeline;
+  const place = stages.indexOf(command);
+  const gap = (index: number): Span => ({ start: stages[index]?.end ?? 0, end: stages[index + 1]?.start ?? 0 });
+  const own = onItsOwn(shape, command);
+  const both = stages.map((_, index) => gap(index)).find((span) => slice(shape.text, span).includes("|&"));
+  const stderrPipe = both ? { cause: "stderr-pipe", blame: both } : null;
+  if (place === stages.length - 1)
+    return frames.stage(own, "final").text ? stderrPipe : { cause: "final-stage", blame: gap(place - 1) };
+  if (place > 0) return frames.stage(own, "middle").text ? stderrPipe : { cause: "middle-stage", blame: gap(place) };
+  const [any, mine] = [frames.producer(control), frames.producer(own)];
+  const [unsafe] = stages
+    .slice(1)
+    .filter(
+      (stage) =>
+        stage.kind !== "simple" ||
+        !frames.stage(onItsOwn(shape, stage), stage === stages.at(-1) ? "final" : "middle").passes,
+    );
+  if (!any) return { cause: "no-producers", blame: gap(0) };
+  if (!mine) return { cause: "unpiped-only", blame: gap(0) };
+  return unsafe ? { cause: "unsafe-consumer", blame: unsafe } : stderrPipe;
+}
+
+/** What stands in the way of one simple command, the widest first. It says nothing of whether RTK has a rule for it. */
+export function obstaclesTo(
+  shape: Shape,
+  command: SimpleCommand,
+  { blocks }: Prediction,
+  frames: Frames,
+  control: string,
+): Obstacle[] {
+  const block = blocks.find(({ over }) => over.start <= command.start && command.start < over.end)?.blocker;
+  const piped = command.pipeline.stages.length > 1 ? inPipeline(shape, command, frames, control) : null;
+  const before = command.pipeline.parent && shape.tokens.findLast(({ end }) => end <= command.start);
+  const startsBody =
+    before &&
+    (before.kind === "pattern" ||
+      (before.text === "{" && command.pipeline.parent?.pipeline.parent?.kind === "function"));
+  return [
+    ...(block ? [{ cause: block.trait.name, blame: { start: block.start, end: block.end }, reach: block.reach }] : []),
+    ...(!block && startsBody ? [{ cause: "inside-compound", blame: before }] : []),
+    ...(piped ? [piped] : []),
+  ];
+}
+
+/** The causes that cost this command a rewrite, each once. A later stage counts only if RTK would rewrite it there. */
+export function missedCauses(shape: Shape, prediction: Prediction, frames: Frames, control: string): string[] {
+  const causes = shape.commands.flatMap((command) => {
+    const obstacles = prediction.lone ? [] : obstaclesTo(shape, command, prediction, frames, control);
+    if (obstacles.length === 0 || obstacles.some(({ cause }) => cause.endsWith("-stage"))) return [];
+    return command.words.length > 0 && frames.alone(onItsOwn(shape, command)) ? (obstacles[0]?.cause ?? []) : [];
+  });
+  return [...new Set(causes)];
+}

@@ -1,0 +1,166 @@
+import type { ConstructKind } from "../shell/shape.js";
+import {
+  afterPipeline,
+  besidePipe,
+  blockLine,
+  commentBeforeCode,
+  construct,
+  type Finder,
+  inBlock,
+  lineStartsWith,
+  matches,
+  opensQuote,
+  token,
+  unbalanced,
+  unquotedIn,
+} from "./finders.js";
+import { continuesLine } from "./layout.js";
+
+/** Something in a command's text that may keep RTK from rewriting. Whether it does, and how far, is measured. */
+export interface Trait {
+  /** Stable: it serves as a cause in findings and reports. */
+  name: string;
+  what: string;
+  /** A control stands at `§` before the trait, at `¤` in its own segment and at `¶` after it. */
+  probe: string;
+  find: Finder;
+}
+
+type Row = [name: string, what: string, probe: string, find: Finder];
+
+const inSegment = (text: string): string => `§ && ¤ ${text} && ¶`;
+const beside = (segment: string): string => `§ && ${segment} && ¶`;
+const between = (lines: string): string => `§ && true\n${lines}\ntrue && ¶`;
+const plain = (kind: ConstructKind, what: string, text: string): Row => [kind, what, inSegment(text), construct(kind)];
+
+const SUBSTITUTION_IN_COMMENT = /^(?:[^'\\]|\\.|'[^']*')*?(?:\$\(|`)/;
+
+/** One that RTK does not split at leaves the next segment part of the one before. */
+const SEPARATORS: Row[] = [
+  ["and-chain", "`&&`", "§ && ¤ ; ¶", token("operator", /^&&$/)],
+  ["or-chain", "`||`", "§ || ¤ && ¶", token("operator", /^\|\|$/)],
+  ["sequence", "`;`", "§ ; ¤ && ¶", token("operator", /^;$/)],
+  ["background", "`&`", "§ & ¤ && ¶", token("operator", /^&$/)],
+  ["multi-line", "a line break", "§ && true\n¤ && ¶", inBlock(token("newline", /\n/))],
+  ["case-terminator", "the `;;` of a case", "§ && case x in a) true;; esac && ¶", token("operator", /^;[;&]/)],
+];
+
+/** Each stands directly ahead of a command. */
+const OPENERS: Row[] = [
+  ["loop-body", "the `do` of a loop", beside("for x in a; do ¤; done"), token("keyword", /^do$/)],
+  ["condition", "`if` or `while`", beside("if ¤; then true; fi"), token("keyword", /^(if|elif|while|until)$/)],
+  ["branch", "`then` or `else`", beside("if true; then ¤; fi"), token("keyword", /^(then|else)$/)],
+  ["group", "the `{` of a group", beside("{ ¤; }"), token("keyword", /^\{$/)],
+  ["subshell", "the `(` of a subshell", beside("(¤; true)"), token("operator", /^\($/)],
+  ["negation", "`!`", beside("! ¤"), token("keyword", /^!$/)],
+];
+
+const OTHERS: Row[] = [
+  ["heredoc", "a heredoc", "§ && ¤ <<END\ntext\nEND", construct("heredoc")],
+  plain("here-string", "a here-string", "<<< text"),
+  plain("command-substitution", "a command substitution", "$(date)"),
+  plain("backticks", "a backtick substitution", "`date`"),
+  plain("process-substitution", "a process substitution", "<(date)"),
+  plain("output-substitution", "a process substitution for output", ">(true)"),
+  [
+    "arithmetic-expansion",
+    "an arithmetic expansion",
+    inSegment("$((1 + 2))"),
+    construct("arithmetic-expansion", /^\$\(/),
+  ],
+  plain("redirect-to-file", "a redirect to a file", "> out.txt"),
+  plain("redirect-from-file", "a redirect from a file", "< in.txt"),
+  plain("redirect-null", "a redirect to /dev/null", "2>/dev/null"),
+  ["quoted-null", "a quoted /dev/null", inSegment('>"/dev/null"'), construct("redirect-null", /['"\\]/)],
+  ["forced-null", "`>|` or `<>` on /dev/null", inSegment(">|/dev/null"), construct("redirect-null", />\||<>/)],
+  ["redirect-descriptor", "a redirect to a descriptor", inSegment("2>&1"), construct("redirect-descriptor", />/)],
+  ["input-descriptor", "a redirect from a descriptor", inSegment("<&3"), construct("redirect-descriptor", /</)],
+  plain("parameter-expansion", "a `${…}` expansion", "${x}"),
+  plain("continuation", "a line continuation", "\\\n x"),
+  plain("quoted-newline", "a quoted string over several lines", "'a\nb'"),
+  ["comment", "a comment", "§ && ¤ # note", construct("comment")],
+  ["after-pipeline", "a pipeline", beside("true | true"), afterPipeline],
+  [
+    "quoted-arithmetic",
+    "the text `$((`, even in quotes",
+    inSegment("'$((1))'"),
+    ({ shape }) => matches(shape.text, /\$\(\(/g),
+  ],
+  [
+    "substitution-in-comment",
+    "`$(` or a backtick in a comment",
+    "§ && ¤ # see $(x)",
+    token("comment", SUBSTITUTION_IN_COMMENT),
+  ],
+  [
+    "angle-in-comment",
+    "`<` or `>` in a comment",
+    "§ && ¤ # a > b",
+    unquotedIn(["comment"], /[<>](?!&\d|\s*\/dev\/null)/g),
+  ],
+  [
+    "angle-in-expression",
+    "`<` or `>` in a test, a sum or an expansion",
+    beside("[[ a > b ]]"),
+    unquotedIn(["operand", "arithmetic", "word", "assignment"], /[<>](?![(&])/g),
+  ],
+  [
+    "brace-with-pipe",
+    "an unquoted `{` or `}` on a line with a pipe",
+    beside("echo ${x} | true"),
+    besidePipe(/\$?\{[^{}\s]*\}|[{}]/g),
+  ],
+  ["bracket-with-pipe", "an unquoted `(` or `)` on a line with a pipe", beside("(true) | true"), besidePipe(/[()]/g)],
+  [
+    "loop-in-block",
+    "a loop in a multi-line block",
+    between("for x in a; do true; done"),
+    lineStartsWith("for|select|while|until|do|done"),
+  ],
+  [
+    "if-in-block",
+    "an `if` in a multi-line block",
+    between("if true; then true; fi"),
+    lineStartsWith("if|then|elif|else|fi"),
+  ],
+  ["case-in-block", "a `case` in a multi-line block", between("case x in\nesac"), lineStartsWith("case|esac")],
+  [
+    "group-in-block",
+    "a group or function in a multi-line block",
+    between("{ true; }"),
+    lineStartsWith("[{}()]|function|coproc"),
+  ],
+  [
+    "arithmetic-in-block",
+    "`((` or `))` at the edge of a line in a block",
+    between("((x = 1))"),
+    blockLine((code) => code.startsWith("((") || code.endsWith("))")),
+  ],
+  [
+    "bracket-over-lines",
+    "a bracket left open at the end of a line",
+    between("x=(a\nb)"),
+    blockLine((code) => unbalanced(code, "(", ")") || unbalanced(code, "{", "}")),
+  ],
+  ["test-over-lines", "a `[[ ]]` over several lines", between("[[ a &&\nb ]]"), construct("test", /(?<!\\)\n/)],
+  [
+    "quoted-newline-in-block",
+    "a quoted string over several lines in a multi-line block",
+    between("echo 'a\nb'"),
+    inBlock(construct("quoted-newline", /(?<!\\)\n/)),
+  ],
+  ["quote-in-comment", "a lone quote or apostrophe in a comment", between("# don't"), commentBeforeCode(opensQuote)],
+  [
+    "comment-in-chain",
+    "a comment in the middle of a chain",
+    between("true && # note\ntrue"),
+    commentBeforeCode((_, previous) => continuesLine(previous)),
+  ],
+];
+
+const traitsOf = (rows: Row[]): Trait[] => rows.map(([name, what, probe, find]) => ({ name, what, probe, find }));
+
+export const SEPARATOR_TRAITS = traitsOf(SEPARATORS);
+export const OPENER_TRAITS = traitsOf(OPENERS);
+/** The plainest cause comes first, and is the one that gets the blame. */
+export const TRAITS = [...traitsOf(OTHERS), ...SEPARATOR_TRAITS, ...OPENER_TRAITS];
