@@ -1,0 +1,46 @@
+import { availableParallelism } from "node:os";
+import type { Rtk } from "../rtk/open.js";
+import { type Reply, textOf } from "../rtk/reply.js";
+import type { Surface } from "../rtk/surfaces.js";
+import { joinBatch, type Mode, packBatches, splitBatch } from "./batch.js";
+
+/** Below this, halving a failed batch costs more than lone calls. */
+const SMALLEST_RETRY = 8;
+
+/** Asks about the commands in batches. One that RTK would not take in a batch gets no reply. */
+export async function askInBatches(
+  rtk: Rtk,
+  surface: Surface,
+  mode: Mode,
+  commands: string[],
+  onAnswered: (count: number) => void,
+): Promise<(Reply | undefined)[]> {
+  const wrappedControl = textOf(await rtk.hook(rtk.control)) ?? "";
+  const attempt = async (batch: string[]): Promise<Reply[] | null> =>
+    splitBatch(batch, mode, await rtk.call(surface, joinBatch(batch, mode, rtk.control)), wrappedControl);
+  let batchesAtAll: Promise<boolean> | undefined;
+  const ask = async (batch: string[]): Promise<(Reply | undefined)[]> => {
+    const replies = await attempt(batch);
+    if (replies) {
+      onAnswered(batch.length);
+      return replies;
+    }
+    // Either this binary does not go piece by piece, or one command spoils the batch.
+    batchesAtAll ??= attempt(Array(SMALLEST_RETRY).fill(rtk.control)).then(Boolean);
+    if (batch.length <= SMALLEST_RETRY || !(await batchesAtAll)) return batch.map(() => undefined);
+    const half = batch.length >> 1;
+    return (await Promise.all([ask(batch.slice(0, half)), ask(batch.slice(half))])).flat();
+  };
+  return (await mapLimited(packBatches(commands, surface, availableParallelism()), ask)).flat();
+}
+
+/** `Promise.all` over a long list, without holding the work of more than a few items at once. */
+export async function mapLimited<T, R>(items: readonly T[], task: (item: T) => Promise<R>): Promise<R[]> {
+  const results = new Array<R>(items.length);
+  const queue = items.entries();
+  const work = async (): Promise<void> => {
+    for (const [index, item] of queue) results[index] = await task(item);
+  };
+  await Promise.all(Array.from({ length: availableParallelism() + 2 }, work));
+  return results;
+}
