@@ -6,15 +6,32 @@ export function print(lines: string | string[]): void {
 
 export const printJson = (document: object): void => print(inertJson(document, 2));
 
-const ROWS_PER_WRITE = 1000;
+/** GitHub's runner reads both streams, and this one leaves a redirected report clean. */
+export function annotate(lines: string[]): void {
+  for (const line of lines) process.stderr.write(`${line}\n`);
+}
 
-/** Prints `head` with one more member, a list of any length, a row to a line and never as one string. */
-export async function printJsonRows(head: object, key: string, rows: readonly object[]): Promise<void> {
+const BUFFER_LENGTH = 1 << 18;
+
+/** Prints any number of lines, never holding them as one string. */
+export async function printLines(lines: Iterable<string>): Promise<void> {
   const write = (text: string): Promise<unknown> => new Promise((done) => process.stdout.write(text, done));
-  await write(`${inertJson(head, 2).slice(0, -2)},\n  "${key}": [`);
-  for (let at = 0; at < rows.length; at += ROWS_PER_WRITE) {
-    const lines = rows.slice(at, at + ROWS_PER_WRITE).map((row) => `\n    ${inertJson(row)}`);
-    await write(`${at > 0 ? "," : ""}${lines.join(",")}`);
+  let buffer = "";
+  for (const line of lines) {
+    buffer += `${line}\n`;
+    if (buffer.length < BUFFER_LENGTH) continue;
+    await write(buffer);
+    buffer = "";
   }
-  await write("\n  ]\n}\n");
+  await write(buffer);
+}
+
+/** Prints `head` with one more member: a list of any length, a row to a line. */
+export function printJsonRows(head: object, key: string, rows: readonly object[]): Promise<void> {
+  function* lines(): Generator<string> {
+    yield `${inertJson(head, 2).slice(0, -2)},\n  "${key}": [`;
+    for (const [index, row] of rows.entries()) yield `    ${inertJson(row)}${index < rows.length - 1 ? "," : ""}`;
+    yield "  ]\n}";
+  }
+  return printLines(lines());
 }

@@ -30,7 +30,7 @@ export interface Result {
   findings: Finding[];
   /** The prediction is RTK's own answer to a lone command, so it counts in no accuracy figure. */
   lone: boolean;
-  /** Why segments that RTK rewrites on their own are left alone here, each cause once. */
+  /** For a transcript's command: why segments that RTK rewrites on their own are left alone here, each cause once. */
   missed: string[];
 }
 

@@ -4,7 +4,7 @@ import type { Reply } from "../rtk/reply.js";
 export interface Case {
   title: string;
   /** Without `text`, any rewrite will do. */
-  expected: Reply | { kind: "rewritten"; text?: undefined } | null;
+  expected: { kind: Reply["kind"]; text?: string } | null;
   /** Findings accepted for this case alone. */
   known: { cause: string; reason: string }[];
 }

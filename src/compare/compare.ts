@@ -1,0 +1,93 @@
+import { type Asker, askerFor, type OnProgress } from "../answers/asker.js";
+import { chunks } from "../base/lists.js";
+import type { Input } from "../corpus/input.js";
+import { REFERENCE_RULE, type Rule } from "../handbook/rule.js";
+import type { Rtk } from "../rtk/open.js";
+import type { Answer } from "../rtk/reply.js";
+import { distinct, type Entry, howToAsk } from "./distinct.js";
+import { groupFindings } from "./groups.js";
+import { judge } from "./judge.js";
+import type { Result } from "./result.js";
+import { type Voices, voicesOf, withAskedFrames } from "./voices.js";
+
+export interface CompareOptions {
+  /** Ask RTK about each command alone. */
+  exact?: boolean;
+  /** The handbook voice. By default the reference rule. */
+  rule?: Rule;
+  /** Causes accepted everywhere, each with its reason. */
+  known?: Map<string, string>;
+  /** Set to false to leave each group's example as it was answered, and not ask about it alone. */
+  confirm?: boolean;
+  onProgress?: OnProgress;
+}
+
+/** Shapes and frames are held for this many commands at a time. */
+const CHUNK = 8192;
+
+async function compareChunk(
+  asker: Asker,
+  entries: Entry[],
+  options: CompareOptions,
+  onAnswered: (count: number) => void,
+): Promise<Result[]> {
+  const { exact, known, rule = REFERENCE_RULE } = options;
+  const shapes = entries.map(({ input }) => asker.classify(input.command));
+  const commands = shapes.map(({ text }) => text);
+  const how = { ...howToAsk(entries, asker.rtk, exact), routes: asker.routes(shapes), onAnswered };
+  const [actual, check, voices] = await Promise.all([
+    asker.hook(commands, how),
+    asker.check(commands, how),
+    withAskedFrames(
+      asker,
+      [...shapes.entries()],
+      ([index, shape], frames) => voicesOf(asker, rule, shape, frames, entries[index]?.input.origin === "transcript"),
+      exact,
+    ),
+  ]);
+  const hearings = entries.map(({ input, cases }, index) => ({
+    source: input.source,
+    cases,
+    voices: voices[index] as Voices,
+    actual: actual[index] as Answer,
+    check: check[index] ?? null,
+  }));
+  return judge(asker, hearings, { exact, known, rule });
+}
+
+async function confirmExamples(asker: Asker, results: Result[]): Promise<void> {
+  const shown = groupFindings(results).flatMap(({ examples }) => examples);
+  await Promise.all(
+    shown.map(async ({ result, finding }) => {
+      const { command, actual, check } = result;
+      if (await asker.confirm("hook", command, actual)) result.actual = { ...actual, evidence: "alone" };
+      if (check && finding.kind === "surface-mismatch" && (await asker.confirm("check", command, check)))
+        result.check = { ...check, evidence: "alone" };
+    }),
+  );
+}
+
+/** Hears the three voices on each distinct command, and returns a result for each, in input order. */
+export async function compareCommands(
+  rtk: Rtk,
+  inputs: readonly Input[],
+  options: CompareOptions = {},
+): Promise<Result[]> {
+  const asker = await askerFor(rtk);
+  const entries = distinct(inputs);
+  return asker.soundly(async () => {
+    let answered = 0;
+    const onAnswered = (count: number): void => {
+      answered += count;
+      options.onProgress?.("asking RTK", answered, entries.length * 2);
+    };
+    const parts: Result[][] = [];
+    for (const chunk of chunks(entries, CHUNK)) {
+      parts.push(await compareChunk(asker, chunk, options, onAnswered));
+      rtk.store.save();
+    }
+    const results = parts.flat();
+    if (options.confirm !== false) await confirmExamples(asker, results);
+    return results;
+  });
+}

@@ -1,0 +1,91 @@
+import type { Asker } from "../answers/asker.js";
+import { namedConstructs, type Rule } from "../handbook/rule.js";
+import { describeReason } from "../model/reasons.js";
+import { type Reply, textOf } from "../rtk/reply.js";
+import type { Classify } from "../shell/classify.js";
+import type { ConstructKind, Shape } from "../shell/shape.js";
+import { keepOnly } from "./plain.js";
+import type { Fault } from "./result.js";
+import { agree, type Voices, voicesOf, withAskedFrames } from "./voices.js";
+
+const BLOCKING = /substitution|backticks|here|-file|arithmetic-exp/;
+const HARMLESS = new Set(["sequence", "or-chain", "assignment", "redirect-descriptor", "redirect-null"]);
+const PLACES = {
+  producer: "a pipeline's producer",
+  "middle-stage": "a pipeline's middle stage",
+  "final-stage": "a pipeline's final stage",
+  segment: "a segment",
+};
+
+/** The place of the first simple command on which the line and RTK differ. */
+function differingPlace(shape: Shape, expected: Shape, actual: Shape): keyof typeof PLACES {
+  const words = ({ commands }: Shape, index: number): string | undefined =>
+    commands[index]?.words.map(({ text }) => text).join(" ");
+  const command = shape.commands.find((_, index) => words(expected, index) !== words(actual, index));
+  const stages = command?.pipeline.stages ?? [];
+  if (stages.length < 2) return "segment";
+  return command === stages[0] ? "producer" : command === stages.at(-1) ? "final-stage" : "middle-stage";
+}
+
+function contradiction(
+  { shape, handbook, prediction }: Voices,
+  actual: Reply,
+  named: Set<ConstructKind>,
+  classify: Classify,
+): Fault {
+  const fault = (cause: string, message: string): Fault => ({
+    kind: "handbook-wrong",
+    cause,
+    severity: "error",
+    message,
+  });
+  const blocker = shape.constructs.find(({ kind }) => named.has(kind) && BLOCKING.test(kind));
+  if (blocker && handbook.kind === "unchanged") {
+    return fault(
+      `rewritten-despite-${blocker.kind}`,
+      `the line says that ${describeReason(blocker.kind)} stops the rewrite, and it does not`,
+    );
+  }
+  const [expected, real] = [handbook, actual].map((answer) => textOf(answer) ?? shape.text) as [string, string];
+  const place = differingPlace(shape, classify(expected), classify(real));
+  const stopper = prediction.blocks[0]?.blocker.trait;
+  if (stopper && place === "segment")
+    return fault(`stopped-by-${stopper.name}`, `RTK stops at ${stopper.what}, and the line says otherwise`);
+  return expected.split("rtk").length > real.split("rtk").length
+    ? fault(`${place}-not-rewritten`, `the line says that ${PLACES[place]} is rewritten here, and it is not`)
+    : fault(`${place}-rewritten`, `RTK rewrites ${PLACES[place]} here, and the line does not say so`);
+}
+
+function omission({ shape, prediction }: Voices, named: Set<ConstructKind>): Fault {
+  const unnamed = shape.constructs.map(({ kind }) => kind).filter((kind) => !named.has(kind));
+  const name =
+    prediction.blocks[0]?.blocker.trait.name ?? unnamed.find((kind) => !HARMLESS.has(kind)) ?? unnamed[0] ?? "odd-text";
+  const message = `the line does not mention ${describeReason(name)}, which changes the answer`;
+  return { kind: "handbook-wrong", cause: `unnamed-${name}`, severity: "warning", message };
+}
+
+/**
+ * One fault for each command on which RTK and the line disagree. RTK is asked again without the constructs that
+ * the line never names: if the two then agree, the line is only incomplete.
+ */
+export async function handbookFaults(
+  asker: Asker,
+  rule: Rule,
+  disputes: { voices: Voices; actual: Reply }[],
+  exact?: boolean,
+): Promise<Fault[]> {
+  const { classify } = asker;
+  const named = namedConstructs(rule);
+  const shapes = disputes.map(({ voices }) => classify(keepOnly(voices.shape, named)));
+  const [answers, plain] = await Promise.all([
+    withAskedFrames(asker, shapes, ({ text }, frames) => frames.alone(text), exact),
+    withAskedFrames(asker, shapes, (shape, frames) => voicesOf(asker, rule, shape, frames), exact),
+  ]);
+  return disputes.map(({ voices }, index) => {
+    const [again, text] = [plain[index] as Voices, answers[index] ?? null];
+    const actual: Reply = text === null ? { kind: "unchanged" } : { kind: "rewritten", text };
+    return agree(again.shape.text, again.handbook, actual, classify)
+      ? omission(voices, named)
+      : contradiction(again, actual, named, classify);
+  });
+}

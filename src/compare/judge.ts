@@ -1,0 +1,72 @@
+import type { Asker } from "../answers/asker.js";
+import type { Case, Input } from "../corpus/input.js";
+import type { Rule } from "../handbook/rule.js";
+import type { Answer } from "../rtk/reply.js";
+import { constructKinds } from "../shell/classify.js";
+import { caseFault, modelFault, surfaceFault } from "./faults.js";
+import { handbookFaults } from "./handbook-faults.js";
+import type { Fault, Finding, Result } from "./result.js";
+import { findBreaks } from "./same-program/index.js";
+import { agree, type Voices } from "./voices.js";
+
+/** One distinct command with all that was heard about it. */
+export interface Hearing {
+  source: Input["source"];
+  cases: Case[];
+  voices: Voices;
+  actual: Answer;
+  check: Answer | null;
+}
+
+export interface JudgeOptions {
+  exact?: boolean;
+  rule: Rule;
+  /** Causes accepted everywhere, each with its reason. */
+  known?: Map<string, string>;
+}
+
+export function accept(fault: Fault, cases: Case[], known: JudgeOptions["known"]): Finding {
+  const reason =
+    cases.flatMap((one) => one.known).find(({ cause }) => cause === fault.cause)?.reason ?? known?.get(fault.cause);
+  return reason === undefined ? { ...fault, known: false } : { ...fault, known: true, reason };
+}
+
+export async function judge(
+  asker: Asker,
+  hearings: Hearing[],
+  { rule, exact, known }: JudgeOptions,
+): Promise<Result[]> {
+  const { classify } = asker;
+  const disputes = hearings.filter(
+    ({ voices, actual }) => !agree(voices.shape.text, voices.handbook, actual, classify),
+  );
+  const faults = await handbookFaults(asker, rule, disputes, exact);
+  const disputed = new Map(disputes.map((hearing, index) => [hearing, faults.slice(index, index + 1)]));
+  return hearings.map((hearing) => {
+    const { source, cases, voices, actual, check } = hearing;
+    const { shape, prediction, handbook, missed } = voices;
+    const command = shape.text;
+    const found = [
+      ...cases.flatMap((one) => caseFault(command, one, actual, classify)),
+      ...modelFault(voices, actual, classify),
+      ...(disputed.get(hearing) ?? []),
+      ...surfaceFault(command, actual, check, classify),
+      ...(actual.kind === "rewritten" ? findBreaks(shape, classify(actual.text), classify) : []),
+    ];
+    // Equal texts share one string, which is most of a large run's memory.
+    const shared = <T extends { kind: string; text?: string }>(answer: T): T =>
+      actual.kind === "rewritten" && answer.text === actual.text ? { ...answer, text: actual.text } : answer;
+    return {
+      command,
+      source,
+      constructs: constructKinds(shape),
+      predicted: shared(prediction.expectation),
+      handbook: shared(handbook),
+      actual,
+      check: check && shared(check),
+      findings: found.map((fault) => accept(fault, cases, known)),
+      lone: prediction.lone,
+      missed,
+    };
+  });
+}
