@@ -44,7 +44,7 @@ export function byCause(calls: HeardCall[], causesOf: (call: HeardCall) => strin
     );
 }
 
-export const isBroken = ({ result }: HeardCall): boolean =>
+const isBroken = ({ result }: HeardCall): boolean =>
   result.findings.some(({ kind, severity }) => kind === "broken-rewrite" && severity === "error");
 
 /** What concerns the team. The faults of the prediction and of `hook check` are for `test`. */

@@ -3,7 +3,7 @@
 import type { Counts, Entry, Outcome } from "./log.js";
 
 const fs = process.getBuiltinModule?.("node:fs") ?? (await import("node:fs"));
-const os = process.getBuiltinModule?.("node:os") ?? (await import("node:os"));
+const home = process.env.HOME || (await import("node:os")).homedir();
 
 export const DEFAULT_MAX_BYTES = 3500;
 export const LOG_CAP_BYTES = 4 << 20;
@@ -17,7 +17,7 @@ type Finish = (outcome: Outcome) => never;
 
 export function stateFolder(): string {
   const configured = process.env.XDG_STATE_HOME;
-  return `${configured?.startsWith("/") ? configured : `${os.homedir()}/.local/state`}/rtk-conform`;
+  return `${configured?.startsWith("/") ? configured : `${home}/.local/state`}/rtk-conform`;
 }
 
 export const logPaths = (folder = stateFolder()): [older: string, current: string] => [

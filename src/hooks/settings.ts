@@ -8,7 +8,7 @@ export const EVENTS = ["SubagentStart", "SubagentStop"] as const;
 export type HookEvent = (typeof EVENTS)[number];
 
 /** What an install may have had to create, and so an uninstall may take out. */
-export const CONTAINERS = ["file", "hooks", ...EVENTS] as const;
+export const CONTAINERS = ["folder", "file", "hooks", ...EVENTS] as const;
 export type Container = (typeof CONTAINERS)[number];
 
 // Valibot takes a list for an object.
@@ -68,12 +68,8 @@ export function addHooks(
     else if (!isSameCommand(found.command, commands[event]))
       text = replaceValue(text, [...found.path, "command"], commands[event]);
   }
-  const before = {
-    file: original,
-    hooks,
-    ...Object.fromEntries(EVENTS.map((event) => [event, hooks?.[event]])),
-  } as Record<Container, unknown>;
-  return { text, created: CONTAINERS.filter((container) => before[container] == null) };
+  const missing = EVENTS.filter((event) => !hooks?.[event]);
+  return { text, created: hooks ? missing : ["hooks", ...missing] };
 }
 
 /** Takes out our hooks, and what was `created` for them if it is then empty. Null: the file can go. */

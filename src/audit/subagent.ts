@@ -1,0 +1,32 @@
+import { askerFor } from "../answers/asker.js";
+import { findBreaks } from "../compare/same-program/index.js";
+import type { Call } from "../corpus/transcript.js";
+import type { Rtk } from "../rtk/open.js";
+import { type HeardCall, hearCalls } from "./hear.js";
+import { byCause } from "./summary.js";
+
+export interface Losses {
+  missed: number;
+  broken: number;
+  causes: Record<string, number>;
+}
+
+/** Where RTK would have rewritten the call, its hook is absent or runs with another config. */
+const causesOf = ({ result, standing }: HeardCall): string[] => [
+  ...(standing === "absent" ? ["no-rewrite-recorded"] : []),
+  ...result.missed,
+];
+
+/** What these calls lost when they were made: `broken` judges the recorded rewrite, not this binary's. */
+export async function lossesOf(rtk: Rtk, calls: Call[]): Promise<Losses> {
+  const heard = await hearCalls(rtk, calls, { confirm: false });
+  const { classify } = await askerFor(rtk);
+  const isBroken = ({ command, recorded }: Call): boolean =>
+    recorded !== null &&
+    findBreaks(classify(command), classify(recorded), classify).some(({ severity }) => severity === "error");
+  return {
+    missed: heard.filter((call) => causesOf(call).length > 0).length,
+    broken: calls.filter(isBroken).length,
+    causes: Object.fromEntries(byCause(heard, causesOf).map(({ cause, calls }) => [cause, calls])),
+  };
+}

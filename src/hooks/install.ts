@@ -1,0 +1,138 @@
+import {
+  accessSync,
+  constants,
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  realpathSync,
+  rmdirSync,
+  rmSync,
+  statSync,
+} from "node:fs";
+import { basename, dirname, join, relative } from "node:path";
+import { fileURLToPath } from "node:url";
+import writeFileAtomic from "write-file-atomic";
+import { sha256 } from "../base/digest.js";
+import { onFile, SetupError } from "../base/errors.js";
+import { readExact } from "../handbook/document.js";
+import { type Argument, hookCommand, LAUNCHER } from "./command.js";
+import { DEFAULT_MAX_BYTES } from "./handler.js";
+import { FILES, type Manifest, readIfThere, readManifest } from "./manifest.js";
+import { addHooks, CONTAINERS, removeHooks } from "./settings.js";
+import type { Target } from "./target.js";
+
+export interface Block {
+  text: string;
+  /** Null for a generated line. */
+  path: string | null;
+  maxBytes: number;
+}
+
+/** Null is no file. */
+export interface Change {
+  path: string;
+  before: string | null;
+  after: string | null;
+}
+
+const packageFile = (path: string): string => fileURLToPath(new URL(`../../dist/${path}`, import.meta.url));
+
+export const readSettings = ({ settings }: Target): string | null =>
+  existsSync(settings) ? readExact(settings) : null;
+
+const changesTo = (files: [path: string, after: string | null][]): Change[] =>
+  files
+    .map(([path, after]) => ({ path, before: readIfThere(path)?.toString() ?? null, after }))
+    .filter(({ before, after }) => before !== after);
+
+/** The files that run the hooks. With them a clone delivers the block, though it has no rtk-conform. */
+function runtime({ settings }: Target): Record<string, string> {
+  const handler = readFileSync(packageFile("hooks/handler.js"), "utf8");
+  return {
+    [FILES.launcher]: LAUNCHER,
+    [FILES.handler]: `${handler}await runHook(process.argv[2], process.argv.slice(3));\n`,
+    [FILES.local]: `${process.execPath}\n${packageFile("cli/main.js")}\n`,
+    [FILES.ignore]: basename(settings) === "settings.local.json" ? "*\n" : `${FILES.local}\n`,
+  };
+}
+
+/** `rtk` is the release that the block was checked on, and `rtkFlags` name it for the audit. The settings come last. */
+export function planInstall(
+  target: Target,
+  block: Block,
+  rtk: string,
+  rtkFlags: Record<string, Argument | undefined> = {},
+): Change[] {
+  const { folder, settings } = target;
+  const original = readSettings(target);
+  const budget = block.maxBytes === DEFAULT_MAX_BYTES ? undefined : String(block.maxBytes);
+  const { text, created } = addHooks(original, settings, {
+    SubagentStart: hookCommand(target, "subagent-start", {
+      block: { path: join(folder, FILES.block) },
+      "max-bytes": budget,
+    }),
+    SubagentStop: hookCommand(target, "subagent-stop", rtkFlags),
+  });
+  const made = [
+    ...(readManifest(target)?.created ?? []),
+    ...created,
+    original === null && "file",
+    !existsSync(dirname(settings)) && "folder",
+  ];
+  const manifest: Manifest = {
+    schema: 1,
+    block: { sha256: sha256(block.text), source: block.path && relative(folder, block.path) },
+    rtk,
+    created: CONTAINERS.filter((container) => made.includes(container)),
+  };
+  const files = {
+    ...runtime(target),
+    [FILES.block]: block.text,
+    [FILES.manifest]: `${JSON.stringify(manifest, null, 2)}\n`,
+  };
+  return changesTo([
+    ...Object.entries(files).map(([name, content]): [string, string] => [join(folder, name), content]),
+    [settings, text],
+  ]);
+}
+
+/** The settings come first. A block that exists nowhere else, as when the copy was edited, stays. */
+export function planUninstall(target: Target): Change[] {
+  const { folder, settings } = target;
+  const [original, manifest] = [readSettings(target), readManifest(target)];
+  const text = original && removeHooks(original, settings, manifest?.created ?? []);
+  // Without a hook or a manifest, nothing shows that the folder is ours.
+  if (text === original && !manifest) return [];
+  const copy = readIfThere(join(folder, FILES.block));
+  const isOwnWork = copy && (sha256(copy) !== manifest?.block.sha256 || manifest.block.source === FILES.block);
+  const names = Object.values(FILES).filter((name) => name !== FILES.block || !isOwnWork);
+  return changesTo([[settings, text], ...names.map((name): [string, null] => [join(folder, name), null])]);
+}
+
+function checkWritable(path: string): void {
+  if (!existsSync(path)) return checkWritable(dirname(path));
+  const stats = statSync(path);
+  // A rename would replace even a read-only file.
+  if (!(stats.mode & 0o222)) throw new SetupError(`${path}: it is read-only`);
+  accessSync(path, constants.W_OK);
+  if (stats.isFile()) checkWritable(dirname(realpathSync(path)));
+}
+
+/** Each write is atomic, and in this order the settings never call a file that is not there. */
+export function applyChanges(target: Target, changes: Change[]): void {
+  const spareFolders = [
+    target.folder,
+    ...(readManifest(target)?.created.includes("folder") ? [dirname(target.settings)] : []),
+  ];
+  for (const { path } of changes) onFile(path, () => checkWritable(path));
+  for (const { path, after } of changes) {
+    onFile(path, () => {
+      if (after === null) return rmSync(path);
+      mkdirSync(dirname(path), { recursive: true });
+      writeFileAtomic.sync(path, after);
+    });
+  }
+  try {
+    for (const folder of spareFolders) rmdirSync(folder);
+  } catch {}
+}
