@@ -1,7 +1,14 @@
 import type { ConstructKind } from "../shell/shape.js";
 
-/** What a line says of a construct: it blocks the call, it does not, or it does or does not split it into segments. */
-export type Effect = "blocks" | "allows" | "splits" | "joins";
+/** What a line says of a construct. */
+export type Effect =
+  | "blocks" // a call that holds it is never rewritten
+  | "allows" // it does not stop a rewrite
+  | "splits" // a separator: each segment is rewritten
+  | "joins" // a separator: later segments are not
+  | "leads" // a separator: the first segment is, and later ones are not
+  | "hides" // what stands inside it is not rewritten
+  | "enters"; // what stands inside it is
 
 export interface PipelineRule {
   /** A supported producer is rewritten ahead of these. */

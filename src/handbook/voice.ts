@@ -3,7 +3,7 @@ import { type Expectation, rewriteOf, UNCHANGED } from "../rtk/reply.js";
 import { applyEdits, type Edit, slice } from "../shell/edit.js";
 import type { Pipeline, Shape, SimpleCommand, Stage } from "../shell/shape.js";
 import { programName } from "../shell/word.js";
-import type { PipelineRule, Rule } from "./rule.js";
+import type { Effect, PipelineRule, Rule } from "./rule.js";
 
 /** Whether a stage is one of the programs that a line lists. A string says why the line does not settle it. */
 type Match = boolean | string;
@@ -67,14 +67,20 @@ function pipelineSteps(pipeline: Pipeline, rule: PipelineRule | null, source: st
   ];
 }
 
+const isHidden = (rule: Rule, { parent }: Pipeline): boolean =>
+  parent !== null && (rule.effects[parent.kind] === "hides" || isHidden(rule, parent.pipeline));
+
 /** What a fair reader of the line expects, segment by segment. */
 export function expectByRule(rule: Rule, shape: Shape, frames: Frames): Expectation {
   if (shape.error) return { kind: "unsure", reason: `not valid bash: ${shape.error.message}` };
-  if (shape.constructs.some(({ kind }) => rule.effects[kind] === "blocks")) return UNCHANGED;
-  const steps = shape.pipelines.flatMap((pipeline) => pipelineSteps(pipeline, rule.pipeline, shape.text, frames));
-  const joined = steps.length > 0 && shape.constructs.find(({ kind }) => rule.effects[kind] === "joins");
+  const having = (effect: Effect) => shape.constructs.find(({ kind }) => rule.effects[kind] === effect);
+  if (having("blocks")) return UNCHANGED;
+  const steps = shape.pipelines.flatMap((pipeline) =>
+    isHidden(rule, pipeline) ? [] : pipelineSteps(pipeline, rule.pipeline, shape.text, frames),
+  );
+  const joined = steps.length > 0 && (having("joins") ?? having("leads"));
   const reason = joined
-    ? `the line says only that ${joined.kind} does not go segment by segment`
+    ? `the line does not say where a segment ends in a ${joined.kind} call`
     : steps.find((step) => typeof step === "string");
   if (reason) return { kind: "unsure", reason };
   const edits = steps.filter((step) => typeof step !== "string");

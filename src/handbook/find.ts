@@ -1,0 +1,98 @@
+import type { Span } from "../shell/shape.js";
+import { type Flat, flatten } from "./flatten.js";
+
+export const DEFAULT_LABEL = "Automatic RTK:";
+
+/** One copy of the line: from its label to the end of its paragraph, bullet, table cell or string. */
+export interface Copy extends Span {
+  /** The line number of its label. */
+  line: number;
+  /** What follows the label. */
+  body: Flat;
+}
+
+type Piece = Span & { breaks?: boolean };
+
+const MARKS = "[*_]{0,3}(?:</(?:b|strong)>)?";
+const BULLET = /^(?:[-*+•]|\d{1,3}[.)])\s+/;
+const OTHER_BLOCK = /^(?:#{1,6}\s|```|~~~|>\s|<\/?[a-z!][^(]*>|[-=*_]{3,}\s*$|\|.*\|\s*$)/;
+/** What starts every line of a block quote or of a comment in code. */
+const MARGIN = /^\ufeff?[ \t]*(?:(?:>[ \t]*)+|(?:#|\/\/+|--)(?=\s|$)[ \t]*)?/;
+const CLOSING_TAG = /<\/(?:p|li|td|div|dd)>|-->/;
+
+function labelPattern(label: string): RegExp {
+  const [, words = "", colon] = /^(.*?)\s*(:?)$/s.exec(label.trim()) ?? [];
+  const spelled = words.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&").replace(/\s+/g, "\\s[\\s>#/]*");
+  return new RegExp(`(?<![a-z\\d])${spelled}${MARKS}${colon ? "[ \\u00a0]?:" : "(?![a-z\\d]):?"}${MARKS}`, "gi");
+}
+
+export const startOfLine = (text: string, at: number): number =>
+  at === 0 ? 0 : Math.max(text.lastIndexOf("\n", at - 1), text.lastIndexOf("\r", at - 1)) + 1;
+
+function* linesFrom(text: string, at: number): Generator<Span> {
+  const line = /([^\r\n]*)(?:\r\n?|\n|$)/y;
+  for (line.lastIndex = at; line.lastIndex < text.length; ) {
+    const start = line.lastIndex;
+    yield { start, end: start + (line.exec(text)?.[1]?.length ?? 0) };
+  }
+}
+
+/** What ends the line early, given what stands before its label. */
+function closerFor(lead: string): RegExp {
+  if (/^\s*\|/.test(lead)) return /(?<!\\)\|(?=(?:[^`]*`[^`]*`)*[^`]*$)/;
+  const isOpen = (quote: string): boolean => lead.replace(/\\.|"""|```/g, "").split(quote).length % 2 === 0;
+  if (isOpen('"')) return /(?<!\\)"|\\n/;
+  if (/(?<!')'$/.test(lead)) return /'(?!\w)|\\n/;
+  if (lead.lastIndexOf("“") > lead.lastIndexOf("”")) return /”/;
+  return isOpen("`") ? /`/ : new RegExp(`${CLOSING_TAG.source}|"""`);
+}
+
+function piecesAfter(text: string, from: number, limit: number, lead: string): Piece[] {
+  const margin = (line: string): string => MARGIN.exec(line)?.[0] ?? "";
+  const mark = (line: string): string => margin(line).replace(/\s/g, "");
+  const closer = closerFor(lead);
+  const pieces: Piece[] = [];
+  let taken = "";
+  let isList = false;
+  for (const span of linesFrom(text, from)) {
+    const line = text.slice(span.start, Math.min(span.end, limit));
+    const piece: Piece = { start: span.start, end: span.start + line.length };
+    if (pieces.length > 0) {
+      const isEmpty = taken.trim() === "";
+      const sameMargin = mark(line) === mark(lead);
+      const content = sameMargin ? line.slice(margin(line).length) : line.trimStart();
+      if (content.trim() === "" && isEmpty) continue;
+      // Inside brackets, "5) or" and "| head" are the rest of a wrapped example.
+      const inBrackets = taken.split("(").length > taken.split(")").length;
+      const bullet = inBrackets ? undefined : BULLET.exec(content)?.[0];
+      isList ||= isEmpty && bullet !== undefined;
+      const leavesComment = !sameMargin && !isEmpty && /[#/-]/.test(mark(lead));
+      if (content.trim() === "" || leavesComment || (bullet ? !isList : !inBrackets && OTHER_BLOCK.test(content)))
+        break;
+      piece.start = piece.end - content.length + (bullet?.length ?? 0);
+      piece.breaks = bullet !== undefined && !isEmpty;
+    }
+    const content = text.slice(piece.start, piece.end);
+    const close = content.search(closer);
+    pieces.push(close < 0 ? piece : { ...piece, end: piece.start + close });
+    taken += content;
+    if (close >= 0 || span.end >= limit) break;
+  }
+  return pieces;
+}
+
+/** Every copy of the line in a text, found by its label. */
+export function findCopies(text: string, label = DEFAULT_LABEL): Copy[] {
+  // A label in quotes of its own is a mention of the line, not a copy.
+  const labels = [...text.matchAll(labelPattern(label))].filter(
+    ({ 0: found, index }) =>
+      !(/[`"'“‘]/.test(text.charAt(index - 1)) && /[`"'”’]/.test(text.charAt(index + found.length))),
+  );
+  let line = 1;
+  return labels.map(({ 0: found, index: start }, nth) => {
+    line += text.slice(labels[nth - 1]?.index ?? 0, start).match(/\r\n?|\n/g)?.length ?? 0;
+    const lead = text.slice(startOfLine(text, start), start);
+    const body = flatten(text, piecesAfter(text, start + found.length, labels[nth + 1]?.index ?? text.length, lead));
+    return { start, end: body.origins[body.text.length - 1]?.end ?? start + found.length, line, body };
+  });
+}

@@ -1,0 +1,121 @@
+import { isFilter } from "../programs.js";
+import { ANY, type Statement } from "../statement.js";
+import { type Clause, type Context, predicateOf } from "./predicate.js";
+import { lettersOf, type Token } from "./tokens.js";
+
+const GROUP = "g(?:/g)*";
+// One conjunction closes a list, so "cat, head or tail, or grep as the last stage" splits in one place only.
+const LIST = `${GROUP}(?:(?:,${GROUP})*(?:,?[&j]${GROUP})?|(?:[&j]${GROUP})+)`;
+const PRODUCER = `(?:r+(?:,?:)?(?<named>${LIST})?r?(?:,?-(?<denied>${LIST}))?|(?<first>${LIST})r*)`;
+const FEEDS = `(?:,?(?<only>o)?(?:f|f?k)f?o?(?<consumers>${LIST})k?o?|,?(?<any>a))`;
+
+const ITEMS = {
+  producer: new RegExp(`^(?=.*[rfa])${PRODUCER}?${FEEDS}?$`, "d"),
+  final: new RegExp(`^(?:z+,?(?<only>o)?(?<named>${LIST})?z?|(?<first>${LIST})(?<sole>o)?z+)$`, "d"),
+  middle: new RegExp(`^(?:m(?<named>${LIST})?|(?<first>${LIST})m)$`, "d"),
+};
+const BARE_LIST = new RegExp(`^${LIST}$`);
+
+/** One subject of a pipeline clause, such as "a producer feeding cat or head" or "a final grep". */
+function readItem(tokens: Token[], rewritten: boolean): Statement[] | null {
+  for (const about of ["producer", "final", "middle"] as const) {
+    const match = ITEMS[about].exec(lettersOf(tokens));
+    if (!match) continue;
+    const { only, sole, any } = match.groups ?? {};
+    const list = (group: string): string[] => programsIn(tokens.slice(...(match.indices?.groups?.[group] ?? [0, 0])));
+    const orAny = (names: string[]): (string | undefined)[] => (names.length > 0 ? names : [undefined]);
+    const named = [...list("named"), ...list("first")];
+    if (sole || (only && !rewritten))
+      return sole && rewritten ? named.map((program) => ({ about, program, rewritten })) : null;
+    const limit: Statement[] = only && about !== "middle" ? [{ about: "only", scope: about }] : [];
+    if (about !== "producer") return [...orAny(named).map((program) => ({ about, program, rewritten })), ...limit];
+    // "A producer such as git" speaks of every supported one.
+    const programs = tokens.some(({ letter }) => letter === ":") ? [undefined, ...named] : orAny(named);
+    const consumers = any ? [ANY] : orAny(list("consumers"));
+    return [
+      ...programs.flatMap((program) => consumers.map((consumer) => ({ about, program, consumer, rewritten }))),
+      ...list("denied").map((program) => ({ about, program, rewritten: !rewritten })),
+      ...limit,
+    ];
+  }
+  return null;
+}
+
+const programsIn = (tokens: Token[]): string[] => tokens.filter(({ letter }) => letter === "g").map(({ text }) => text);
+
+/** Every way to read the tokens as at most `most` items. */
+function readItems(tokens: Token[], rewritten: boolean, most = 3): Statement[][] {
+  const whole = readItem(tokens, rewritten);
+  if (whole || most === 1) return whole ? [whole] : [];
+  return [...lettersOf(tokens).matchAll(/[,&j]+[ou]?/g)].flatMap(({ 0: gap, index }) => {
+    const first = readItem(tokens.slice(0, index), rewritten);
+    const rests = first ? readItems(tokens.slice(index + gap.length), rewritten, most - 1) : [];
+    return rests.map((rest) => [...(first ?? []), ...rest]);
+  });
+}
+
+/** "But not gh" denies a producer, "but not sed" a consumer or a final stage: whichever was spoken of. */
+function readBare(programs: string[], rewritten: boolean, { previous, piped }: Context): Statement[][] {
+  const spoken = (about: string): boolean => previous?.statements.some((said) => said.about === about) ?? false;
+  if (!piped || (programs.some(isFilter) && !spoken("final") && !spoken("producer"))) return [];
+  const roleOf = (program: string): Statement => {
+    if (!isFilter(program)) return { about: "producer", program, rewritten };
+    const isFinal = spoken("final") && (!spoken("producer") || /^(\w*grep|rg|ag|ack)\b/.test(program));
+    return isFinal ? { about: "final", program, rewritten } : { about: "producer", consumer: program, rewritten };
+  };
+  return [programs.map(roleOf)];
+}
+
+/** "sed is a consumer", "gh is no such producer", "the consumers are cat and head". */
+function readRoles(tokens: Token[]): Clause | null {
+  const shape = new RegExp(`^(o)?(?:${LIST}u?b(n)?b?u?([rk])u?|([rk])(?:b|,)(o)?${LIST})$`).exec(lettersOf(tokens));
+  if (!shape) return null;
+  const [, only, not, roleAfter, roleBefore, onlyThese] = shape;
+  const isConsumer = (roleAfter ?? roleBefore) === "k";
+  const rewritten = !not;
+  const statements = programsIn(tokens).map(
+    (name): Statement => ({ about: "producer", [isConsumer ? "consumer" : "program"]: name, rewritten }),
+  );
+  if (only || onlyThese) {
+    if (!isConsumer || not) return null;
+    statements.push({ about: "only", scope: "producer" });
+  }
+  return { statements, predicate: { rewritten, negated: !rewritten } };
+}
+
+const without = (tokens: Token[], letters: string): Token[] => tokens.filter(({ letter }) => !letters.includes(letter));
+
+export function trimPauses(tokens: Token[]): Token[] {
+  const letters = lettersOf(tokens);
+  return tokens.slice(letters.search(/[^,&]|$/), letters.search(/[,&]*$/));
+}
+
+// The verb stands before its subjects, after them, or ahead of a condition: "a producer is rewritten if it feeds head".
+const VERB_PLACES = /^[-jo]?b?[nvlb]*,?[^nvl]*l*$|^[jn]?[^nvl]*[nvl][nvlb]*(?:,?[ofzgak][^nvl]*)?$/;
+
+/** What is rewritten in a pipeline, and what is not. */
+export function readPipeline(clause: Token[], context: Context): Clause | null {
+  const tokens = trimPauses(without(clause, "ip"));
+  const letters = lettersOf(without(tokens, "u"));
+  const verbs = letters.replace(/(?<!^)j|[^nvlj]/g, "");
+  if (!/[vl]/.test(verbs) && /gu?bn?b?[rk]|^o?[rk][b,]o?g/.test(letters) && !letters.startsWith("-"))
+    return readRoles(tokens);
+  if (!VERB_PLACES.test(letters) || /gbn?[rk]/.test(letters)) return null;
+  const isElse = /^[no]?[nvlb]*e[nvlb]*$/.test(letters);
+  const predicate = /^neb$/.test(letters) ? { rewritten: false, negated: true } : predicateOf(verbs, tokens, context);
+  if (!predicate || predicate.segments) return null;
+  const { rewritten } = predicate;
+  const limit: Statement = { about: "only", scope: "pipeline" };
+  if (isElse) return context.piped && !rewritten ? { statements: [limit], predicate } : null;
+
+  const subjects = trimPauses(without(/^[-j]/.test(letters) ? tokens.slice(1) : tokens, "nvlbu"));
+  const isLimited = subjects[0]?.letter === "o";
+  const items = trimPauses(subjects.slice(Number(isLimited)));
+  if (isLimited && !rewritten) return null;
+  const [statements, ambiguous] = BARE_LIST.test(lettersOf(items))
+    ? readBare(programsIn(items), rewritten, context)
+    : readItems(items, rewritten);
+  // "The last command" need not be a pipeline's.
+  if (!statements || ambiguous || (!context.piped && !/[grfa]/.test(letters))) return null;
+  return { statements: isLimited ? [...statements, limit] : statements, predicate };
+}
