@@ -1,6 +1,7 @@
 import type { Shape, Token } from "./shape.js";
 
 const ARITHMETIC_TOKEN = /[\w$#@]+|<<=|>>=|&&|\|\||\+\+|--|\*\*|<<|>>|[-+*/%&|^<>=!]=|\S/g;
+const UNREAD_TOKEN = /;;&?|;&|&&|\|[|&]|[;&|\n]|[^ \t\n;&|]+/g;
 const JOINS_NEXT_LINE = /^(&&|\|\||\|&?|&|;|;;&?|;&|\()$/;
 
 /** The tokens that decide what runs: no comments, and no newline that separates nothing. */
@@ -22,7 +23,7 @@ export const tokenReading = ({ kind, text }: Token): string => (kind === "arithm
 
 function reading(shape: Shape): string[] {
   const unread = shape.text.slice(shape.tokens.at(-1)?.end ?? 0);
-  return [...significantTokens(shape).map(tokenReading), ...(shape.error ? (unread.match(/[^ \t]+/g) ?? []) : [])];
+  return [...significantTokens(shape).map(tokenReading), ...(shape.error ? (unread.match(UNREAD_TOKEN) ?? []) : [])];
 }
 
 /** Bash reads the same words and operators from both: they differ in spacing at most. */

@@ -1,0 +1,62 @@
+import { chunks, shortestFirst } from "../base/lists.js";
+import { Coverage } from "./coverage.js";
+import { causeKey, type Sighting, type Suspect } from "./finding.js";
+import { constructsIn, loadGrammar } from "./grammar.js";
+import { type Bench, batches, type Look, lookAtRewrites, lookAtVoices } from "./properties.js";
+import { checkpoint } from "./stop.js";
+import { CommandStream } from "./stream.js";
+
+// A round that the clock cuts off is lost, so rounds start small.
+const FIRST_ROUND = 64;
+const LARGEST_ROUND = 1024;
+/** Without batches a round is slow, and what it shows is kept after every few commands. */
+const UNBATCHED_STEP = 6;
+
+/** Tries generated commands, and keeps the shortest that shows each cause. It can be read at any time. */
+export class Search {
+  readonly suspects = new Map<string, Suspect>();
+  readonly coverage: Coverage;
+  readonly stream: CommandStream;
+  /** Commands whose rewrite was checked, and those on which the voices were heard as well. */
+  readonly tried = { runs: 0, compared: 0 };
+
+  constructor(
+    private readonly bench: Bench,
+    seed: number,
+    originals: string[],
+  ) {
+    const grammar = loadGrammar();
+    this.coverage = new Coverage(constructsIn(grammar));
+    this.stream = new CommandStream(bench.asker, grammar, seed, originals);
+  }
+
+  async run(runs: number): Promise<void> {
+    for (let size = FIRST_ROUND; this.tried.runs < runs; size = Math.min(4 * size, LARGEST_ROUND)) {
+      const commands = this.stream.take(Math.min(size, runs - this.tried.runs));
+      await this.look(lookAtRewrites, commands, "runs");
+      await this.look(lookAtVoices, commands, "compared");
+    }
+  }
+
+  private async look(look: Look, commands: string[], counter: "runs" | "compared"): Promise<void> {
+    for (const step of chunks(commands, batches(this.bench) ? commands.length : UNBATCHED_STEP)) {
+      const sightings = await look(this.bench, step);
+      await checkpoint();
+      for (const sighting of sightings) this.note(sighting);
+      for (const { command, actual } of counter === "runs" ? sightings : []) {
+        this.coverage.add(this.bench.asker.classify(command));
+        if (actual.kind !== "rewritten") this.stream.leftAlone(command);
+      }
+      this.tried[counter] += step.length;
+    }
+  }
+
+  private note({ command, findings }: Sighting): void {
+    for (const finding of findings) {
+      const earlier = this.suspects.get(causeKey(finding));
+      const shortest =
+        earlier && shortestFirst(earlier.command, command) < 0 ? earlier : { finding, command, generated: command };
+      this.suspects.set(causeKey(finding), { ...shortest, seen: (earlier?.seen ?? 0) + 1, shrunk: false });
+    }
+  }
+}
