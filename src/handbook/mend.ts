@@ -1,0 +1,77 @@
+import { SetupError } from "../base/errors.js";
+import { textOf } from "../rtk/reply.js";
+import { applyEdits, type Edit } from "../shell/edit.js";
+import { type ReadCopy, readCopies } from "./document.js";
+import { measureConstruct, measurePipelines } from "./measure.js";
+import type { Bench } from "./probe.js";
+import type { Sentence } from "./read.js";
+import { splice } from "./splice.js";
+import type { Statement } from "./statement.js";
+import { isFalse, verifySentences } from "./verify.js";
+import { type Length, lowerFirst, upperFirst, word } from "./wording.js";
+
+const isOnPipelines = ({ about }: Statement): boolean => about !== "construct" && about !== "example";
+
+/** The truth on all that the sentence speaks of. An example is worded anew with its claim, unless it stands alone. */
+async function truthFor(bench: Bench, { statements }: Sentence, withPipelines: boolean): Promise<Statement[]> {
+  const onlyExamples = statements.every(({ about }) => about === "example");
+  const facts = statements.map(async (statement): Promise<Statement[]> => {
+    if (statement.about === "construct") {
+      return measureConstruct(
+        bench,
+        statement.construct,
+        statement.effect === "enters" || statement.effect === "hides",
+      );
+    }
+    if (statement.about !== "example" || !onlyExamples) return [];
+    const text = textOf(await bench.hook(statement.command));
+    return [{ ...statement, rewritten: text !== null, becomes: (statement.becomes && text) ?? undefined }];
+  });
+  return (await Promise.all([...facts, withPipelines ? measurePipelines(bench) : []])).flat();
+}
+
+async function falseSentences(bench: Bench, { sentences }: ReadCopy): Promise<Sentence[]> {
+  const failed = (await verifySentences(bench, sentences)).filter(isFalse);
+  return sentences.filter(({ text }) => failed.some(({ sentence }) => sentence === text));
+}
+
+interface Mending {
+  path: string;
+  text: string;
+  label?: string;
+}
+
+async function mendCopy(bench: Bench, { path, text }: Mending, copy: ReadCopy, length: Length): Promise<Edit[]> {
+  const sentences = await falseSentences(bench, copy);
+  // One new sentence tells the whole truth on pipelines, so any other false one on them just goes.
+  const onPipelines = sentences.find(({ statements }) => statements.some(isOnPipelines));
+  const edits = sentences.map(async (sentence) => {
+    const facts = await truthFor(bench, sentence, sentence === onPipelines);
+    const words = word(facts, length, bench.producer).map(upperFirst).join(" ");
+    const [unread] = sentence.unread;
+    if (unread) {
+      throw new SetupError(
+        `${path}:${copy.line}: a false sentence also says "${unread}", which was not read and would be lost; give that a sentence of its own${words && `, or edit by hand: the truth is "${words}"`}`,
+      );
+    }
+    const followsColon = sentence.start === 0 && !/^[A-Z][a-z ]/.test(sentence.text);
+    return splice(text, copy, sentence, followsColon ? lowerFirst(words) : words);
+  });
+  return Promise.all(edits);
+}
+
+/** The file's text with each false sentence of each copy replaced by true ones. What it returns has been verified. */
+export async function mendText(bench: Bench, file: Mending, length: Length): Promise<string> {
+  const { path, text, label } = file;
+  const edits = await Promise.all(readCopies(path, text, label).map((copy) => mendCopy(bench, file, copy, length)));
+  const mended = applyEdits(text, edits.flat());
+  for (const copy of readCopies(path, mended, label)) {
+    const [sentence] = await falseSentences(bench, copy);
+    if (sentence) {
+      throw new SetupError(
+        `${path}:${copy.line}: "${sentence.text}" would be false in the mended line; edit it by hand`,
+      );
+    }
+  }
+  return mended;
+}

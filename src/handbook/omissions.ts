@@ -1,0 +1,49 @@
+import type { Reply } from "../rtk/reply.js";
+import type { Named } from "./constructs.js";
+import { judge, scopeOf } from "./judge.js";
+import { MAIN_CONSTRUCTS, measureConstruct, measurePipelines } from "./measure.js";
+import type { Bench } from "./probe.js";
+import { ANY, describe, type Statement } from "./statement.js";
+
+/** Something that RTK does, and that the line does not mention. */
+export interface Omission {
+  text: string;
+  command: string;
+  actual: Reply;
+}
+
+const RARER_CONSTRUCTS: Named[] = [
+  "output-substitution",
+  "arithmetic-expansion",
+  "here-string",
+  "background",
+  "shell-wrapper",
+];
+
+function isNews(fact: Statement, said: Statement[]): boolean {
+  const { consumers, finals, middle } = scopeOf(said);
+  switch (fact.about) {
+    case "construct":
+      // A reader assumes these two of whatever the line does not name.
+      if (fact.effect === "allows" || fact.effect === "hides") return false;
+      return !said.some((statement) => statement.about === "construct" && statement.construct === fact.construct);
+    case "producer":
+      return fact.rewritten && consumers !== "any" && !consumers.includes(fact.consumer ?? ANY);
+    case "final":
+      return finals !== "any" && !finals.includes(fact.program ?? "");
+    default:
+      return fact.about === "middle" && !middle;
+  }
+}
+
+export async function omissionsOf(bench: Bench, said: Statement[]): Promise<Omission[]> {
+  const constructs = [...MAIN_CONSTRUCTS, ...RARER_CONSTRUCTS].map((construct) => measureConstruct(bench, construct));
+  const facts = (await Promise.all([...constructs, measurePipelines(bench)])).flat();
+  const omissions = facts
+    .filter((fact) => isNews(fact, said))
+    .map(async (fact) => {
+      const { witnesses } = await judge(bench, fact, scopeOf(facts));
+      return witnesses.slice(0, 1).map(({ command, actual }) => ({ text: describe(fact), command, actual }));
+    });
+  return (await Promise.all(omissions)).flat();
+}

@@ -1,0 +1,71 @@
+import { SetupError } from "../base/errors.js";
+import type { HandbookFile } from "../config/settings.js";
+import { realPath, requireChecksum, withChecksum } from "./checksums.js";
+import { readExact } from "./document.js";
+import { mendText } from "./mend.js";
+import type { Bench } from "./probe.js";
+import { LENGTHS } from "./wording.js";
+import type { Change } from "./write.js";
+
+/** A file with its text. One that was named twice, or through a link, is one document with all its demands. */
+export interface Document {
+  path: string;
+  text: string;
+  maxBytes: number;
+  checksums: string[];
+  verbatimIn: string[];
+}
+
+export function loadDocuments(files: HandbookFile[]): Document[] {
+  const documents = new Map<string, Document>();
+  for (const { path, maxBytes = Number.POSITIVE_INFINITY, checksums, verbatimIn } of files) {
+    const document = documents.get(realPath(path)) ?? {
+      path,
+      text: readExact(path),
+      maxBytes,
+      checksums: [],
+      verbatimIn: [],
+    };
+    documents.set(realPath(path), document);
+    document.maxBytes = Math.min(document.maxBytes, maxBytes);
+    if (checksums) requireChecksum(checksums, path);
+    if (checksums) document.checksums.push(checksums);
+    if (verbatimIn) document.verbatimIn.push(verbatimIn);
+  }
+  return [...documents.values()];
+}
+
+export const isOverBudget = ({ text, maxBytes }: Document): boolean => Buffer.byteLength(text) > maxBytes;
+
+/** The documents with their false sentences replaced. Every copy gets the same wording, the fullest that fits all. */
+export async function mendDocuments(bench: Bench, documents: Document[], label?: string): Promise<Document[]> {
+  let fault = "";
+  for (const length of LENGTHS) {
+    const mended = await Promise.all(
+      documents.map(async (document) => ({ ...document, text: await mendText(bench, { ...document, label }, length) })),
+    );
+    const over = mended.find(isOverBudget);
+    if (!over) return mended;
+    const size = Buffer.byteLength(over.text);
+    const isAsItWas = over.text === documents[mended.indexOf(over)]?.text;
+    fault = `${over.path}: ${size} bytes${isAsItWas ? "" : " with the shortest true wording"}, ${size - over.maxBytes} over its budget of ${over.maxBytes}; shorten the rest of the file, or raise the budget`;
+  }
+  throw new SetupError(fault);
+}
+
+/** The files that differ between two states of the documents, then their checksum files. */
+export function changesBetween(documents: Document[], mended: Document[]): Change[] {
+  const changes: Change[] = [];
+  const sumFiles = new Map<string, Change>();
+  for (const [index, { path, text, checksums }] of mended.entries()) {
+    const before = documents[index]?.text ?? text;
+    if (before === text) continue;
+    changes.push({ path, before, after: text });
+    for (const sums of checksums) {
+      const old = readExact(sums);
+      const change = sumFiles.get(realPath(sums)) ?? { path: sums, before: old, after: old };
+      sumFiles.set(realPath(sums), { ...change, after: withChecksum(sums, change.after, path, text) });
+    }
+  }
+  return [...changes, ...sumFiles.values()];
+}
