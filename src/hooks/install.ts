@@ -1,32 +1,16 @@
-import {
-  accessSync,
-  constants,
-  existsSync,
-  mkdirSync,
-  readFileSync,
-  realpathSync,
-  rmdirSync,
-  rmSync,
-  statSync,
-} from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmdirSync, rmSync } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
 import { fileURLToPath } from "node:url";
-import writeFileAtomic from "write-file-atomic";
 import { sha256 } from "../base/digest.js";
-import { onFile, SetupError } from "../base/errors.js";
+import { onFile } from "../base/errors.js";
 import { readExact } from "../handbook/document.js";
+import { writeAll } from "../handbook/write.js";
+import type { Block } from "./block.js";
 import { type Argument, hookCommand, LAUNCHER } from "./command.js";
 import { DEFAULT_MAX_BYTES } from "./handler.js";
 import { FILES, type Manifest, readIfThere, readManifest } from "./manifest.js";
 import { addHooks, CONTAINERS, removeHooks } from "./settings.js";
 import type { Target } from "./target.js";
-
-export interface Block {
-  text: string;
-  /** Null for a generated line. */
-  path: string | null;
-  maxBytes: number;
-}
 
 /** Null is no file. */
 export interface Change {
@@ -109,30 +93,17 @@ export function planUninstall(target: Target): Change[] {
   return changesTo([[settings, text], ...names.map((name): [string, null] => [join(folder, name), null])]);
 }
 
-function checkWritable(path: string): void {
-  if (!existsSync(path)) return checkWritable(dirname(path));
-  const stats = statSync(path);
-  // A rename would replace even a read-only file.
-  if (!(stats.mode & 0o222)) throw new SetupError(`${path}: it is read-only`);
-  accessSync(path, constants.W_OK);
-  if (stats.isFile()) checkWritable(dirname(realpathSync(path)));
-}
-
-/** Each write is atomic, and in this order the settings never call a file that is not there. */
-export function applyChanges(target: Target, changes: Change[]): void {
-  const spareFolders = [
-    target.folder,
-    ...(readManifest(target)?.created.includes("folder") ? [dirname(target.settings)] : []),
-  ];
-  for (const { path } of changes) onFile(path, () => checkWritable(path));
-  for (const { path, after } of changes) {
-    onFile(path, () => {
-      if (after === null) return rmSync(path);
-      mkdirSync(dirname(path), { recursive: true });
-      writeFileAtomic.sync(path, after);
-    });
-  }
-  try {
-    for (const folder of spareFolders) rmdirSync(folder);
-  } catch {}
+/** All the writes or none, then the removals. In this order the settings never call a file that is not there. */
+export async function applyChanges(target: Target, changes: Change[]): Promise<void> {
+  const { folder, settings } = target;
+  const spareFolders = [folder, ...(readManifest(target)?.created.includes("folder") ? [dirname(settings)] : [])];
+  const writes = changes.flatMap(({ after, ...change }) => (after === null ? [] : [{ ...change, after }]));
+  const made = writes.length > 0 ? onFile(folder, () => mkdirSync(folder, { recursive: true })) : undefined;
+  await writeAll(writes).catch((error) => {
+    if (made) rmSync(made, { recursive: true });
+    throw error;
+  });
+  for (const { path, after } of changes) if (after === null) onFile(path, () => rmSync(path));
+  for (const spare of spareFolders)
+    if (existsSync(spare) && readdirSync(spare).length === 0) onFile(spare, () => rmdirSync(spare));
 }
