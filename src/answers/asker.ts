@@ -63,10 +63,16 @@ export class Asker {
     const job = new Job(this, surface, commands, options);
     if (!options.exact && this.trustsBatches) {
       const routes = options.routes ?? this.routes(commands);
-      const open = [...commands.keys()].filter((index) => !options.alone?.(index));
+      const open = [...commands.keys()].filter((index) => surface === "check" || !options.alone?.(index));
+      const groups = [...groupBy(open, (index) => routes[index] as Route)];
+      const modes = groupBy(groups, ([route]) => (route.way === "batch" ? route.mode : null));
       await Promise.all(
-        [...groupBy(open, (index) => routes[index] as Route)].map(([route, members]) =>
-          route.way === "batch" ? job.batch(route, members, this.covered) : job.infer(route, members, this.covered),
+        [...modes].flatMap(([mode, sharing]) =>
+          mode
+            ? job.batch(mode, new Map(sharing.map(([{ group }, members]) => [group, members])), this.covered)
+            : sharing.map(([route, members]) =>
+                route.way === "alone" ? job.askAlone(members) : job.infer(route, members, this.covered),
+              ),
         ),
       );
       if (!this.trustsBatches) job.forgetBatches();

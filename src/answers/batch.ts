@@ -19,7 +19,7 @@ const glue = (mode: Mode): string => (mode === "lines" ? `\n${MARKER}\n` : `; ${
 export const joinBatch = (commands: string[], mode: Mode, control: string): string =>
   [control, ...commands.map((command) => command.trim()), control].join(glue(mode));
 
-const wrappings = (text: string): number => text.split("rtk").length;
+const wrappings = (text: string): number => text.match(/rtk/g)?.length ?? 0;
 
 /** Each command's answer, or null if RTK did not go through the batch piece by piece. */
 export function splitBatch(
@@ -34,7 +34,7 @@ export function splitBatch(
   return commands.map((command, index) => {
     const part = parts[index + 1] ?? command;
     // Once RTK rewrites any of a call, it also joins its continuations and respaces its line.
-    return wrappings(part) === wrappings(command) ? UNCHANGED : rewriteOf(command, part.trim());
+    return part === command || wrappings(part) === wrappings(command) ? UNCHANGED : rewriteOf(command, part.trim());
   });
 }
 

@@ -6,6 +6,7 @@ import { joinBatch, type Mode, packBatches, splitBatch } from "./batch.js";
 
 /** Below this, halving a failed batch costs more than lone calls. */
 const SMALLEST_RETRY = 8;
+const QUEUED_BATCHES = 32;
 
 /** Asks about the commands in batches. One that RTK would not take in a batch gets no reply. */
 export async function askInBatches(
@@ -15,6 +16,7 @@ export async function askInBatches(
   commands: string[],
   onAnswered: (count: number) => void,
 ): Promise<(Reply | undefined)[]> {
+  if (commands.length === 0) return [];
   const wrappedControl = textOf(await rtk.hook(rtk.control)) ?? "";
   const attempt = async (batch: string[]): Promise<Reply[] | null> =>
     splitBatch(batch, mode, await rtk.call(surface, joinBatch(batch, mode, rtk.control)), wrappedControl);
@@ -31,16 +33,20 @@ export async function askInBatches(
     const half = batch.length >> 1;
     return (await Promise.all([ask(batch.slice(0, half)), ask(batch.slice(half))])).flat();
   };
-  return (await mapLimited(packBatches(commands, surface, availableParallelism()), ask)).flat();
+  return (await mapLimited(packBatches(commands, surface, availableParallelism()), QUEUED_BATCHES, ask)).flat();
 }
 
 /** `Promise.all` over a long list, without holding the work of more than a few items at once. */
-export async function mapLimited<T, R>(items: readonly T[], task: (item: T) => Promise<R>): Promise<R[]> {
+export async function mapLimited<T, R>(
+  items: readonly T[],
+  atOnce: number,
+  task: (item: T) => Promise<R>,
+): Promise<R[]> {
   const results = new Array<R>(items.length);
   const queue = items.entries();
   const work = async (): Promise<void> => {
     for (const [index, item] of queue) results[index] = await task(item);
   };
-  await Promise.all(Array.from({ length: availableParallelism() + 2 }, work));
+  await Promise.all(Array.from({ length: Math.min(atOnce, items.length) }, work));
   return results;
 }

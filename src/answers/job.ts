@@ -15,12 +15,12 @@ import type { Classify } from "../shell/classify.js";
 import type { Mode } from "./batch.js";
 import { askInBatches, mapLimited } from "./batched.js";
 import type { Route } from "./route.js";
-import { cover, featuresOf, spread } from "./sample.js";
+import { cover, FEATURES, spread } from "./sample.js";
 
 export interface AskOptions {
   /** Ask about each command alone. */
   exact?: boolean;
-  /** Which commands, by index, must be asked alone. */
+  /** Which commands, by index, the hook must be asked about alone. */
   alone?: (index: number) => boolean;
   /** Which commands, by index, may have their answer inferred. By default none. */
   mayInfer?: (index: number) => boolean;
@@ -31,11 +31,13 @@ export interface AskOptions {
   onAnswered?: (count: number) => void;
 }
 
-/** Blocked calls are quick, so a group is inferred only if it is larger than this. */
-const LARGEST_ASKED_GROUP = 64;
-const INFERENCE_SAMPLE = 16;
+/** Blocked calls are quick, so nothing is inferred in a list shorter than this. */
+const SHORTEST_INFERRED = 500;
+const INFERENCE_SAMPLE = 8;
 /** A pinned release has been proved on real commands, so its batches are sampled only from this size. */
 const SMALLEST_SAMPLED = 64;
+/** Enough to keep the cores busy while this process computes. */
+const QUEUED_LONE_CALLS = 64;
 const COVER_LIMIT = 200;
 export const DISTRUSTED = "batches are distrusted";
 
@@ -66,7 +68,7 @@ export class Job {
   }
 
   async askAlone(members: number[]): Promise<void> {
-    await mapLimited(members, async (index) => {
+    await mapLimited(members, QUEUED_LONE_CALLS, async (index) => {
       const reply = await this.asker.rtk[this.surface](this.text(index));
       if (this.answers[index] === undefined) this.options.onAnswered?.(1);
       this.answers[index] = reply && withEvidence(reply, "alone");
@@ -81,15 +83,20 @@ export class Job {
   /** An unknown binary is also asked alone about each construct and program. */
   private unusual(members: number[], way: string, covered: Set<string>): number[] {
     if (this.asker.rtk.pinned || this.options.frames || this.surface === "check") return [];
-    const features = (index: number): string[] =>
-      featuresOf(this.asker.classify(this.text(index))).map((name) => `${way} ${name}`);
-    return cover(members, features, covered, way === "batch" ? COVER_LIMIT : INFERENCE_SAMPLE);
+    const limit = way === "batch" ? COVER_LIMIT : INFERENCE_SAMPLE;
+    const chosen: number[] = [];
+    for (const featuresOf of FEATURES) {
+      const features = (index: number): string[] =>
+        featuresOf(this.asker.classify(this.text(index))).map((name) => `${way} ${name}`);
+      chosen.push(...cover(members, features, covered, limit - chosen.length));
+    }
+    return chosen;
   }
 
-  /** Leaves the group unanswered, so that all of it is asked, if it is small or one of its sample is rewritten. */
+  /** Leaves the group unanswered, so that all of it is asked, if one of its sample is rewritten. */
   async infer(route: Route, all: number[], covered: Set<string>): Promise<void> {
     const members = all.filter((index) => this.options.mayInfer?.(index));
-    if (route.way !== "blocked" || members.length <= LARGEST_ASKED_GROUP) return;
+    if (route.way !== "blocked" || this.commands.length < SHORTEST_INFERRED) return;
     const sample = [...spread(members, INFERENCE_SAMPLE), ...this.unusual(members, route.group, covered)];
     await this.askAlone(sample);
     if (this.surface === "hook" && sample.some((index) => this.answers[index]?.kind !== "unchanged")) return;
@@ -98,44 +105,50 @@ export class Job {
     this.options.onAnswered?.(members.length - sample.length);
   }
 
-  async batch({ mode, group }: { mode: Mode; group: string }, members: number[], covered: Set<string>): Promise<void> {
+  /** A group whose sample disagrees is left unanswered; if it is the plainest, batches are distrusted altogether. */
+  async batch(mode: Mode, groups: Map<string, number[]>, covered: Set<string>): Promise<void> {
     const { rtk } = this.asker;
+    const members = [...groups.values()].flat();
     if (members.length < 2) return;
-    const keyOf = (index: number): string => `batch ${this.surface} ${this.text(index)}`;
-    const fresh = members.filter((index) => {
-      const packed = rtk.store.get<PackedReply>(keyOf(index));
+    const fresh = new Map<number, string>();
+    for (const index of members) {
+      const slot = rtk.store.slot(`batch ${this.surface} ${this.text(index)}`);
+      const packed = rtk.store.read<PackedReply>(slot);
       if (packed) this.answers[index] = withEvidence(unpack(this.text(index), packed), "batch");
-      return !packed;
-    });
+      else fresh.set(index, slot);
+    }
     const onAnswered = this.options.onAnswered ?? (() => {});
-    onAnswered(members.length - fresh.length);
-    const replies =
-      fresh.length > 0
-        ? await askInBatches(
-            rtk,
-            this.surface,
-            mode,
-            fresh.map((index) => this.text(index)),
-            onAnswered,
-          )
-        : [];
-    for (const [place, index] of fresh.entries())
+    onAnswered(members.length - fresh.size);
+    const asked = [...fresh.keys()];
+    const replies = await askInBatches(
+      rtk,
+      this.surface,
+      mode,
+      asked.map((index) => this.text(index)),
+      onAnswered,
+    );
+    for (const [place, index] of asked.entries())
       this.answers[index] = replies[place] && withEvidence(replies[place], "batch");
 
-    const answered = members.filter((index) => this.answers[index]);
-    if (await this.sampleAgrees(answered, covered)) {
-      for (const index of fresh) {
-        const answer = this.answers[index];
-        if (answer) rtk.store.set(keyOf(index), pack(this.text(index), answer));
-      }
-    } else if (group === mode) rtk.store.set(DISTRUSTED, true);
-    else for (const index of members) this.answers[index] = undefined;
+    await Promise.all(
+      [...groups].map(async ([group, all]) => {
+        const answered = all.filter((index) => this.answers[index]);
+        const agrees = await this.sampleAgrees(answered, covered);
+        if (!agrees && group === mode) rtk.store.set(DISTRUSTED, true);
+        for (const index of answered) {
+          const slot = fresh.get(index);
+          if (!agrees) this.answers[index] = undefined;
+          else if (slot) rtk.store.write(slot, pack(this.text(index), this.answers[index] as Answer));
+        }
+      }),
+    );
   }
 
   private async sampleAgrees(members: number[], covered: Set<string>): Promise<boolean> {
-    if (this.asker.rtk.pinned && members.length < SMALLEST_SAMPLED) return true;
-    // From each kind of answer, more as the group grows.
-    const size = Math.ceil(Math.log10(members.length + 1) * (this.asker.rtk.pinned || this.options.frames ? 0.4 : 2));
+    const { pinned } = this.asker.rtk;
+    if (pinned && (members.length < SMALLEST_SAMPLED || this.options.frames)) return true;
+    // From each kind of answer, and for an unknown binary more as the group grows.
+    const size = pinned || this.options.frames ? 1 : Math.ceil(Math.log10(members.length + 1) * 2);
     const kinds = [...groupBy(members, (index) => this.answers[index]?.kind).values()];
     const sample = [...kinds.flatMap((kind) => spread(kind, size)), ...this.unusual(members, "batch", covered)];
     const batched = sample.map((index) => this.answers[index] as Answer);

@@ -1,4 +1,4 @@
-import type { Shape } from "../shell/shape.js";
+import type { Shape, SimpleCommand } from "../shell/shape.js";
 
 /** `size` of the items, spread evenly: the same on every run. */
 export function spread<T>(items: readonly T[], size: number): T[] {
@@ -6,14 +6,21 @@ export function spread<T>(items: readonly T[], size: number): T[] {
   return Array.from({ length: size }, (_, index) => items[Math.floor(((index + 0.5) * items.length) / size)] as T);
 }
 
-/** Each construct, program and subcommand: what a binary might treat in a way of its own. */
-export function featuresOf({ constructs, commands }: Shape): string[] {
-  const programs = commands.map(({ words: [program, next] }) => {
-    const name = /^[\w.-]+$/.test(program?.text ?? "") ? program?.text : "";
-    return `$ ${name} ${/^(echo|grep|rg|cd|ls)$/.test(name ?? "") || !/^[a-z][a-z-]*$/.test(next?.text ?? "") ? "" : next?.text}`;
-  });
-  return [...constructs.map(({ kind }) => kind), ...programs];
-}
+const programOf = ({ words: [program] }: SimpleCommand): string =>
+  /^[\w.+-]+$/.test(program?.text ?? "") ? `$ ${program?.text}` : "";
+
+/** What a binary might treat in a way of its own, the broadest first: constructs and programs, then subcommands. */
+export const FEATURES: ((shape: Shape) => string[])[] = [
+  ({ constructs, commands }) => [...constructs.map(({ kind }) => kind), ...commands.map(programOf)],
+  ({ commands }) =>
+    commands
+      .filter(
+        (command) =>
+          /^[a-z]+$/.test(command.words[1]?.text ?? "") &&
+          !/^\$ (echo|grep|rg|cd|ls|find|which)$/.test(programOf(command)),
+      )
+      .map((command) => `${programOf(command)} ${command.words[1]?.text}`),
+];
 
 /** At most `limit` items that between them show features not yet `seen`, which are added to it. */
 export function cover<T>(items: readonly T[], features: (item: T) => string[], seen: Set<string>, limit: number): T[] {

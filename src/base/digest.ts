@@ -1,3 +1,5 @@
-import { createHash } from "node:crypto";
+import crypto from "node:crypto";
 
-export const sha256 = (data: string | Uint8Array): string => createHash("sha256").update(data).digest("hex");
+// `hash` is twice as fast on short texts, and came with Node 20.12.
+export const sha256 = (data: string | Uint8Array): string =>
+  crypto.hash?.("sha256", data) ?? crypto.createHash("sha256").update(data).digest("hex");

@@ -23,7 +23,7 @@ export interface CompareOptions {
 }
 
 /** Shapes and frames are held for this many commands at a time. */
-const CHUNK = 8192;
+const CHUNK = 16_384;
 
 async function compareChunk(
   asker: Asker,

@@ -1,7 +1,7 @@
 import type { Asker } from "../answers/asker.js";
 import { namedConstructs, type Rule } from "../handbook/rule.js";
 import { describeReason } from "../model/reasons.js";
-import { type Reply, textOf } from "../rtk/reply.js";
+import { type Reply, rewriteOf, textOf } from "../rtk/reply.js";
 import type { Classify } from "../shell/classify.js";
 import type { ConstructKind, Shape } from "../shell/shape.js";
 import { keepOnly } from "./plain.js";
@@ -77,15 +77,17 @@ export async function handbookFaults(
   const { classify } = asker;
   const named = namedConstructs(rule);
   const shapes = disputes.map(({ voices }) => classify(keepOnly(voices.shape, named)));
-  const [answers, plain] = await Promise.all([
-    withAskedFrames(asker, shapes, ({ text }, frames) => frames.alone(text), exact),
-    withAskedFrames(asker, shapes, (shape, frames) => voicesOf(asker, rule, shape, frames), exact),
-  ]);
+  const heard = await withAskedFrames(
+    asker,
+    shapes,
+    (shape, frames) => ({ plain: voicesOf(asker, rule, shape, frames), text: frames.alone(shape.text) }),
+    exact,
+  );
   return disputes.map(({ voices }, index) => {
-    const [again, text] = [plain[index] as Voices, answers[index] ?? null];
-    const actual: Reply = text === null ? { kind: "unchanged" } : { kind: "rewritten", text };
-    return agree(again.shape.text, again.handbook, actual, classify)
+    const { plain, text } = heard[index] as (typeof heard)[number];
+    const actual = rewriteOf(plain.shape.text, text ?? plain.shape.text);
+    return agree(plain.shape.text, plain.handbook, actual, classify)
       ? omission(voices, named)
-      : contradiction(again, actual, named, classify);
+      : contradiction(plain, actual, named, classify);
   });
 }

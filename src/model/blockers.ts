@@ -8,22 +8,26 @@ export interface Blocker extends Span {
   reach: Reach;
 }
 
+// Routing and each round of prediction ask about the same command.
+const found = new WeakMap<Layout, { profile: Profile; blockers: Blocker[] }>();
+
 /** Each occurrence of a trait that this binary does not pass over. */
 export function findBlockers(layout: Layout, profile: Profile): Blocker[] {
-  return TRAITS.flatMap((trait) => {
+  const known = found.get(layout);
+  if (known?.profile === profile) return known.blockers;
+  const blockers: Blocker[] = [];
+  for (const trait of TRAITS) {
     const reach = profile[trait.name] ?? "unknown";
-    return reach === "nothing" ? [] : trait.find(layout).map(({ start, end }) => ({ start, end, trait, reach }));
-  });
+    if (reach !== "nothing")
+      for (const { start, end } of trait.find(layout)) blockers.push({ start, end, trait, reach });
+  }
+  found.set(layout, { profile, blockers });
+  return blockers;
 }
 
 /** The first trait with this reach. */
-export function findBlocker(layout: Layout, profile: Profile, reach: Reach): Blocker | undefined {
-  for (const trait of TRAITS) {
-    const [span] = profile[trait.name] === reach ? trait.find(layout) : [];
-    if (span) return { start: span.start, end: span.end, trait, reach };
-  }
-  return undefined;
-}
+export const findBlocker = (layout: Layout, profile: Profile, reach: Reach): Blocker | undefined =>
+  findBlockers(layout, profile).find((blocker) => blocker.reach === reach);
 
 /** The part of the text whose segments the blocker keeps from being rewritten, if it reaches past its own. */
 export function blockedSpan({ reach, start }: Blocker, { lines, shape }: Layout): Span | undefined {

@@ -30,7 +30,15 @@ function bareText({ text, tokens }: Shape): string {
   return bare.padEnd(text.length);
 }
 
+const layouts = new WeakMap<Shape, Layout>();
+
 export function layoutOf(shape: Shape): Layout {
+  const layout = layouts.get(shape) ?? layOut(shape);
+  layouts.set(shape, layout);
+  return layout;
+}
+
+function layOut(shape: Shape): Layout {
   const lines: Layout["lines"] = [];
   let line: Layout["lines"][number] | undefined;
   for (const token of shape.tokens) {

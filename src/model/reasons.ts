@@ -20,6 +20,12 @@ const OTHER_CAUSES: Record<string, string> = {
   "stderr-pipe": "a `|&` pipe",
   "middle-stage": "the middle of a pipeline",
   "final-stage": "the end of a pipeline",
+  "odd-final-stage": "an option on a pipeline's final stage",
+  case: "a `case`",
+  function: "a function",
+  timed: "`time`",
+  "shell-wrapper": "a script in `bash -c`",
+  "odd-text": "an unusual blank or brace",
   "inside-compound": "the start of a function's body or of a case's arm",
 };
 
@@ -41,24 +47,27 @@ export function onItsOwn({ text, constructs }: Shape, command: SimpleCommand): s
   return words.join(" ");
 }
 
+/** A bracket would block the frame's own pipe, and hide what the pipeline makes of the command. */
+const asStage = (shape: Shape, command: SimpleCommand): string =>
+  onItsOwn(shape, command).replace(/\\[\s\S]|'[^']*'|"(?:[^"\\]|\\[\s\S])*"|[(){}]/g, (part) =>
+    part.length > 1 ? part : "_",
+  );
+
 function inPipeline(shape: Shape, command: SimpleCommand, frames: Frames, control: string): Obstacle | null {
   const { stages } = command.pipeline;
   const place = stages.indexOf(command);
   const gap = (index: number): Span => ({ start: stages[index]?.end ?? 0, end: stages[index + 1]?.start ?? 0 });
-  const own = onItsOwn(shape, command);
+  const frameOf = (stage: SimpleCommand): ReturnType<Frames["stage"]> =>
+    frames.stage(asStage(shape, stage), stage === stages.at(-1) ? "final" : "middle");
   const both = stages.map((_, index) => gap(index)).find((span) => slice(shape.text, span).includes("|&"));
   const stderrPipe = both ? { cause: "stderr-pipe", blame: both } : null;
-  if (place === stages.length - 1)
-    return frames.stage(own, "final").text ? stderrPipe : { cause: "final-stage", blame: gap(place - 1) };
-  if (place > 0) return frames.stage(own, "middle").text ? stderrPipe : { cause: "middle-stage", blame: gap(place) };
-  const [any, mine] = [frames.producer(control), frames.producer(own)];
-  const [unsafe] = stages
-    .slice(1)
-    .filter(
-      (stage) =>
-        stage.kind !== "simple" ||
-        !frames.stage(onItsOwn(shape, stage), stage === stages.at(-1) ? "final" : "middle").passes,
-    );
+  if (place > 0) {
+    const [here, plainer] = [frameOf(command).text, frames.stage(`${command.words[0]?.text} x`, "final").text];
+    const cause = place < stages.length - 1 ? "middle-stage" : plainer ? "odd-final-stage" : "final-stage";
+    return here ? stderrPipe : { cause, blame: gap(place - 1) };
+  }
+  const [any, mine] = [frames.producer(control), frames.producer(asStage(shape, command))];
+  const [unsafe] = stages.slice(1).filter((stage) => stage.kind !== "simple" || !frameOf(stage).passes);
   if (!any) return { cause: "no-producers", blame: gap(0) };
   if (!mine) return { cause: "unpiped-only", blame: gap(0) };
   return unsafe ? { cause: "unsafe-consumer", blame: unsafe } : stderrPipe;

@@ -11,15 +11,17 @@ export interface RtkConfig {
   /** Of the text with LF line ends, so that a checkout on another system has the same. */
   sha256: string;
   exclusions: { pattern: string; line: number }[];
+  /** `transparent_prefixes`: wrappers that RTK is told to look behind. */
+  prefixes: string[];
 }
 
 type Table = Record<string, unknown>;
 
 const hooksOf = (table: Table): Table => (typeof table.hooks === "object" ? (table.hooks as Table) : {});
 
-function patternsOf(table: Table): unknown[] {
-  const patterns = hooksOf(table).exclude_commands;
-  return Array.isArray(patterns) ? patterns : [];
+function listOf(table: Table, key: string): string[] {
+  const list = hooksOf(table)[key];
+  return Array.isArray(list) ? list.map(String) : [];
 }
 
 /** The line of each string in the `exclude_commands` array, in order. */
@@ -32,18 +34,17 @@ function exclusionLines(text: string): number[] {
 }
 
 export function parseRtkConfig(text: string, path: string): RtkConfig {
+  const table = parseToml(text, path);
   const lines = exclusionLines(text);
-  const exclusions = patternsOf(parseToml(text, path)).map((pattern, i) => ({
-    pattern: String(pattern),
-    line: lines[i] ?? 1,
-  }));
-  return { path, text, sha256: sha256(text.replaceAll("\r\n", "\n")), exclusions };
+  const exclusions = listOf(table, "exclude_commands").map((pattern, index) => ({ pattern, line: lines[index] ?? 1 }));
+  const prefixes = listOf(table, "transparent_prefixes");
+  return { path, text, sha256: sha256(text.replaceAll("\r\n", "\n")), exclusions, prefixes };
 }
 
 export const readRtkConfig = (path: string): RtkConfig => parseRtkConfig(readText(path), path);
 
 /** The config with other exclusions, written anew. */
-export function withExclusions({ text, path }: RtkConfig, patterns: unknown[]): string {
+export function withExclusions({ text, path }: RtkConfig, patterns: string[]): string {
   const table = parseToml(text, path);
   return stringify({ ...table, hooks: { ...hooksOf(table), exclude_commands: patterns } });
 }
@@ -66,7 +67,7 @@ export function withSentinel(config: RtkConfig, program: string): string {
   ];
   const works = (edited: string): boolean => {
     try {
-      return isDeepStrictEqual(patternsOf(parseToml(edited, path)).map(String), patterns);
+      return isDeepStrictEqual(listOf(parseToml(edited, path), "exclude_commands"), patterns);
     } catch {
       return false;
     }

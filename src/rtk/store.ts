@@ -18,12 +18,15 @@ export class Store {
     this.folder = cachePath(...path);
   }
 
-  private locate(key: string): [shard: string, id: string, rows: Map<string, string>] {
-    // As JSON, so that two keys that differ only in a lone surrogate stay apart.
-    const digest = sha256(JSON.stringify(key));
-    const shard = digest.slice(0, 2);
-    const rows = this.shards.get(shard) ?? this.load(shard);
-    return [shard, digest.slice(2, 2 + KEY_LENGTH), rows];
+  /** The key's digest, which serves `read` and `write`. */
+  slot(key: string): string {
+    // UTF-8 would turn every lone surrogate into the same bytes.
+    return sha256(key.isWellFormed() ? key : `\0${JSON.stringify(key)}`).slice(0, 2 + KEY_LENGTH);
+  }
+
+  private rows(slot: string): Map<string, string> {
+    const shard = slot.slice(0, 2);
+    return this.shards.get(shard) ?? this.load(shard);
   }
 
   private load(shard: string): Map<string, string> {
@@ -37,9 +40,8 @@ export class Store {
     return rows;
   }
 
-  get<T>(key: string): T | undefined {
-    const [, id, rows] = this.locate(key);
-    const row = rows.get(id);
+  read<T>(slot: string): T | undefined {
+    const row = this.rows(slot).get(slot.slice(2));
     try {
       return row === undefined ? undefined : JSON.parse(row);
     } catch {
@@ -47,12 +49,19 @@ export class Store {
     }
   }
 
-  set(key: string, value: unknown): void {
-    const [shard, id, rows] = this.locate(key);
-    const row = JSON.stringify(value);
-    rows.set(id, row);
+  write(slot: string, value: unknown): void {
+    const [shard, id, row] = [slot.slice(0, 2), slot.slice(2), JSON.stringify(value)];
+    this.rows(slot).set(id, row);
     // JSON holds no raw tab, so the closing one shows that the line is whole.
     this.unsaved.set(shard, `${this.unsaved.get(shard) ?? "\n"}${id}${row}\t\n`);
+  }
+
+  get<T>(key: string): T | undefined {
+    return this.read(this.slot(key));
+  }
+
+  set(key: string, value: unknown): void {
+    this.write(this.slot(key), value);
   }
 
   async remember<T>(key: string, compute: () => T | Promise<T>): Promise<T> {
@@ -70,11 +79,5 @@ export class Store {
       for (const [shard, lines] of this.unsaved) appendFileSync(join(this.folder, shard), lines, { mode: 0o600 });
     } catch {}
     this.unsaved.clear();
-  }
-
-  /** Saves, and frees the memory. */
-  release(): void {
-    this.save();
-    this.shards.clear();
   }
 }

@@ -1,7 +1,8 @@
 import { SetupError } from "../base/errors.js";
 import type { Agent } from "../config/settings.js";
+import type { Exit } from "./process.js";
 import { type Reply, rewriteOf, UNCHANGED } from "./reply.js";
-import type { Exit, Sandbox } from "./sandbox.js";
+import type { Sandbox } from "./sandbox.js";
 
 /** `hook` is the agent's real hook; `check` is `rtk hook check`. Both are dry runs. */
 export type Surface = "hook" | "check";
@@ -17,13 +18,11 @@ const ENVELOPE: Record<Agent, object> = {
   codex: { hook_event_name: "PreToolUse", permission_mode: "default" },
 };
 
-export const hasLoneSurrogate = (text: string): boolean => /\p{Surrogate}/u.test(text);
-
 export function fits(surface: Surface, command: string): boolean {
   if (surface === "hook") {
     return command.length * 6 < MAX_COMMAND_BYTES || Buffer.byteLength(JSON.stringify(command)) <= MAX_COMMAND_BYTES;
   }
-  return Buffer.byteLength(command) <= MAX_ARGUMENT_BYTES && !command.includes("\0") && !hasLoneSurrogate(command);
+  return Buffer.byteLength(command) <= MAX_ARGUMENT_BYTES && !command.includes("\0") && command.isWellFormed();
 }
 
 export const TOO_LONG = "the command is over 1 MiB as JSON, which is more than RTK's hook reads";
