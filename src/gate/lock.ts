@@ -1,0 +1,115 @@
+import { existsSync, readFileSync } from "node:fs";
+import * as v from "valibot";
+import writeFileAtomic from "write-file-atomic";
+import { describeError, onFile, SetupError } from "../base/errors.js";
+import { byText } from "../base/lists.js";
+import { readText } from "../base/text-file.js";
+import { validate } from "../base/validate.js";
+import { inertJson } from "../report/inert.js";
+import type { Rtk } from "../rtk/open.js";
+import { type Reply, sameReply, textOf } from "../rtk/reply.js";
+
+export const LOCK_NAME = "rtk-conform.lock.json";
+const SCHEMA = 1;
+
+/** Both surfaces' answers to one command. `check` is null if it was not asked. */
+export interface Recorded {
+  command: string;
+  hook: Reply;
+  check: Reply | null;
+}
+
+const answer = v.union([v.string(), v.null(), v.literal(false)]);
+const schema = v.object({
+  schema: v.literal(SCHEMA),
+  rtk: v.object({
+    version: v.string(),
+    sha256: v.string(),
+    agent: v.picklist(["claude", "codex"]),
+    configSha256: v.nullable(v.string()),
+  }),
+  answers: v.pipe(
+    v.array(v.object({ command: v.string(), rewrite: answer, check: v.optional(answer) })),
+    v.minLength(1, "is empty"),
+  ),
+});
+
+export interface Lock {
+  path: string;
+  rtk: v.InferOutput<typeof schema>["rtk"];
+  answers: Recorded[];
+}
+
+// The rewrite, null for unchanged, or false for denied.
+const encode = (reply: Reply): string | null | false => reply.kind !== "denied" && textOf(reply);
+const decode = (text: string | null | false): Reply =>
+  typeof text === "string" ? { kind: "rewritten", text } : { kind: text === null ? "unchanged" : "denied" };
+
+export function parseLock(text: string, path: string): Lock {
+  let data: { schema?: unknown } | null;
+  try {
+    data = JSON.parse(text);
+  } catch (error) {
+    const why = /^<{7} /m.test(text) ? "it holds a merge conflict" : describeError(error);
+    throw new SetupError(`${path}: the lock is damaged (${why}); restore it, or delete it and run gate --update`);
+  }
+  if (typeof data?.schema === "number" && data.schema > SCHEMA) {
+    throw new SetupError(
+      `${path}: the lock has schema ${data.schema}, newer than this rtk-conform reads (${SCHEMA}); upgrade rtk-conform`,
+    );
+  }
+  const { rtk, answers } = validate(schema, data, `${path}: the lock is damaged`);
+  if (new Set(answers.map(({ command }) => command)).size < answers.length)
+    throw new SetupError(`${path}: the lock is damaged: a command stands twice`);
+  return {
+    path,
+    rtk,
+    answers: answers.map(({ command, rewrite, check = rewrite }) => ({
+      command,
+      hook: decode(rewrite),
+      check: decode(check),
+    })),
+  };
+}
+
+export function readLock(path: string): Lock {
+  if (!existsSync(path))
+    throw new SetupError(`${path}: no lock file; write one with gate --update, or compare with --from`);
+  return parseLock(readText(path), path);
+}
+
+/** Answers under another config or agent differ for reasons that have nothing to do with the release. */
+export function requireSameSetting({ path, rtk: locked }: Lock, rtk: Rtk): void {
+  const name = (digest: string | null): string => (digest ? `config ${digest.slice(0, 12)}` : "the default config");
+  const digest = rtk.config?.sha256 ?? null;
+  if (locked.configSha256 !== digest) {
+    throw new SetupError(
+      `${path}: the lock was made under another RTK config (${name(locked.configSha256)}, now ${name(digest)}); give the same --rtk-config, or run gate --update`,
+    );
+  }
+  if (locked.agent !== rtk.agent)
+    throw new SetupError(
+      `${path}: the lock was made with --agent ${locked.agent}; give the same, or run gate --update`,
+    );
+}
+
+/** One answer to a line, sorted, so that the diff is the review. `check` is written only where it differs. */
+export function formatLock({ version, sha256, agent, config }: Rtk, answers: Recorded[]): string {
+  const rows = answers
+    .toSorted((a, b) => byText(a.command, b.command))
+    .map(({ command, hook, check }) =>
+      inertJson({
+        command,
+        rewrite: encode(hook),
+        check: check && !sameReply(check, hook) ? encode(check) : undefined,
+      }),
+    );
+  const head = inertJson({ schema: SCHEMA, rtk: { version, sha256, agent, configSha256: config?.sha256 ?? null } }, 2);
+  return `${head.slice(0, -2)},\n  "answers": [\n    ${rows.join(",\n    ")}\n  ]\n}\n`;
+}
+
+export function writeLock(path: string, text: string): void {
+  onFile(path, () => {
+    if (!existsSync(path) || readFileSync(path, "utf8") !== text) writeFileAtomic.sync(path, text);
+  });
+}
