@@ -1,4 +1,6 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { askerFor } from "../answers/asker.js";
+import { chunks } from "../base/lists.js";
 import { findBreaks } from "../compare/same-program/index.js";
 import type { Call } from "../corpus/transcript.js";
 import type { Rtk } from "../rtk/open.js";
@@ -17,16 +19,25 @@ const causesOf = ({ result, standing }: HeardCall): string[] => [
   ...result.missed,
 ];
 
+/** Few enough that the hook's timer never waits long for its turn. */
+const CALLS_AT_ONCE = 250;
+
 /** What these calls lost when they were made: `broken` judges the recorded rewrite, not this binary's. */
 export async function lossesOf(rtk: Rtk, calls: Call[]): Promise<Losses> {
-  const heard = await hearCalls(rtk, calls, { confirm: false });
   const { classify } = await askerFor(rtk);
   const isBroken = ({ command, recorded }: Call): boolean =>
     recorded !== null &&
     findBreaks(classify(command), classify(recorded), classify).some(({ severity }) => severity === "error");
+  const heard: HeardCall[] = [];
+  let broken = 0;
+  for (const some of chunks(calls, CALLS_AT_ONCE)) {
+    heard.push(...(await hearCalls(rtk, some, { confirm: false })));
+    broken += some.filter(isBroken).length;
+    await nextTurn();
+  }
   return {
     missed: heard.filter((call) => causesOf(call).length > 0).length,
-    broken: calls.filter(isBroken).length,
+    broken,
     causes: Object.fromEntries(byCause(heard, causesOf).map(({ cause, calls }) => [cause, calls])),
   };
 }

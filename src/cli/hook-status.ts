@@ -11,6 +11,8 @@ export async function status(flags: TargetFlags & { json?: boolean }): Promise<v
   const targets = targetsFor(flags);
   const installed = targets.flatMap((target) => inspect(target) ?? []);
   const problems = installed.length > 0 ? obstacles(targets) : [];
+  if (installed.length > 1)
+    problems.push("the hooks are in several settings files, so subagents get the block more than once");
   const { entries, unreadable } = await readLog();
   const report: Status = { installed, problems, log: { path: logPaths()[1], unreadable, ...logTotals(entries) } };
   if (flags.json) printJson({ schema: 1, ...report });

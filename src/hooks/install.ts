@@ -19,7 +19,7 @@ export interface Change {
   after: string | null;
 }
 
-const packageFile = (path: string): string => fileURLToPath(new URL(`../../dist/${path}`, import.meta.url));
+const builtFile = (path: string): string => fileURLToPath(new URL(`../../dist/${path}`, import.meta.url));
 
 export const readSettings = ({ settings }: Target): string | null =>
   existsSync(settings) ? readExact(settings) : null;
@@ -31,11 +31,11 @@ const changesTo = (files: [path: string, after: string | null][]): Change[] =>
 
 /** The files that run the hooks. With them a clone delivers the block, though it has no rtk-conform. */
 function runtime({ settings }: Target): Record<string, string> {
-  const handler = readFileSync(packageFile("hooks/handler.js"), "utf8");
+  const handler = readFileSync(builtFile("hooks/handler.js"), "utf8");
   return {
     [FILES.launcher]: LAUNCHER,
     [FILES.handler]: `${handler}await runHook(process.argv[2], process.argv.slice(3));\n`,
-    [FILES.local]: `${process.execPath}\n${packageFile("cli/main.js")}\n`,
+    [FILES.local]: `${process.execPath}\n${builtFile("cli/main.js")}\n`,
     [FILES.ignore]: basename(settings) === "settings.local.json" ? "*\n" : `${FILES.local}\n`,
   };
 }

@@ -47,7 +47,7 @@ export function inspect(target: Target): Installation | null {
   };
 }
 
-/** What keeps Claude Code from running the hooks as they stand. `targets` are as `targetsFor` lists them. */
+/** What keeps Claude Code from running the hooks. `targets` are as `targetsFor` lists them. */
 export function obstacles(targets: Target[]): string[] {
   // The local settings beat the project's, and those the user's.
   const ranked = targets.toSorted(
@@ -61,7 +61,5 @@ export function obstacles(targets: Target[]): string[] {
   return [
     decisive?.off === true && `${decisive.settings} sets disableAllHooks`,
     process.env.RTK_CONFORM_HOOKS === "off" && "RTK_CONFORM_HOOKS=off switches the hooks off",
-    targets.filter(inspect).length > 1 &&
-      "the hooks are in more than one settings file, so subagents get the block more than once",
   ].filter((problem) => typeof problem === "string");
 }

@@ -8,7 +8,7 @@ import { openRtk } from "../rtk/open.js";
 import type { Flags } from "./handler.js";
 import type { Counts } from "./log.js";
 
-/** Claude Code writes a transcript in the background, so its last records often arrive just after the hook starts. */
+/** Claude Code writes a transcript in the background, so its last records can arrive just after the hook starts. */
 const LAG_MS = 200;
 
 /** Yields what the transcript alone tells, and then, if there is time and an RTK, what was missed and broken. */
@@ -21,7 +21,9 @@ export async function* auditSubagent(transcript: string, flags: Flags): AsyncGen
   if (settled.length === 0) return yield { ...told, missed: 0, broken: 0, causes: {} };
   yield told;
 
-  const settings = await loadSettings();
+  // A session's folder can wander out of its project.
+  const nearest = await loadSettings();
+  const settings = nearest.file ? nearest : await loadSettings(process.env.CLAUDE_PROJECT_DIR);
   const rtk = await openRtk({
     rtk: flags.get("rtk") ?? settings.rtk,
     rtkConfig: flags.get("rtk-config") ?? settings.rtkConfig,

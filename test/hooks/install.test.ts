@@ -13,7 +13,7 @@ import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { sha256 } from "../../src/base/digest.js";
 import { lines, use } from "../audit/records.js";
-import { folder, ROOT, shared, sharedTest } from "../support/index.js";
+import { BIN, folder, ROOT, shared, sharedTest } from "../support/index.js";
 import { BLOCK, contextOf, scratchUser, snapshot, startPayload, stopPayload } from "./support.js";
 
 const SETTINGS = '{\n\t"hooks": {"PreToolUse": []},\n\t"model": "x"\n}\n';
@@ -49,20 +49,22 @@ test("the installed commands work from any folder and in a clone, and fail open"
   await user.install();
   const [start, stop] = [user.commandOf("SubagentStart"), user.commandOf("SubagentStop")];
   const clone = join(folder(), "a clone");
-  const [stopped, inClone] = [
-    stopPayload(join(clone, "agent.jsonl")),
-    { CLAUDE_PROJECT_DIR: clone, PATH: `/bin:${folder()}` },
-  ];
+  const [stopped, inClone] = [stopPayload(join(clone, "agent.jsonl")), { CLAUDE_PROJECT_DIR: clone }];
   cpSync(user.project, clone, { recursive: true });
   expect(contextOf((await user.fire(start, startPayload())).stdout)).toBe(BLOCK);
   await user.fire(stop, stopped);
 
-  // The clone's machine has Node, but neither the original project nor rtk-conform.
+  // The clone's machine has neither the original project nor rtk-conform, and at first no Node.
   rmSync(user.project, { recursive: true });
   writeFileSync(join(clone, ".claude/rtk-conform/local"), "/gone/node\n/gone/main.js\n");
-  symlinkSync(process.execPath, join(inClone.PATH.split(":")[1], "node"));
+  expect(await user.fire(start, startPayload(), inClone)).toMatchObject({ exitCode: 0, stdout: "" });
+  symlinkSync(process.execPath, join(user.bin, "node"));
   expect(contextOf((await user.fire(start, startPayload(), inClone)).stdout)).toBe(BLOCK);
   await user.fire(stop, stopped, inClone);
+
+  writeFileSync(join(user.bin, "rtk-conform"), `#!/bin/sh\nexec node "${BIN}" "$@"\n`, { mode: 0o755 });
+  await user.fire(stop, stopped, inClone);
+  rmSync(join(user.bin, "rtk-conform"));
 
   rmSync(join(clone, ".claude/rtk-conform/local"));
   mkdirSync(join(clone, "node_modules"));
@@ -73,6 +75,7 @@ test("the installed commands work from any folder and in a clone, and fail open"
     "audited",
     "delivered",
     "not-installed",
+    "audited",
     "audited",
   ]);
 

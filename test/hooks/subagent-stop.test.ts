@@ -76,6 +76,14 @@ test("a faulty config file is logged, and is no failure of the hook", async () =
   ).toMatchObject({ reason: "bad-setup" });
 });
 
+test("finds the project's config file from outside the project", async () => {
+  const user = scratchUser({ ...oneCall, "rtk-conform.toml": 'rtk = "gone"' });
+  const options = { input: stopPayload(join(user.project, "agent.jsonl")), cwd: user.home };
+  for (const project of [user.home, user.project])
+    await user.run(["hook", "subagent-stop"], { ...options, env: { CLAUDE_PROJECT_DIR: project, PATH: user.bin } });
+  expect(user.log()).toMatchObject([{ outcome: "audited" }, { reason: "bad-setup" }]);
+});
+
 test("gives up on an RTK that hangs, and leaves no scratch folder", async () => {
   const [user, scratch] = [scratchUser({ ...oneCall, rtk: "#!/bin/sh\nsleep 600\n" }), folder()];
   chmodSync(join(user.project, "rtk"), 0o755);

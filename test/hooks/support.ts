@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
 import { cli, folder } from "../support/index.js";
@@ -30,7 +30,8 @@ export function scratchUser(files = {}) {
   const name = "it's a $project";
   const entries = Object.entries({ ".git/HEAD": "", "block.md": BLOCK, ...files });
   const project = join(folder(Object.fromEntries(entries.map(([path, text]) => [join(name, path), text]))), name);
-  const home = folder();
+  const [home, bin] = [folder(), folder()];
+  symlinkSync("/bin/sh", join(bin, "sh"));
   const env = {
     HOME: home,
     CLAUDE_CONFIG_DIR: join(home, ".claude"),
@@ -46,6 +47,7 @@ export function scratchUser(files = {}) {
     project,
     home,
     logPath,
+    bin,
     run,
     commandOf,
     install: (...flags) => run(["hook", "install", "--rtk", "0.50.0", "--block", "block.md", ...flags]),
@@ -56,14 +58,14 @@ export function scratchUser(files = {}) {
             .split("\n")
             .map((line) => JSON.parse(line))
         : [],
-    /** Runs a command from the settings as Claude Code does, though from elsewhere and with nothing on PATH but `sh`. */
+    /** Runs a command from the settings as Claude Code does, though from elsewhere and with nothing on PATH but `bin`. */
     fire: (command, input, more = {}) =>
       execa("/bin/sh", ["-c", command], {
         input,
         cwd: "/",
         reject: false,
         extendEnv: false,
-        env: { ...env, XDG_CACHE_HOME: process.env.XDG_CACHE_HOME, PATH: "/bin", ...more },
+        env: { ...env, XDG_CACHE_HOME: process.env.XDG_CACHE_HOME, PATH: bin, ...more },
       }),
   };
 }

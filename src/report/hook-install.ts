@@ -1,0 +1,85 @@
+import { basename } from "node:path";
+import { structuredPatch } from "diff";
+import type { HandbookReport } from "../handbook/check.js";
+import type { Block } from "../hooks/block.js";
+import type { Change } from "../hooks/install.js";
+import { FILES } from "../hooks/manifest.js";
+import type { Rtk } from "../rtk/open.js";
+import { handbookJson, handbookProblems } from "./handbook.js";
+import { shownPath } from "./hook.js";
+import { inert } from "./inert.js";
+import { count, describeRtk, rtkJson, type Style } from "./style.js";
+
+export interface InstallReport {
+  rtk: Rtk;
+  settings: string;
+  dryRun: boolean;
+  block: Block;
+  /** On the block. Unless it is `ok`, there are no changes. */
+  report: HandbookReport;
+  changes: Change[];
+  warnings: string[];
+}
+
+/** The same in every install, and long. */
+const PROGRAMS = [FILES.launcher, FILES.handler];
+
+const actionOf = ({ before, after }: Change): string =>
+  before === null ? "create" : after === null ? "remove" : "update";
+
+function diffOf({ before, after }: Change): string[] {
+  const { hunks } = structuredPatch("", "", before ?? "", after ?? "", "", "", { context: 2 });
+  return hunks.flatMap(({ oldStart, oldLines, newStart, newLines, lines }) => [
+    `@@ -${oldStart},${oldLines} +${newStart},${newLines} @@`,
+    ...lines.filter((line) => !line.startsWith("\\")),
+  ]);
+}
+
+export function changesText(changes: Change[], dryRun: boolean, { colors }: Style): string[] {
+  const paint = (line: string): string =>
+    line[0] === "+" ? colors.green(line) : line[0] === "-" ? colors.red(line) : line;
+  return changes.flatMap((change) => {
+    const heading = `${actionOf(change)} ${shownPath(change.path)}`;
+    if (!dryRun) return [`  ${heading}`];
+    const diff = PROGRAMS.includes(basename(change.path)) ? [] : diffOf(change);
+    return [
+      colors.bold(`would ${heading}`),
+      ...diff.map((line) => paint(inert(line.replace(/\r$/, "").replaceAll("\t", "    ")))),
+    ];
+  });
+}
+
+export const changesJson = (changes: Change[]): object[] =>
+  changes.map((change) => ({ path: change.path, action: actionOf(change), diff: diffOf(change).join("\n") }));
+
+export function installText(
+  { rtk, settings, dryRun, block, report, changes, warnings }: InstallReport,
+  mendWith: string,
+  style: Style,
+): string[] {
+  if (!report.ok) {
+    const problems = handbookProblems(report, { version: rtk.version, mendWith }, style);
+    return [describeRtk(rtk), ...problems, "", style.colors.red("Refused: nothing was installed.")];
+  }
+  const holding = report.claims.filter(({ verdict }) => verdict === "holds").length;
+  const claims = `${count(holding, "claim holds", "claims hold")}, ${report.claims.length - holding} unchecked`;
+  const outcome =
+    changes.length === 0 ? "Already installed in" : dryRun ? "A dry run: nothing was written to" : "Installed in";
+  return [
+    describeRtk(rtk),
+    `The block: ${Buffer.byteLength(block.text)} of ${block.maxBytes} bytes; ${claims}.`,
+    ...changesText(changes, dryRun, style),
+    `${outcome} ${shownPath(settings)}.${dryRun ? "" : " Prove it with: rtk-conform hook probe"}`,
+    ...warnings.map((warning) => style.colors.yellow(inert(`warning: ${warning}`))),
+  ];
+}
+
+export const installJson = ({ rtk, settings, dryRun, report, changes, warnings }: InstallReport): object => ({
+  schema: 1,
+  rtk: rtkJson(rtk),
+  settings,
+  dryRun,
+  ...handbookJson(report),
+  changes: changesJson(changes),
+  warnings,
+});
