@@ -36,7 +36,7 @@ export interface FuzzOutcome {
 }
 
 /** Of a timed run, the share kept back for each later phase, and the most seconds that it needs. */
-const RESERVED = { shrinking: [0.5, 45], confirming: [0.12, 8] } as const;
+const RESERVED = { shrinking: [0.5, 45], confirming: [0.18, 10] } as const;
 
 function rank({ known, severity, cause }: FuzzFinding, familiar?: ReadonlySet<string>): number {
   return known ? 4 : (severity === "error" ? 0 : 2) + Number(familiar?.has(cause) ?? false);
@@ -88,7 +88,8 @@ export async function fuzz(rtk: Rtk, options: FuzzOptions): Promise<FuzzOutcome>
   return { ...search.tried, witnesses, coverage: search.coverage.report() };
 }
 
-async function classifierWitness(bench: Bench, { stream: { misread } }: Search): Promise<Witness[]> {
+async function classifierWitness(bench: Bench, { stream }: Search): Promise<Witness[]> {
+  const { misread } = stream.scripts;
   if (!misread) return [];
   const message = `the classifier does not recover the generated tree: it ${misread.why}`;
   const finding = accept({ kind: "model-wrong", cause: "misclassified", severity: "error", message }, bench);

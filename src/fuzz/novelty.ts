@@ -21,6 +21,9 @@ export function featuresOf(shape: Shape, productions: string[], blocker: string 
   return blocker ? [`blocked by ${blocker}`] : [...new Set([...productions, ...surroundings(shape)])];
 }
 
+export const neighbours = (productions: string[]): string[] =>
+  productions.map((id, index) => `${productions[index - 1]} then ${id}`);
+
 /** Counts the features tried so far, to tell which command is most worth a call. */
 export class Novelty {
   private readonly tried = new Map<string, number>();

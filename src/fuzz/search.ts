@@ -31,7 +31,7 @@ export class Search {
   }
 
   async run(runs: number): Promise<void> {
-    for (let size = FIRST_ROUND; this.tried.runs < runs; size = Math.min(4 * size, LARGEST_ROUND)) {
+    for (let size = FIRST_ROUND; this.tried.runs < runs; size = Math.min(3 * size, LARGEST_ROUND)) {
       const commands = this.stream.take(Math.min(size, runs - this.tried.runs));
       await this.look(lookAtRewrites, commands, "runs");
       await this.look(lookAtVoices, commands, "compared");

@@ -33,12 +33,15 @@ export class Outline {
   private test: Token[] = [];
   private head: number | undefined;
   private inSimple = false;
-  private prefixed = false;
+  /** The keyword just read, if one was. */
+  private previous = "";
+  /** What each open `{` closes as. One that stands for a loop's `do` closes as `done`. */
+  private readonly braces: string[] = [];
 
   /** Throws on the faults in order that the grammar lets pass. */
   constructor(tokens: Token[]) {
     for (const token of tokens) this.read(token);
-    if (NEED_BODY.has(this.last) || this.head !== undefined) {
+    if (NEED_BODY.has(this.last) || this.head !== undefined || this.previous === "coproc") {
       throw new ShellError(
         `nothing follows "${tokens.findLast(({ kind }) => kind !== "newline")?.text}"`,
         tokens.at(-1)?.end ?? 0,
@@ -49,6 +52,10 @@ export class Outline {
 
   private get last(): string {
     return this.pieces.at(-1)?.text ?? "";
+  }
+
+  private get prefixed(): boolean {
+    return PREFIXES.has(this.previous);
   }
 
   private get afterCommand(): boolean {
@@ -65,8 +72,10 @@ export class Outline {
     const simple = kind === "word" || kind === "assignment" || kind === "redirect" || kind === "target";
     const names = kind === "name" && this.last !== "for" && !this.prefixed;
     if (names || text === "()" || (kind === "keyword" && text === "function")) {
-      if (this.afterCommand) throw unexpected(token);
+      if (this.afterCommand || (this.head !== undefined && this.previous !== "function" && text !== "()"))
+        throw unexpected(token);
       this.head ??= token.start;
+      this.previous = text === "function" ? text : "";
       return;
     }
     if (this.head !== undefined) this.startBody(this.head, token);
@@ -79,7 +88,7 @@ export class Outline {
     else if (this.last === "case") this.add("x", token);
     else if (kind === "arithmetic") this.addAtom("arithmetic-command", token, token);
     this.inSimple &&= simple;
-    this.prefixed = kind === "keyword" && PREFIXES.has(text);
+    this.previous = kind === "keyword" ? text : "";
   }
 
   private startBody(start: number, token: Token): void {
@@ -119,11 +128,22 @@ export class Outline {
     const { text } = token;
     if (END_BODY.has(text) ? this.prefixed : this.afterCommand) throw unexpected(token);
     if (text === "in") this.add(this.last === "v" ? "in v" : "in", token);
-    else if (!PREFIXES.has(text)) this.addStructure(token);
+    else if (!PREFIXES.has(text)) this.addStructure({ ...token, text: this.spelling(text) });
+    else if (this.previous === "coproc" && text !== "time") throw unexpected(token);
+  }
+
+  /** Bash also takes `for x; { …; }`, which the grammar does not. */
+  private spelling(keyword: string): string {
+    if (keyword === "}") return this.braces.pop() ?? keyword;
+    if (keyword !== "{") return keyword;
+    const opensLoop = LOOP_HEADS.has(this.pieces.at(this.last === ";" ? -2 : -1)?.text ?? "");
+    this.braces.push(opensLoop ? "done" : "}");
+    return opensLoop ? "do" : keyword;
   }
 
   private readOperator(token: Token): void {
     const { kind, text } = token;
+    if (this.previous === "coproc" && text !== "(") throw unexpected(token);
     if (this.prefixed && (kind === "newline" || text === ";")) this.addCommand(token);
     if (kind === "newline") {
       if (this.afterCommand || this.last === "in v") this.add(";", token);
@@ -151,6 +171,7 @@ function isTestExpression(operands: Token[]): boolean {
     if (text === "&&" || text === "||") terms.push([]);
     else if (text === "(" && term.length === 0) depth++;
     else if (text === ")" && depth > 0) depth--;
+    else if (text === "(" || text === ")") return false;
     else if (text !== "!" || term.length > 0) term.push(text);
   }
   const isTerm = ([first = "", second = "", ...rest]: string[]): boolean =>

@@ -23,7 +23,10 @@ export const tokenReading = ({ kind, text }: Token): string => (kind === "arithm
 
 function reading(shape: Shape): string[] {
   const unread = shape.text.slice(shape.tokens.at(-1)?.end ?? 0);
-  return [...significantTokens(shape).map(tokenReading), ...(shape.error ? (unread.match(UNREAD_TOKEN) ?? []) : [])];
+  return [
+    ...significantTokens(shape).map(tokenReading),
+    ...(shape.error ? (unread.replaceAll("\\\n", "").match(UNREAD_TOKEN) ?? []) : []),
+  ];
 }
 
 /** Bash reads the same words and operators from both: they differ in spacing at most. */

@@ -43,6 +43,7 @@ const REDIRECT = new RegExp(
 const ASSIGNMENT = /[A-Za-z_]\w*(?:\[[^\]\n]{0,256}\])?\+?=/y;
 const FUNCTION_BRACKETS = /[ \t]*\([ \t]*\)/y;
 const COMPOUND_AHEAD = /[ \t]+[({]/y;
+const TAKES_OPERAND = /^(\[\[|&&|\|\||[=!]?=|-[a-z])$/;
 const DECLARES = new Set(["declare", "typeset", "local", "export", "readonly", "eval", "alias", "let"]);
 
 export const isCaseTerminator = (text: string): boolean => text === ";;" || text === ";&" || text === ";;&";
@@ -119,7 +120,9 @@ export class Scanner {
       const end = scanBalanced(this.source, at, "(", ")");
       return this.push("arithmetic", end, mode === "start" ? mode : "loop-in");
     }
-    if (mode === "test" && this.tokens.at(-1)?.text === "=~") return this.regularExpression();
+    const matches =
+      mode === "test" && this.tokens.at(-1)?.text === "=~" && !TAKES_OPERAND.test(this.tokens.at(-2)?.text ?? "");
+    if (matches) return this.regularExpression();
     const redirect = skip(REDIRECT, text, at);
     if (redirect > at) return mode === "test" ? this.push("operand", redirect) : this.redirect(redirect);
     const operator = skip(OPERATOR, text, at);
@@ -145,7 +148,10 @@ export class Scanner {
     if (!["start", "prefix", "arguments"].includes(this.mode)) throw this.unexpected(end);
     const operator = this.push("redirect", end, this.mode === "start" ? "prefix" : this.mode);
     const start = this.skipBlanks();
-    const targetEnd = this.source.text[start] === "#" ? start : scanWord(this.source, start);
+    const { text } = this.source;
+    // In `> 2>&1` the digit opens the next redirect, but not in `2>&1>f`.
+    const noWord = text[start] === "#" || (!operator.text.endsWith("&") && skip(REDIRECT, text, start) > start);
+    const targetEnd = noWord ? start : scanWord(this.source, start);
     if (targetEnd === start) throw new ShellError(`nothing follows "${operator.text}"`, operator.start);
     const delimiter = this.push("target", targetEnd);
     if (/(?<!<)<<-?$/.test(operator.text)) this.heredocs.push({ operator, delimiter });
@@ -193,7 +199,8 @@ export class Scanner {
       case "loop-name":
         return this.push("name", end, "loop-in");
       case "loop-in":
-        if (text !== "in" && text !== "do") throw this.unexpected(end);
+        if (text !== "in" && text !== "do" && (text !== "{" || this.tokens.at(-1)?.kind === "name"))
+          throw this.unexpected(end);
         return this.push("keyword", end, text === "in" ? "loop-list" : "start");
       case "loop-list":
         return this.push("operand", end);

@@ -86,7 +86,7 @@ export function buildStructure(
     if (kind === "comment") mark("comment", start, end);
     if (kind === "newline" && start < lastCode && index > 0 && tokens[index - 1]?.kind !== "newline")
       mark("multi-line", start, end);
-    if (kind === "operator" && text === ";" && startsCommand(tokens[index + 1])) mark("sequence", start, end);
+    if (kind === "operator" && text === ";" && stage && startsCommand(tokens[index + 1])) mark("sequence", start, end);
     if (kind === "operator" && (text === "|" || text === "|&")) piping = stage?.pipeline;
     if (!INERT.has(kind)) stage = undefined;
     for (let closed = open.at(-1); closed?.end === end; closed = open.at(-1)) {

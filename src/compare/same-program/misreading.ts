@@ -25,11 +25,15 @@ export function misreadingBehind(edit: TextEdit, shape: Shape): Break | undefine
   const token = shape.tokens.find(({ kind, end }) => end > edit.start && kind !== "newline");
   if (!token || token.kind === "comment") return undefined;
   const inside = token.start < edit.start;
-  if (inside && edit.spacing && /^\\[ \t]/.test(shape.text.slice(edit.start - 1)) && !edit.text.startsWith(old)) {
-    return breakAt("escaped-space-trimmed", token);
-  }
+  if (trimsEscapedBlank(edit, old, shape)) return breakAt("escaped-space-trimmed", token);
   const cause = (inside ? withinToken(edit, token, shape) : undefined) ?? atToken(edit, token, shape);
   return cause && breakAt(cause, token);
+}
+
+/** At the end of a line, the backslash that is left makes a continuation, and so belongs to the edit. */
+function trimsEscapedBlank({ start, text, spacing }: TextEdit, old: string, shape: Shape): boolean {
+  if (/\\[ \t]+\n/.test(old)) return text.includes("\\\n");
+  return spacing && shape.text[start - 1] === "\\" && /^[ \t]/.test(old) && !text.startsWith(old);
 }
 
 function joinedLines({ start, end }: Span, { text, tokens, constructs }: Shape): Cause | undefined {
