@@ -1,7 +1,7 @@
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import type { Command } from "commander";
-import { SetupError } from "../base/errors.js";
-import { readText } from "../base/text-file.js";
+import { onFile, SetupError } from "../base/errors.js";
+import { encodingOf } from "../base/text-file.js";
 import type { HandbookFile, Settings } from "../config/settings.js";
 import { checkHandbook, checkLine, type HandbookReport, planMending } from "../handbook/check.js";
 import { entriesFor, realPath } from "../handbook/checksums.js";
@@ -56,11 +56,17 @@ export function define(command: Command): void {
     .action((args: string[], flags: Flags) => withRtk(flags, (rtk, settings) => run(args, flags, rtk, settings)));
 }
 
+/** Good enough to look for a label: a file in another encoding is a fault only if it holds the line. */
+function readLoosely(path: string): string {
+  const bytes = onFile(path, () => readFileSync(path));
+  return new TextDecoder(encodingOf(bytes)).decode(bytes);
+}
+
 /** Of a folder or a glob, the files that hold the line. */
 async function pathsIn(args: string[], label: string): Promise<string[]> {
   if (args.includes("-")) throw new SetupError("handbook reads files, not standard input");
   const found = await (await import("../corpus/paths.js")).expandPaths(args, [".md", ".mdc", ".txt"]);
-  const paths = found.filter(({ path, named }) => named || findCopies(readText(path), label).length > 0);
+  const paths = found.filter(({ path, named }) => named || findCopies(readLoosely(path), label).length > 0);
   if (paths.length === 0) throw new SetupError(`${args.join(", ")}: no file has a line labelled "${label}"`);
   return paths.map(({ path }) => path);
 }
@@ -86,10 +92,13 @@ async function filesFor(args: string[], flags: Flags, listed: HandbookFile[], la
   }));
 }
 
-async function receiptChange(path: string, rtk: Rtk, report: HandbookReport): Promise<Change[]> {
+async function receiptChange(path: string, rtk: Rtk, report: HandbookReport, files: HandbookFile[]): Promise<Change[]> {
+  const inputs = [rtk.config?.path, ...files.flatMap((file) => [file.path, file.checksums, file.verbatimIn])];
+  if (inputs.some((input) => input && realPath(input) === realPath(path))) {
+    throw new SetupError(`${path}: the receipt would overwrite a file that is being checked; name another`);
+  }
   const before = existsSync(path) ? readExact(path) : null;
-  if (before?.trim() && !/^\s*\{/.test(before))
-    throw new SetupError(`${path}: it holds something other than a receipt; name another file`);
+
   const after = `${inertJson(await receiptOf(rtk, report), 2)}\n`;
   return before === after ? [] : [{ path, before, after }];
 }
@@ -110,10 +119,11 @@ async function run(args: string[], flags: Flags, rtk: Rtk, { handbook }: Setting
       : "name the files that hold the line, or list them in rtk-conform.toml";
     throw new SetupError(why);
   }
+  const files = prints ? [] : await filesFor(args, flags, handbook.files, label);
   const report = prints
     ? await checkLine(rtk, await generateLine(rtk, { label, maxBytes: flags.maxBytes }), label)
-    : await (flags.write ? planMending : checkHandbook)(rtk, await filesFor(args, flags, handbook.files, label), label);
-  const receipt = flags.receipt === undefined ? [] : await receiptChange(flags.receipt, rtk, report);
+    : await (flags.write ? planMending : checkHandbook)(rtk, files, label);
+  const receipt = flags.receipt === undefined ? [] : await receiptChange(flags.receipt, rtk, report, files);
   await writeAll([...(flags.write ? report.changes : []), ...receipt]);
 
   const view = { version: rtk.version, mendWith: flags.write ? undefined : mendCommand(args, flags, rtk) };

@@ -4,7 +4,7 @@ import type { ConstructKind } from "../shell/shape.js";
  * The constructs that a line can name. `name` is how a generated line writes one. A probe puts `fragment` after
  * a command, `operator` between two, or a command in place of the `%` in `around`.
  */
-export const CONSTRUCTS = {
+const CONSTRUCTS = {
   "command-substitution": { name: "$(...)", fragment: "$(pwd)", around: "echo $(%)" },
   backticks: { name: "backticks", fragment: "`pwd`", around: "echo `%`" },
   "process-substitution": { name: "<(...)", fragment: "<(pwd)", around: "echo <(%)" },
@@ -39,5 +39,3 @@ interface Form {
 export type Named = keyof typeof CONSTRUCTS;
 
 export const formOf = (construct: Named): Form => CONSTRUCTS[construct];
-
-export const NAMED = Object.keys(CONSTRUCTS) as Named[];

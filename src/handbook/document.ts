@@ -9,7 +9,7 @@ export interface ReadCopy extends Copy {
 
 /** Text to write back: it encodes to the very same bytes, byte order mark and all. */
 export function readExact(path: string): string {
-  if (onFile(path, () => statSync(path)).isFIFO()) throw new SetupError(`${path}: it is a pipe, not a file`);
+  if (!onFile(path, () => statSync(path)).isFile()) throw new SetupError(`${path}: not a regular file`);
   const bytes = onFile(path, () => readFileSync(path));
   const text = bytes.toString("utf8");
   // UTF-16 with no byte order mark is valid UTF-8, full of NULs.

@@ -18,6 +18,7 @@ const BULLET = /^(?:[-*+•]|\d{1,3}[.)])\s+/;
 const OTHER_BLOCK = /^(?:#{1,6}\s|```|~~~|>\s|<\/?[a-z!][^(]*>|[-=*_]{3,}\s*$|\|.*\|\s*$)/;
 /** What starts every line of a block quote or of a comment in code. */
 const MARGIN = /^\ufeff?[ \t]*(?:(?:>[ \t]*)+|(?:#|\/\/+|--)(?=\s|$)[ \t]*)?/;
+const LONGEST_EXAMPLE = 200;
 const CLOSING_TAG = /<\/(?:p|li|td|div|dd)>|-->/;
 
 function labelPattern(label: string): RegExp {
@@ -52,18 +53,18 @@ function piecesAfter(text: string, from: number, limit: number, lead: string): P
   const mark = (line: string): string => margin(line).replace(/\s/g, "");
   const closer = closerFor(lead);
   const pieces: Piece[] = [];
-  let taken = "";
+  let recent = "";
   let isList = false;
   for (const span of linesFrom(text, from)) {
     const line = text.slice(span.start, Math.min(span.end, limit));
     const piece: Piece = { start: span.start, end: span.start + line.length };
     if (pieces.length > 0) {
-      const isEmpty = taken.trim() === "";
+      const isEmpty = recent === "";
       const sameMargin = mark(line) === mark(lead);
       const content = sameMargin ? line.slice(margin(line).length) : line.trimStart();
       if (content.trim() === "" && isEmpty) continue;
       // Inside brackets, "5) or" and "| head" are the rest of a wrapped example.
-      const inBrackets = taken.split("(").length > taken.split(")").length;
+      const inBrackets = /(?<![$<])\([^()]*$/.test(recent);
       const bullet = inBrackets ? undefined : BULLET.exec(content)?.[0];
       isList ||= isEmpty && bullet !== undefined;
       const leavesComment = !sameMargin && !isEmpty && /[#/-]/.test(mark(lead));
@@ -75,7 +76,7 @@ function piecesAfter(text: string, from: number, limit: number, lead: string): P
     const content = text.slice(piece.start, piece.end);
     const close = content.search(closer);
     pieces.push(close < 0 ? piece : { ...piece, end: piece.start + close });
-    taken += content;
+    recent = (recent + content).trim().slice(-LONGEST_EXAMPLE);
     if (close >= 0 || span.end >= limit) break;
   }
   return pieces;

@@ -6,11 +6,9 @@ import { measureConstruct, measurePipelines } from "./measure.js";
 import type { Bench } from "./probe.js";
 import type { Sentence } from "./read.js";
 import { splice } from "./splice.js";
-import type { Statement } from "./statement.js";
+import { isOnPipelines, type Statement } from "./statement.js";
 import { isFalse, verifySentences } from "./verify.js";
 import { type Length, lowerFirst, upperFirst, word } from "./wording.js";
-
-const isOnPipelines = ({ about }: Statement): boolean => about !== "construct" && about !== "example";
 
 /** The truth on all that the sentence speaks of. An example is worded anew with its claim, unless it stands alone. */
 async function truthFor(bench: Bench, { statements }: Sentence, withPipelines: boolean): Promise<Statement[]> {

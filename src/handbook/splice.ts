@@ -1,7 +1,6 @@
 import type { Edit } from "../shell/edit.js";
 import type { Span } from "../shell/shape.js";
-import type { Copy } from "./find.js";
-import { startOfLine } from "./find.js";
+import { type Copy, startOfLine } from "./find.js";
 
 const NARROWEST_WRAP = 40;
 
@@ -23,21 +22,24 @@ function escapeLike(words: string, old: string, lead: string): string {
   if (/&(amp|lt);|<code>/.test(old) || /<(p|li|td|dd)\b/.test(lead)) {
     return words.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
   }
-  return /^\s*\|/.test(lead) ? words.replaceAll("|", "\\|") : words;
+  const isEscaped = (char: string): boolean => old.includes(`\\${char}`) || (char === "|" && /^\s*\|/.test(lead));
+  return words.replace(/[$&<>|()`"]/g, (char) => (isEscaped(char) ? `\\${char}` : char));
 }
 
 /** Wraps the new words as the copy is wrapped. A line never starts with a mark that Markdown would act on. */
-function wrapLike(words: string, text: string, copy: Copy, at: number): string {
+function wrapLike(words: string, text: string, copy: Copy, { start, end }: Span): string {
   const source = text.slice(startOfLine(text, copy.start), copy.end);
   const breaks = [...source.matchAll(/(?<![.:]\s*)(?:\r\n?|\n)(?![ \t]*[-*+] )[ \t]*(?:(?:>|#|\/\/)[ \t]+)*/g)];
   const newline = breaks[0]?.[0];
   if (!newline) return words;
   const width = Math.max(NARROWEST_WRAP, ...source.split(/\r\n?|\n/).map((line) => line.length));
-  let column = at - startOfLine(text, at);
+  const restOfLine = text.slice(end, end + width).search(/[\r\n]|$/);
+  let column = start - startOfLine(text, start);
   return words
     .split(/ (?=[a-z(])/i)
-    .map((chunk, index) => {
-      const gap = index === 0 ? "" : column + 1 + chunk.length > width ? newline : " ";
+    .map((chunk, index, { length }) => {
+      const needs = chunk.length + (index === length - 1 ? restOfLine : 0);
+      const gap = index === 0 ? "" : column + 1 + needs > width ? newline : " ";
       column = (gap === newline ? newline.replace(/[\r\n]/g, "").length : column + gap.length) + chunk.length;
       return gap + chunk;
     })
@@ -49,5 +51,9 @@ export function splice(text: string, copy: Copy, sentence: Span, words: string):
   const { start, end } = placeOf(text, copy, sentence);
   if (words === "") return { start: copy.body.origins[sentence.start - 2]?.end ?? start, end, text: "" };
   const lead = text.slice(startOfLine(text, copy.start), copy.start);
-  return { start, end, text: wrapLike(escapeLike(words, text.slice(copy.start, copy.end), lead), text, copy, start) };
+  return {
+    start,
+    end,
+    text: wrapLike(escapeLike(words, text.slice(copy.start, copy.end), lead), text, copy, { start, end }),
+  };
 }

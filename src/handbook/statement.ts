@@ -14,12 +14,14 @@ export type Statement =
 /** The `consumer` of a producer that is rewritten whatever follows it. */
 export const ANY = "any command";
 
+export const isOnPipelines = ({ about }: Statement): boolean => about !== "construct" && about !== "example";
+
 const EFFECTS: Record<Effect, string> = {
   blocks: "a call containing % is never rewritten",
   allows: "a call containing % is still rewritten",
   splits: "% are rewritten segment by segment",
   joins: "% are not rewritten segment by segment",
-  leads: "in % only the first segment is rewritten",
+  leads: "in % only the first command is rewritten",
   hides: "a command inside % is not rewritten",
   enters: "a command inside % is rewritten",
 };

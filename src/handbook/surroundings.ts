@@ -6,7 +6,9 @@ export interface Mention {
 }
 
 const NEARBY_LINES = 10;
-const RTK_VERSION = /\brtk\b[^\d]{0,24}?\bv?(\d+\.\d+(?:\.\d+)?)(?!\.?\d)/gi;
+// "RTK v0.50.0" and "measured on 0.50.0", but not "Node 20.1.0".
+const RTK_VERSION =
+  /(?:\brtk\b\D{0,24}?|(?<=\b(?:on|with|for|of|since|against|version|release) )(?=v?\d+\.\d+\.\d))\bv?(\d+\.\d+(?:\.\d+)?)(?!\.?\d)/gi;
 
 const linesOf = (text: string): string[] => text.replace(/^\ufeff/, "").split(/\r\n?|\n/);
 

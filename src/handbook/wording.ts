@@ -2,7 +2,7 @@ import { formOf, type Named } from "./constructs.js";
 import { scopeOf } from "./judge.js";
 import { asFilter, asSource } from "./programs.js";
 import type { Effect } from "./rule.js";
-import type { Statement } from "./statement.js";
+import { ANY, type Statement } from "./statement.js";
 
 /** `plain` drops the examples, and `terse` every word that it can. */
 export const LENGTHS = ["full", "plain", "terse"] as const;
@@ -32,7 +32,7 @@ const FORMS: [effect: Effect, isSeparator: boolean, conjunction: string, full: s
   ["allows", false, "or", "A call containing % is still rewritten.", "RTK rewrites calls with %."],
   ["splits", true, "and", "% are rewritten segment by segment.", "% go by segment."],
   ["blocks", true, "and", "% are never rewritten.", "RTK skips %."],
-  ["leads", true, "and", "In % only the first segment is rewritten.", "In % only the first segment is rewritten."],
+  ["leads", true, "and", "In % only the first command is rewritten.", "% are not split."],
   ["joins", true, "and", "% are not rewritten segment by segment.", "% are not split."],
   ["enters", false, "or", "RTK also rewrites inside %.", "RTK rewrites inside %."],
   ["hides", false, "or", "RTK does not rewrite inside %.", "RTK never rewrites inside %."],
@@ -40,7 +40,7 @@ const FORMS: [effect: Effect, isSeparator: boolean, conjunction: string, full: s
 
 function wordConstructs(facts: Statement[], length: Length): string[] {
   const said = facts.filter((fact) => fact.about === "construct");
-  return FORMS.flatMap(([effect, isSeparator, conjunction, full, terse]) => {
+  const sentences = FORMS.flatMap(([effect, isSeparator, conjunction, full, terse]) => {
     const group = said.filter((fact) => fact.effect === effect && "operator" in formOf(fact.construct) === isSeparator);
     const names = nameAll(
       group.map(({ construct }) => construct),
@@ -48,31 +48,34 @@ function wordConstructs(facts: Statement[], length: Length): string[] {
     );
     return group.length > 0 ? [(length === "terse" ? terse : full).split("%").join(names)] : [];
   });
+  return sentences.map((sentence) => sentence.replace(/^(In multi-line blocks only the first) command/, "$1 line"));
 }
 
 function wordPipelines(facts: Statement[], length: Length, producer: string): string[] {
   const { consumers, finals, middle, denied } = scopeOf(facts);
   const isTerse = length === "terse";
   const only = facts.some(({ about }) => about === "only");
-  const names = (programs: string[]): string => (isTerse ? programs.join("/") : list(programs, "or"));
-  const example = (source: string, filter: string, fate = ""): string =>
-    length === "full" ? ` (${source} | ${asFilter(filter)}${fate})` : "";
-  const consumer = consumers === "any" ? "sort" : consumers.includes("head") ? "head" : consumers[0];
-  const [final] = finals === "any" ? [] : finals;
-  const feeds = consumers === "any" ? "any command" : names(consumers);
+  const names = (programs: string[] | "any"): string =>
+    programs === "any" ? ANY : isTerse ? programs.join("/") : list(programs, "or");
+  const example = (source: string, filter: string | undefined, fate = ""): string =>
+    length === "full" && filter ? ` (${source} | ${asFilter(filter)}${fate})` : "";
+  const fed = consumers === "any" ? ["sort"] : consumers;
+  // A consumer that is also rewritten as a final stage would blur an example about the producer.
+  const consumer = ["head", ...fed].find((name) => fed.includes(name) && !finals.includes(name));
+  const feeds = fed.length > 0;
   const items = [
-    consumer && `a ${isTerse ? "" : "supported "}producer feeding ${feeds}${example(producer, consumer)}`,
+    feeds && `a ${isTerse ? "" : "supported "}producer feeding ${names(consumers)}${example(producer, consumer)}`,
     middle && "a middle stage",
-    final && `a final ${names([...finals])}${isTerse ? "" : " stage"}${consumer ? "" : example(producer, final)}`,
-  ].filter((item) => typeof item === "string");
+    finals.length > 0 &&
+      `a final ${names(finals)}${isTerse ? "" : " stage"}${feeds ? "" : example(producer, finals[0])}`,
+  ].filter((item) => item !== false);
   if (items.length === 0) return only ? ["Pipelines are never rewritten."] : [];
-  const [program] = denied.producers;
-  const denial = program && (isTerse ? `, not ${program}` : `; ${program} is no such producer`);
-  const ending = program
-    ? denial + example(asSource(program), consumers === "any" ? "head" : (consumer ?? "head"), " is not rewritten")
-    : !consumer && only && !isTerse
-      ? ", never the producer"
-      : "";
+  const denials = denied.producers.map((name) =>
+    isTerse
+      ? `, not ${name}`
+      : `; ${name} is no such producer${example(asSource(name), consumer, " is not rewritten")}`,
+  );
+  const ending = only && !feeds && !isTerse ? ", never the producer" : denials.join("");
   const joined = items.join(isTerse ? " or " : ", or ");
   return [`In a ${isTerse ? "pipe" : "pipeline"} RTK rewrites ${only ? "only " : ""}${joined}${ending}.`];
 }

@@ -35,7 +35,7 @@ function statementsOn(token: Token, predicate: Predicate, inside: boolean): (Sta
 
 /** A list of constructs with one predicate around it: "a call with $(...) or a heredoc is never rewritten". */
 export function readConstructs(tokens: Token[], context: Context): Clause | null {
-  const shape = /^([-jnvlstoubi,&]*)([cp](?:[,&/j]+i?[cp])*)([nvlstoub,&]*)$/.exec(lettersOf(tokens));
+  const shape = /^(-?[jnvlstoubi,&]*)([cp](?:[,&/j]+i?[cp])*)([nvlstoub,&]*)$/.exec(lettersOf(tokens));
   if (!shape) return null;
   const [, before = "", , after = ""] = shape;
   // "RTK rewrites A and B is not" is two clauses.

@@ -5,7 +5,7 @@ import { lettersOf, type Token } from "./tokens.js";
 
 const GROUP = "g(?:/g)*";
 // One conjunction closes a list, so "cat, head or tail, or grep as the last stage" splits in one place only.
-const LIST = `${GROUP}(?:(?:,${GROUP})*(?:,?[&j]${GROUP})?|(?:[&j]${GROUP})+)`;
+const LIST = `${GROUP}(?:(?:,${GROUP})+(?:,?[&j]${GROUP})?|(?:[&j]${GROUP})*)`;
 const PRODUCER = `(?:r+(?:,?:)?(?<named>${LIST})?r?(?:,?-(?<denied>${LIST}))?|(?<first>${LIST})r*)`;
 const FEEDS = `(?:,?(?<only>o)?(?:f|f?k)f?o?(?<consumers>${LIST})k?o?|,?(?<any>a))`;
 
@@ -47,8 +47,9 @@ const programsIn = (tokens: Token[]): string[] => tokens.filter(({ letter }) => 
 function readItems(tokens: Token[], rewritten: boolean, most = 3): Statement[][] {
   const whole = readItem(tokens, rewritten);
   if (whole || most === 1) return whole ? [whole] : [];
-  return [...lettersOf(tokens).matchAll(/[,&j]+[ou]?/g)].flatMap(({ 0: gap, index }) => {
-    const first = readItem(tokens.slice(0, index), rewritten);
+  return [...lettersOf(tokens).matchAll(/[,&j]+o?/g)].flatMap(({ 0: gap, index }) => {
+    // In "no producer, only a final grep", a new clause starts.
+    const first = gap.endsWith("o") ? null : readItem(tokens.slice(0, index), rewritten);
     const rests = first ? readItems(tokens.slice(index + gap.length), rewritten, most - 1) : [];
     return rests.map((rest) => [...(first ?? []), ...rest]);
   });
@@ -100,22 +101,22 @@ export function readPipeline(clause: Token[], context: Context): Clause | null {
   const verbs = letters.replace(/(?<!^)j|[^nvlj]/g, "");
   if (!/[vl]/.test(verbs) && /gu?bn?b?[rk]|^o?[rk][b,]o?g/.test(letters) && !letters.startsWith("-"))
     return readRoles(tokens);
-  if (!VERB_PLACES.test(letters) || /gbn?[rk]/.test(letters)) return null;
+  // In "feeding head, even gh" and "feeding head, and git is a producer", a new clause starts.
+  if (!VERB_PLACES.test(letters) || /gbn?[rk]|g[,&]+ug/.test(lettersOf(tokens))) return null;
   const isElse = /^[no]?[nvlb]*e[nvlb]*$/.test(letters);
-  const predicate = /^neb$/.test(letters) ? { rewritten: false, negated: true } : predicateOf(verbs, tokens, context);
+  const predicate = /^neb?$/.test(letters) ? { rewritten: false, negated: true } : predicateOf(verbs, tokens, context);
   if (!predicate || predicate.segments) return null;
   const { rewritten } = predicate;
   const limit: Statement = { about: "only", scope: "pipeline" };
   if (isElse) return context.piped && !rewritten ? { statements: [limit], predicate } : null;
 
   const subjects = trimPauses(without(/^[-j]/.test(letters) ? tokens.slice(1) : tokens, "nvlbu"));
-  const isLimited = subjects[0]?.letter === "o";
-  const items = trimPauses(subjects.slice(Number(isLimited)));
+  const isLimited = /^o|^[rz]g*o$/.test(lettersOf(subjects));
+  const items = trimPauses(isLimited ? subjects.toSpliced(lettersOf(subjects).indexOf("o"), 1) : subjects);
   if (isLimited && !rewritten) return null;
   const [statements, ambiguous] = BARE_LIST.test(lettersOf(items))
     ? readBare(programsIn(items), rewritten, context)
     : readItems(items, rewritten);
-  // "The last command" need not be a pipeline's.
-  if (!statements || ambiguous || (!context.piped && !/[grfa]/.test(letters))) return null;
+  if (!statements || ambiguous || !context.piped) return null;
   return { statements: isLimited ? [...statements, limit] : statements, predicate };
 }

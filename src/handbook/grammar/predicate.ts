@@ -24,7 +24,7 @@ export interface Context {
 
 const FORMS: [RegExp, Omit<Predicate, "negated">][] = [
   [/^(v|nl+)$/, { rewritten: true }],
-  [/^(nv|vn|l+|nvl+|l+nv)$/, { rewritten: false }],
+  [/^(nv|vn|l+|nvl+|l+nv|ovn|von)$/, { rewritten: false }],
   [/^(vs+|s+vs*|s+)$/, { rewritten: true, segments: "each" }],
   [/^n(vs+|s+)$/, { rewritten: false, segments: "each" }],
   [/^(otv|vot|tvo|nsotv)$/, { rewritten: true, segments: "first" }],
@@ -37,11 +37,12 @@ function elliptic(tokens: Token[], { previous }: Context): Predicate | null {
   const same = previous.predicate;
   const opposite = { ...same, rewritten: !same.rewritten, negated: !same.negated };
   if (letters.startsWith("-")) return /[nj]/.test(letters) ? null : opposite;
-  if (letters.startsWith("j")) return same.negated ? same : null;
+  if (letters.startsWith("j")) return same.negated ? same : /j.*j/.test(letters) ? opposite : null;
   if (/^n[^n]*$/.test(letters)) return /^(not|never)$/i.test(tokens[0]?.text ?? "") ? opposite : null;
-  if (/^[^n]*bn[uip]*$|^n[eip]*b$/.test(letters)) return same.negated ? null : opposite;
+  if (/^[^n]+(bnb?|nb)[uip]*$/.test(letters)) return same.negated ? null : opposite;
   if (letters.includes("n")) return null;
   if (letters.includes("u")) return same;
+  if (letters.startsWith("o")) return same.rewritten ? null : opposite;
   return letters.endsWith("b") && same.negated ? opposite : null;
 }
 

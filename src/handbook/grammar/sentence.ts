@@ -21,6 +21,12 @@ const IMPERATIVE =
 const QUALIFIER =
   /^\W*(only|unless|except|if|when|whenever|before|after|since|from|until|on|in|for|with|without|as of|up to)\b/i;
 
+function isImperative(tokens: Token[]): boolean {
+  const setting = /^(?:[i_]+[pc],)?/.exec(lettersOf(tokens))?.[0] ?? "";
+  const words = tokens.slice(setting.length).map(({ text }) => text);
+  return IMPERATIVE.test(words.join(" "));
+}
+
 const isAside = ({ letter }: Token): boolean => letter === "(";
 const meaningful = (tokens: Token[]): Token[] => tokens.filter(({ letter }) => letter !== "_");
 
@@ -37,7 +43,7 @@ function arrangeAsides(tokens: Token[]): Token[] {
     if (host === "r") return letters.startsWith(":") ? inner : [{ ...token, letter: ":" }, ...inner];
     return /[zk]/.test(host) ? inner.filter(({ letter }) => letter !== ":") : [token];
   });
-  const match = /,?:[_,]*x(?:>x|(?:[,&]+x)*)(?![_x>]*[bvln])/.exec(lettersOf(inlined));
+  const match = /(?:,?:[_,]*|(?<=[gc].*[vls]_*),)x(?:>x|(?:[,&]+x)*)(?!(?:[,&]+x)*_*[bvln>])/.exec(lettersOf(inlined));
   if (!match) return inlined;
   const inner = trimPauses(inlined.slice(match.index, match.index + match[0].length));
   const aside: Token = { letter: "(", text: "", start: inner[0]?.start ?? 0, end: inner.at(-1)?.end ?? 0, inner };
@@ -48,7 +54,9 @@ function readAside({ inner = [] }: Token, host: Clause, piped: boolean): Part[] 
   const tokens = trimPauses(inner[0]?.letter === ":" ? inner.slice(1) : inner);
   if (!/^x([,&;]+x)*$/.test(lettersOf(tokens))) return readClauses(tokens, { previous: host, piped }).parts;
   const { rewritten, segments } = host.predicate;
-  if (segments && !rewritten) return [inner];
+  // A bare example shares the fate of its clause, if the clause speaks of just one.
+  const isMixed = host.statements.some((said) => "rewritten" in said && said.rewritten !== rewritten);
+  if (isMixed || (segments && !rewritten)) return [inner];
   return tokens
     .filter(({ letter }) => letter === "x")
     .map(({ text }) => ({ about: "example", command: text, rewritten }));
@@ -56,16 +64,7 @@ function readAside({ inner = [] }: Token, host: Clause, piped: boolean): Part[] 
 
 /** One subject list with one predicate, and its asides. */
 function readSimple(tokens: Token[], context: Context): Reading | null {
-  const start = lettersOf(tokens).search(/(?<=^(?:i_*p,?)?)[^i]/);
-  if (
-    IMPERATIVE.test(
-      tokens
-        .slice(start)
-        .map(({ text }) => text)
-        .join(" "),
-    )
-  )
-    return null;
+  if (isImperative(tokens)) return null;
   const words = trimPauses(meaningful(tokens).filter((token) => !isAside(token))).filter(
     // "A heredoc such as <<EOF" and "command substitution $(...)" name one thing twice.
     ({ constructs }, at, all) => !constructs || String(constructs) !== String(all[at - 1]?.constructs),

@@ -1,11 +1,11 @@
 import type { Span } from "../../shell/shape.js";
 import type { Named } from "../constructs.js";
 import { PROGRAMS } from "../programs.js";
-import { CONSTRUCT_PHRASES, type Letter, PHRASES } from "./lexicon.js";
+import { CONSTRUCT_PHRASES } from "./construct-phrases.js";
+import { type Letter, PHRASES } from "./lexicon.js";
 
 export interface Token extends Span {
-  /** `(` is an aside in brackets. */
-  letter: Letter | "(";
+  letter: Letter;
   /** Without the marks of a code span. */
   text: string;
   constructs?: Named[];
@@ -45,10 +45,13 @@ const OPERATOR = / (?:\|\|?|&&|[12&]?>>?|<+)|[$<]\(|; /;
 
 const ENTRIES = [
   ...CONSTRUCT_PHRASES.map(([constructs, pattern]) => ({ letter: "c" as const, pattern, constructs })),
-  ...PHRASES.map(([letter, pattern]) => ({ letter, pattern, constructs: undefined })),
+  ...Object.entries(PHRASES).map(([letter, pattern]) => ({ letter: letter as Letter, pattern, constructs: undefined })),
   { letter: "g" as const, pattern: `${PROGRAM}${SUBCOMMAND}?(?: --?[a-z]+(?: \\d+)?)*`, constructs: undefined },
 ].flatMap(({ pattern, ...entry }) =>
-  alternatives(pattern).map((phrase) => ({ ...entry, pattern: sticky(`${phrase}(?:(?<!\\w)|(?![\\w-])|(?=n't))`) })),
+  alternatives(pattern.replace(/\n */g, "|")).map((phrase) => ({
+    ...entry,
+    pattern: sticky(`${phrase}(?:(?<!\\w)|(?![\\w-])|(?=n't))`),
+  })),
 );
 
 const SPANS = { quoted: sticky(QUOTED.source), brackets: sticky(BRACKETS.source), word: sticky("[\\w'-]+|.", "su") };
@@ -96,6 +99,7 @@ function tokensAt(text: string, start: number): Match[] {
       : [readCode(code, end)];
   }
   const aside = matchAt(SPANS.brackets, text, start)?.[0];
+  if (aside && /^\((?:[a-d1-4]|i+)\)$/.test(aside)) return [{ letter: "_", text: aside, end: start + aside.length }];
   if (aside) {
     const inner = tokenize(aside.slice(1, -1), start + 1);
     return [{ letter: "(", text: aside, end: start + aside.length, inner }];

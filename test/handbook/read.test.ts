@@ -1,0 +1,33 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { readLine } from "../../src/handbook/read.js";
+import { readingOf, UNREADABLE, WORDINGS } from "./wordings.js";
+
+const cases = WORDINGS.flatMap(([reading, ...wordings]) => wordings.map((wording) => [wording, reading]));
+
+test.each(cases)("reads: %s", (wording, reading) => {
+  expect(readingOf(wording)).toEqual(reading.toSorted());
+});
+
+test.each(UNREADABLE)("leaves unread, even after a claim: %s", (sentence) => {
+  expect(readingOf(sentence)).toEqual([`?${sentence}`]);
+  for (const claim of ["Heredocs are never rewritten.", "In a pipeline a final grep is rewritten."]) {
+    expect(readLine(`${claim} ${sentence}`)[1]).toMatchObject({ statements: [], unread: [sentence] });
+  }
+});
+
+test("a full stop in code, in brackets or in an abbreviation ends no sentence", () => {
+  const sentences = ["RTK skips $(...), e.g. `echo $(ls . | wc)`.", "See docs/rtk.md (v0.50.0. Or later).", "&& works"];
+  expect(readLine(sentences.join(" ")).map(({ text }) => text)).toEqual(sentences);
+});
+
+test("any run of a line's words is read without a fault, and every sentence is accounted for", () => {
+  const words = cases.flatMap(([wording]) => wording.split(" "));
+  const property = fc.property(fc.array(fc.constantFrom(...words), { maxLength: 60, size: "max" }), (run) => {
+    const line = run.join(" ");
+    const sentences = readLine(line);
+    expect(sentences.map(({ start, end }) => line.slice(start, end)).join(" ")).toBe(line);
+    for (const { statements, unread } of sentences) expect(statements.length + unread.length).toBeGreaterThan(0);
+  });
+  fc.assert(property, { seed: 1, numRuns: 200 });
+});
