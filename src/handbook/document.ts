@@ -13,8 +13,8 @@ export function readExact(path: string): string {
   const bytes = onFile(path, () => readFileSync(path));
   const text = bytes.toString("utf8");
   // UTF-16 with no byte order mark is valid UTF-8, full of NULs.
-  if (text.includes("\0") || !bytes.equals(Buffer.from(text)))
-    throw new SetupError(`${path}: not UTF-8 text; save it as UTF-8`);
+  if (text.includes("\0")) throw new SetupError(`${path}: not UTF-8 text, for it holds NUL bytes; save it as UTF-8`);
+  if (!bytes.equals(Buffer.from(text))) throw new SetupError(`${path}: not UTF-8 text; save it as UTF-8`);
   return text;
 }
 

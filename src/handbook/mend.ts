@@ -33,6 +33,12 @@ async function falseSentences(bench: Bench, { sentences }: ReadCopy): Promise<Se
   return sentences.filter(({ text }) => failed.some(({ sentence }) => sentence === text));
 }
 
+/** The new words start and end as the old ones did. */
+function punctuateLike(words: string, { body }: ReadCopy, { start, text }: Sentence): string {
+  const runsOn = (start === 0 || body.text[start - 2] === ";") && !/^[A-Z][a-z ]/.test(text);
+  return (runsOn ? lowerFirst(words) : words).replace(/\.$/, text.endsWith(";") ? ";" : ".");
+}
+
 interface Mending {
   path: string;
   text: string;
@@ -52,8 +58,7 @@ async function mendCopy(bench: Bench, { path, text }: Mending, copy: ReadCopy, l
         `${path}:${copy.line}: a false sentence also says "${unread}", which was not read and would be lost; give that a sentence of its own${words && `, or edit by hand: the truth is "${words}"`}`,
       );
     }
-    const followsColon = sentence.start === 0 && !/^[A-Z][a-z ]/.test(sentence.text);
-    return splice(text, copy, sentence, followsColon ? lowerFirst(words) : words);
+    return splice(text, copy, sentence, punctuateLike(words, copy, sentence));
   });
   return Promise.all(edits);
 }

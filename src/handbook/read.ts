@@ -1,9 +1,11 @@
+import { slice } from "../shell/edit.js";
 import type { Span } from "../shell/shape.js";
 import type { Clause, Context } from "./grammar/predicate.js";
 import { readClauses } from "./grammar/sentence.js";
 import { BRACKETS, lettersOf, QUOTED, type Token, tokenize } from "./grammar/tokens.js";
 import { describe, isOnPipelines, type Statement } from "./statement.js";
 
+/** What `--write` replaces as one: a sentence, or a part between semicolons that stands by itself. */
 export interface Sentence extends Span {
   text: string;
   statements: Statement[];
@@ -16,7 +18,7 @@ const MAX_SENTENCE = 1000;
 
 const OF_PRODUCERS = /supported|eligible|qualif|exception/;
 
-const FULL_STOP = /(?<![\s.]|\b(?:e\.g|i\.e|etc|vs|cf))[.!?](?=\s|$)|(?<=\.\))(?= [A-Z]|$)|\n|$/;
+const FULL_STOP = /(?<![\s.]|\b(?:e\.g|i\.e|etc|vs|cf))[.!?](?=\s|$)|(?<![\s/(]);(?=\s)|(?<=\.\))(?= [A-Z]|$)|\n|$/;
 const BOUNDARY = new RegExp(`${QUOTED.source}|${BRACKETS.source}|(?<stop>${FULL_STOP.source})`, "g");
 
 function splitSentences(text: string): Span[] {
@@ -49,20 +51,51 @@ function contextOf(tokens: Token[], before: Clause | undefined): Context {
   return { previous: leans ? before : undefined, piped: mentionsPipe(tokens) || staysOnPipes };
 }
 
+function readSpan(text: string, span: Span, tokens: Token[], context: Context): [Sentence, Clause | undefined] {
+  const { parts, last } = readClauses(tokens, context);
+  const whole = slice(text, span);
+  const statements = parts.flatMap((part) => (Array.isArray(part) ? [] : [part]));
+  const clauses = parts.flatMap((part) => (Array.isArray(part) ? [text.slice(part[0]?.start, part.at(-1)?.end)] : []));
+  return [{ ...span, text: whole, statements, unread: statements.length > 0 ? clauses : [whole] }, last];
+}
+
+/** After a semicolon: "gh is not", an example, or more on the same pipelines. */
+function goesWith(before: Sentence, next: Sentence, tokens: Token[]): boolean {
+  if (!before.text.endsWith(";") || before.statements.length === 0 || next.statements.length === 0) return false;
+  const bothOnPipelines = [before, next].every(({ statements }) => statements.some(isOnPipelines));
+  return (
+    bothOnPipelines || !/[vls]/.test(lettersOf(tokens)) || next.statements.every(({ about }) => about === "example")
+  );
+}
+
+const joined = (text: string, before: Sentence, next: Sentence): Sentence => ({
+  start: before.start,
+  end: next.end,
+  text: text.slice(before.start, next.end),
+  statements: [...before.statements, ...next.statements],
+  unread: [...before.unread, ...next.unread],
+});
+
 /** Reads the text after a label into what each sentence says. */
 export function readLine(text: string): Sentence[] {
-  let previous: Clause | undefined;
-  return splitSentences(text).map((span) => {
-    const sentence = text.slice(span.start, span.end);
-    const body = sentence.replace(/^\((.*)\.\)$/, "$1").replace(/(?<!\.)[.!]$/, "");
-    const tokens = body.length > MAX_SENTENCE ? [] : tokenize(body);
-    const { parts, last } = readClauses(tokens, contextOf(tokens, previous));
-    previous = last;
-    const said = parts.flatMap((part) => (Array.isArray(part) ? [] : [part]));
-    const clauses = parts.flatMap((part) =>
-      Array.isArray(part) ? [body.slice(part[0]?.start, part.at(-1)?.end)] : [],
-    );
-    const statements = [...new Map(said.map((statement) => [describe(statement), statement])).values()];
-    return { ...span, text: sentence, statements, unread: said.length > 0 ? clauses : [sentence] };
-  });
+  const sentences: Sentence[] = [];
+  let context: Context = { piped: false };
+  for (const span of splitSentences(text)) {
+    const body = slice(text, span)
+      .replace(/^\((.*)\.\)$/, " $1")
+      .replace(/(?<!\.)[.!;]$/, "");
+    const tokens = body.length > MAX_SENTENCE ? [] : tokenize(body, span.start);
+    const before = sentences.at(-1);
+    context = before?.text.endsWith(";")
+      ? { ...context, piped: context.piped || mentionsPipe(tokens) }
+      : contextOf(tokens, context.previous);
+    const [sentence, previous] = readSpan(text, span, tokens, context);
+    context = { ...context, previous };
+    if (before && goesWith(before, sentence, tokens)) sentences.splice(-1, 1, joined(text, before, sentence));
+    else sentences.push(sentence);
+  }
+  return sentences.map(({ statements, ...sentence }) => ({
+    ...sentence,
+    statements: [...new Map(statements.map((statement) => [describe(statement), statement])).values()],
+  }));
 }

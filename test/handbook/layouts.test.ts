@@ -110,8 +110,13 @@ test.each([
   ],
   [
     "each topic of one sentence",
-    "&& chains go by segment; producers are rewritten.",
+    "&& chains go by segment, and producers are rewritten.",
     `&& chains are rewritten segment by segment. ${PIPES_ON_045}`,
+  ],
+  [
+    "only its false part, between semicolons",
+    "&& chains go by segment; producers are rewritten; gh is not; ask Ops.",
+    `&& chains go by segment; i${PIPES_ON_045.slice(1, -1)}; ask Ops.`,
   ],
 ])("a false sentence is replaced: %s", async (_, before, after) => {
   expect(await mend(`Automatic RTK: Mind this. ${before}`)).toBe(`Automatic RTK: Mind this. ${after}`);
@@ -119,6 +124,6 @@ test.each([
 
 test("a false sentence that also holds policy is not dropped", async () => {
   await expect(
-    mend("Automatic RTK: a producer feeding head is rewritten; ask Ops before you rely on it."),
+    mend("Automatic RTK: a producer feeding head is rewritten, but ask Ops before you rely on it."),
   ).rejects.toThrow(/a\.md:1: .*"ask Ops before you rely on it".*the truth is "In a pipeline/);
 });

@@ -198,6 +198,9 @@ export const WORDINGS = [
     "RTK rewrites a producer feeding any command.",
   ],
   [["!*|*", "final:grep", ONLY], "In a pipeline RTK rewrites no producer, only a final grep."],
+  [["final:grep", "!*|grep"], "A final grep is rewritten, but its producer is not."],
+  [["*|head", "?head is not"], "A producer feeding head is rewritten, but head is not."],
+  [["final:grep", NOT_GH], "RTK rewrites a final grep stage; gh pipelines are left alone."],
   [["leads:&&"], "Only the first command of an && chain is rewritten."],
   [
     ["*|head", "!gh|*", "?gh pr view 1 | head"],
@@ -266,5 +269,13 @@ export const UNREADABLE = [
   "Not all pipelines are rewritten.",
   "Pipelines are not always rewritten.",
   "&& chains are rewritten as a whole.",
+  "Comments stay as written.",
+  "Variables are left unchanged.",
+  "Unsupported producers are left alone.",
+  "RTK never rewrites cd in && chains.",
+  "Commands in a heredoc are never rewritten.",
+  "A pipeline with a heredoc is never rewritten.",
+  "Heredocs used to block the rewrite.",
+  "We never rewrite heredocs.",
   "Is a heredoc rewritten?",
 ];

@@ -18,7 +18,7 @@ const FOR_ONE: Record<Named, string> = {
   "process-substitution": raw`<${BODY}( (process )?substitutions?)?|<\((?=[,\s]|$)|process[- ]substitutions?`,
   "output-substitution": `>${BODY}`,
   "arithmetic-expansion": raw`\$\(${BODY}\)|arithmetic( expansions?)?`,
-  "parameter-expansion": raw`(shell )?variables?|(variable|parameter) expansions?|\$(var|\{(var|\.{3})\})`,
+  "parameter-expansion": raw`(?<=a )(shell )?variable|(variable|parameter) expansions?|\$(var|\{(var|\.{3})\})`,
   "redirect-to-file": raw`${SENDS}(to|into) ${FILE}|((file|output|>) )*${REDIRECT}
     >>?( ?(file|f|out|path)(\.\w+)?)?( ${REDIRECT})?`,
   "redirect-from-file": `${REDIRECT} from ${FILE}|input ${REDIRECT}|<( ?file)?`,
@@ -26,7 +26,7 @@ const FOR_ONE: Record<Named, string> = {
   "redirect-descriptor": `2>&1( ${REDIRECT})?`,
   heredoc: "here[- ]?doc(ument)?s?|<<-?( ?'?EOF'?)?",
   "here-string": "here[- ]?strings?|<<<",
-  comment: "comments?",
+  comment: "(?<=a )comment",
   "and-chain": `&&${CHAIN}|and-(chains?|lists?)|chain(s|ed)?`,
   "or-chain": raw`\|\|${CHAIN}|or-(chains?|lists?)`,
   sequence: `((?<=^|[ /(]);|semicolons?)${CHAIN}`,

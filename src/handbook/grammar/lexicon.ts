@@ -49,7 +49,7 @@ export const PHRASES = {
   l: `leaves?|left|unchanged|untouched|unmodified|unrewritten|raw|verbatim|pass(es|ed)?( (straight )?through)?
     (?<!, )as[- ]is(?! an? | the )|as (written|typed|it is|they are)
     skip(s|ped)?|ignore[sd]|declines?|gives up( on)?|bails( out)?( on)?|blockers
-    excluded|excepted|unsupported|exempt|(the|an) exception
+    excluded|exempt|(?<=(is|are) )unsupported|(the|an) exception
     ${STOPS} ${REWRITING}|(${STOPS}|keeps?) ${CALL} from (being rewritten|rewriting)
     (blocks?|bypass(es)?|disables?) ${CALL}|opts? ${CALL} out( of rewriting)?
     (turns?|switch(es)?) (off ${REWRITING}|${REWRITING} off)|${REWRITING} is (skipped|disabled|blocked|off)`,

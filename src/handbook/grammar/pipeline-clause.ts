@@ -58,6 +58,9 @@ function readItems(tokens: Token[], rewritten: boolean, most = 3): Statement[][]
 /** "But not gh" denies a producer, "but not sed" a consumer or a final stage: whichever was spoken of. */
 function readBare(programs: string[], rewritten: boolean, { previous, piped }: Context): Statement[][] {
   const spoken = (about: string): boolean => previous?.statements.some((said) => said.about === about) ?? false;
+  // In "feeding head, but head is not", it is head that is not rewritten.
+  if (previous?.statements.some((said) => said.about === "producer" && programs.includes(said.consumer ?? "")))
+    return [];
   if (!piped || (programs.some(isFilter) && !spoken("final") && !spoken("producer"))) return [];
   const roleOf = (program: string): Statement => {
     if (!isFilter(program)) return { about: "producer", program, rewritten };
@@ -65,6 +68,15 @@ function readBare(programs: string[], rewritten: boolean, { previous, piped }: C
     return isFinal ? { about: "final", program, rewritten } : { about: "producer", consumer: program, rewritten };
   };
   return [programs.map(roleOf)];
+}
+
+function readSubjects(items: Token[], rewritten: boolean, context: Context): Statement[][] {
+  if (BARE_LIST.test(lettersOf(items))) return readBare(programsIn(items), rewritten, context);
+  // In "a final grep is rewritten, but not its producer", the producer is the one that feeds grep.
+  const isTheProducer = lettersOf(items) === "r" && !items[0]?.text.endsWith("s") && !rewritten;
+  const finals = (context.previous?.statements ?? []).flatMap((said) => (said.about === "final" && said.program) || []);
+  if (!isTheProducer || finals.length === 0) return readItems(items, rewritten);
+  return [finals.map((consumer) => ({ about: "producer", consumer, rewritten }))];
 }
 
 /** "sed is a consumer", "gh is no such producer", "the consumers are cat and head". */
@@ -114,9 +126,7 @@ export function readPipeline(clause: Token[], context: Context): Clause | null {
   const isLimited = /^o|^[rz]g*o$/.test(lettersOf(subjects));
   const items = trimPauses(isLimited ? subjects.toSpliced(lettersOf(subjects).indexOf("o"), 1) : subjects);
   if (isLimited && !rewritten) return null;
-  const [statements, ambiguous] = BARE_LIST.test(lettersOf(items))
-    ? readBare(programsIn(items), rewritten, context)
-    : readItems(items, rewritten);
+  const [statements, ambiguous] = readSubjects(items, rewritten, context);
   if (!statements || ambiguous || !context.piped) return null;
   return { statements: isLimited ? [...statements, limit] : statements, predicate };
 }

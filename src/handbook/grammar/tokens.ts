@@ -37,8 +37,10 @@ const PROGRAM = `(?:${PROGRAMS.join("|")})`;
 const SUBCOMMAND =
   "(?:(?<=git) (?:diff|log|status|show|branch|push)|(?<=gh) (?:pr view|api)|(?<=cargo) (?:build|test))";
 // With no code span around it, a command ends at punctuation or at the first word of prose.
-const PROSE =
-  "(?:is|are|isn't|stays|remains|becomes|gets|runs|does|passes|turns|and|or|but|not|unchanged|rewritten|[-=]>|→|—)(?![\\w-])";
+const PROSE_WORDS = `is are isn't stays remains becomes gets runs does passes turns unchanged rewritten -> => → —
+  and or but not never only too also in inside with of for as by when if itself feeding feeds piped
+  stages? pipelines? producers? chains? segments? lines?`;
+const PROSE = `(?:${PROSE_WORDS.split(/\s+/).join("|")})(?![\\w-])`;
 const ARGUMENT = ` (?!${PROSE})(?:"[^"]*"|'[^']*'|[$<]${BRACKETS.source}|[^\\s,;()]|;(?= ${PROGRAM} (?!${PROSE})))+`;
 const BARE_COMMAND = sticky(`(?:rtk )?${PROGRAM}(?:${ARGUMENT})+`, "");
 const OPERATOR = / (?:\|\|?|&&|[12&]?>>?|<+)|[$<]\(|; /;
@@ -74,7 +76,7 @@ function phraseAt(text: string, at: number): Match | undefined {
 /** `cmd | head` and `git ... | head` stand for commands, and are none. */
 function isExample(code: string): boolean {
   const program = code.replace(/^(?:\w+=\S* |rtk |sudo |timeout \S+ )*/, "").split(" ")[0] ?? "";
-  return PROGRAMS.includes(program) && !/(?<!\/)\.{3}|<\w+>/.test(code);
+  return PROGRAMS.includes(program) && !/(?<!\/)\.{3}|<\w+>|(&&|\|)$/.test(code);
 }
 
 function readCode(code: string, end: number): Match {
