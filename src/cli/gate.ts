@@ -144,6 +144,21 @@ async function gate(files: string[], flags: Flags): Promise<void> {
   });
 }
 
-async function checkConfiguredHandbook(rtk: Rtk, settings: Settings): Promise<GateReport["handbook"]> {
-  return null;
+async function checkConfiguredHandbook(
+  rtk: Rtk,
+  { handbook: { files, label } }: Settings,
+): Promise<GateReport["handbook"]> {
+  if (files.length === 0) return null;
+  const [{ checkHandbook }, { handbookJson, handbookMarkdown, handbookProblems }] = await Promise.all([
+    import("../handbook/check.js"),
+    import("../report/handbook.js"),
+  ]);
+  const report = await checkHandbook(rtk, files, label);
+  const view = { version: rtk.version, mendWith: `rtk-conform handbook ${sameRtkFlags(rtk)} --write` };
+  return {
+    ok: report.ok,
+    text: (style) => handbookProblems(report, view, style),
+    markdown: () => handbookMarkdown(report, view),
+    json: handbookJson(report),
+  };
 }

@@ -28,11 +28,13 @@ export interface Settings {
 
 export const isVersion = (spec: string): boolean => /^v?\d+\.\d+\.\d+(-[\w.]+)?$/.test(spec);
 
+export const emptySettings = (): Settings => ({ file: null, handbook: { files: [] }, known: new Map() });
+
 /** Reads the nearest `rtk-conform.toml` at or above `folder`. */
 export async function loadSettings(folder = process.cwd()): Promise<Settings> {
   for (let at = resolve(folder); ; at = dirname(at)) {
     const file = join(at, CONFIG_NAME);
     if (existsSync(file)) return (await import("./config-file.js")).readConfigFile(file);
-    if (dirname(at) === at) return { file: null, handbook: { files: [] }, known: new Map() };
+    if (dirname(at) === at) return emptySettings();
   }
 }
