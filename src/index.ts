@@ -1,0 +1,65 @@
+import { type CompareOptions, compareCommands } from "./compare/compare.js";
+import type { Result } from "./compare/result.js";
+import type { Input } from "./corpus/input.js";
+import { verifyLine as verify } from "./handbook/line.js";
+import type { Rtk as OpenRtk } from "./rtk/open.js";
+import { openRtk as open } from "./rtk/open.js";
+import { loadClassifier } from "./shell/classify.js";
+import type { Construct, Span } from "./shell/shape.js";
+
+export { SetupError } from "./base/errors.js";
+export type { Finding, FindingKind, Result } from "./compare/result.js";
+export type { Answer, Evidence, Expectation, Reply } from "./rtk/reply.js";
+export type { Construct, ConstructKind, Span } from "./shell/shape.js";
+
+export interface Classification {
+  /** Why bash would refuse the command; null if it is valid. */
+  error: { message: string; at: number } | null;
+  constructs: Construct[];
+  /** Each simple command outside substitutions, with its words as they are typed. */
+  commands: (Span & { words: string[] })[];
+}
+
+export interface RtkOptions {
+  /** A version or a path. Without it: `rtk` on PATH, else the default release. */
+  rtk?: string;
+  /** The path of the `config.toml` that RTK runs with. */
+  rtkConfig?: string;
+  agent?: "claude" | "codex";
+}
+
+/** A binary that has been proved to answer. Close it when you are done. */
+export type Rtk = Pick<OpenRtk, "version" | "sha256" | "path" | "hook" | "check" | "close">;
+
+export interface Claim {
+  text: string;
+  verdict: "holds" | "contradicted" | "vacuous" | "unchecked";
+}
+
+/** The shell structure of a command. It needs no RTK. */
+export async function classify(command: string): Promise<Classification> {
+  const { error, constructs, commands } = (await loadClassifier())(command);
+  return {
+    error,
+    constructs,
+    commands: commands.map(({ start, end, words }) => ({ start, end, words: words.map(({ text }) => text) })),
+  };
+}
+
+/** Rejects with a `SetupError` if the binary cannot be had, does not answer, or drops the config. */
+export const openRtk = (options: RtkOptions = {}): Promise<Rtk> => open(options);
+
+/** One result for each distinct command, in order, as in `test --json`. No answer is inferred. */
+export async function checkCommands(
+  rtk: Rtk,
+  commands: Iterable<string>,
+  { exact }: Pick<CompareOptions, "exact"> = {},
+): Promise<Result[]> {
+  const inputs = [...commands].map((command): Input => ({ command, source: null, topic: "", origin: "generated" }));
+  return compareCommands(rtk as OpenRtk, inputs, { exact });
+}
+
+/** The claims that a handbook line makes, each with its verdict on this binary. */
+export async function verifyLine(rtk: Rtk, line: string, { label }: { label?: string } = {}): Promise<Claim[]> {
+  return (await verify(rtk as OpenRtk, line, label)).map(({ text, verdict }) => ({ text, verdict }));
+}
