@@ -1,3 +1,4 @@
+import { channel } from "node:diagnostics_channel";
 import { setMaxListeners } from "node:events";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -19,6 +20,9 @@ export interface Sandbox {
 }
 
 let usesLauncher = false;
+
+/** Lets a benchmark or a test count the calls. */
+const onCall = channel("rtk-conform:call");
 
 function timeLimit(): number {
   const seconds = Number(process.env.RTK_CONFORM_TIMEOUT || DEFAULT_SECONDS);
@@ -51,6 +55,7 @@ export function openSandbox(path: string, name: string, config: string | undefin
       signal.throwIfAborted();
       usesLauncher ||= pending >= CALLS_WORTH_A_LAUNCHER || (input?.length ?? 0) > BYTES_WORTH_A_LAUNCHER;
       pending++;
+      onCall.publish({ path, args });
       const outcome = await (usesLauncher ? runByLauncher : runInTurn)(
         { path, args, input, cwd: home.path, env, seconds },
         signal,

@@ -1,0 +1,27 @@
+// Times the product against baselines taken in the same run. Usage: npm run bench -- [--only bulk|scale|latency] [FILES…]
+import { parseArgs } from "node:util";
+import { makeScratch } from "../dist/base/scratch.js";
+import { packageFile, readCorpus } from "../dist/corpus/read.js";
+import { markdownTable } from "../dist/report/style.js";
+import { findBinary } from "../dist/rtk/binary.js";
+import { bulk, scale } from "./bench/bulk.js";
+import { latency } from "./bench/latency.js";
+
+const { values, positionals } = parseArgs({
+  options: { only: { type: "string", multiple: true } },
+  allowPositionals: true,
+});
+const files = positionals.length > 0 ? positionals : [packageFile("../shared/corpora")];
+const context = {
+  files,
+  commands: [...new Set((await readCorpus(files)).inputs.map(({ command }) => command))],
+  old: (await findBinary("0.49.0")).path,
+  rtk: (await findBinary("0.50.0")).path,
+  scratch: makeScratch().path,
+};
+
+const rows = [];
+for (const [name, part] of Object.entries({ bulk, scale, latency })) {
+  if (!values.only || values.only.includes(name)) rows.push(...(await part(context)));
+}
+console.log(markdownTable([["Measure", "Result", "Target", "From"], ...rows]).join("\n"));

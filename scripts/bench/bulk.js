@@ -1,0 +1,105 @@
+import { mkdtempSync, writeFileSync } from "node:fs";
+import { availableParallelism } from "node:os";
+import { join } from "node:path";
+import { mapLimited } from "../../dist/answers/batched.js";
+import { spread } from "../../dist/answers/sample.js";
+import { askOnce, BIN, median, seconds, time, times } from "./timing.js";
+
+const BASELINE_SAMPLE = 300;
+const ROUNDS = 3;
+
+// Loaded into the measured process: it prints the peak memory and the number of calls to RTK.
+const PROBE = `data:text/javascript,import { subscribe } from "node:diagnostics_channel"; let calls = 0;
+  subscribe("rtk-conform:call", () => calls++);
+  process.on("exit", () => console.error(JSON.stringify({ calls, kib: process.resourceUsage().maxRSS })));`;
+
+const emptyCache = ({ scratch }) => mkdtempSync(join(scratch, "cache-"));
+
+async function run(args, cache) {
+  const { ms, stderr } = await time(process.execPath, ["--import", PROBE, BIN, ...args], {
+    env: { ...process.env, XDG_CACHE_HOME: cache },
+  });
+  return { ms, ...JSON.parse(stderr.trim().split("\n").at(-1)) };
+}
+
+/** One `rtk hook claude` call a command, with all cores busy, scaled up from a sample. */
+async function baseline(context) {
+  const sample = spread(context.commands, BASELINE_SAMPLE);
+  const start = performance.now();
+  await mapLimited(sample, availableParallelism() + 1, (command) => askOnce(context, command));
+  return ((performance.now() - start) * context.commands.length) / sample.length;
+}
+
+export async function bulk(context) {
+  const { rtk, old, files, commands } = context;
+  const rounds = [];
+  for (let round = 0; round < ROUNDS; round++) {
+    const cache = emptyCache(context);
+    rounds.push({
+      test: await run(["test", "--rtk", rtk, ...files], cache),
+      base: await baseline(context),
+      gate: await run(["gate", "--from", old, "--rtk", rtk, ...files], emptyCache(context)),
+      warm: await run(["test", "--rtk", rtk, ...files], cache),
+    });
+  }
+  const of = (pick) => median(rounds.map(pick));
+  const base = of((round) => round.base);
+  return [
+    [
+      `\`test\` on ${commands.length.toLocaleString("en-US")} commands, empty cache`,
+      `${times(of((r) => r.base / r.test.ms))} the baseline's speed`,
+      "25× or more",
+      `${seconds(of((r) => r.test.ms))} against ${seconds(base)}`,
+    ],
+    [
+      "`gate` on the same, empty cache",
+      `${times(of((r) => (2 * r.base) / r.gate.ms))} that of two baselines`,
+      "25× or more",
+      `${seconds(of((r) => r.gate.ms))} against ${seconds(2 * base)}`,
+    ],
+    [
+      "`test` again, warm cache",
+      `${of((r) => r.warm.calls)} calls to RTK`,
+      "hardly any",
+      `${seconds(of((r) => r.warm.ms))}; ${of((r) => r.test.calls)} calls when empty`,
+    ],
+  ];
+}
+
+/** Ten times the commands: each with nine copies that differ in an argument, so that no answer is shared. */
+export async function scale(context) {
+  const { rtk, old, files, commands, scratch } = context;
+  const copies = Array.from({ length: 10 }, (_, copy) => {
+    const path = join(scratch, `copy-${copy}.jsonl`);
+    const vary = (command) => command.replace(/(?<=[\w.]\/)(?=\w)/g, `c${copy}/`);
+    const distinct = (command) =>
+      copy === 0 ? command : vary(command) === command ? `C${copy}=1 ${command}` : vary(command);
+    writeFileSync(path, commands.map((command) => `${JSON.stringify({ command: distinct(command) })}\n`).join(""));
+    return path;
+  });
+  const rows = [];
+  for (const args of [
+    ["test", "--json"],
+    ["gate", "--from", old],
+  ]) {
+    const [small, large] = [
+      await run([...args, "--rtk", rtk, ...files], emptyCache(context)),
+      await run([...args, "--rtk", rtk, ...copies], emptyCache(context)),
+    ];
+    rows.push(
+      [
+        `\`${args[0]}\` on ten times the input: time`,
+        times(large.ms / small.ms),
+        "10× at most",
+        `${seconds(large.ms)} against ${seconds(small.ms)}`,
+      ],
+      [
+        `\`${args[0]}\` on ten times the input: peak memory`,
+        `${Math.round(large.kib / 1024)} MiB`,
+        "under 1,024 MiB",
+        `${Math.round(small.kib / 1024)} MiB on the input itself`,
+      ],
+    );
+  }
+  return rows;
+}

@@ -1,0 +1,94 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { quote } from "../../dist/shell/edit.js";
+import { askOnce, BIN, isolated, median, payload, time, times } from "./timing.js";
+
+const RUNS = 21;
+
+// A chain, a pipeline and a blocked call, each new to the cache.
+const newCommand = (n) =>
+  [`git status && git log -n ${n}`, `git diff HEAD~${n} | head`, `ls d${n} && echo $(date)`][n % 3];
+
+/** Runs the two in turn, and returns a row with the median of their ratios. */
+async function paired(name, target, base, measure, baseline) {
+  const pairs = [];
+  for (let n = 0; n <= RUNS; n++) pairs.push([await measure(n), await baseline(n)]);
+  const of = (pick) => median(pairs.slice(1).map(pick));
+  return [
+    name,
+    `${times(of(([a, b]) => a / b))} ${base}`,
+    `${target}× at most`,
+    `${of(([a]) => a).toFixed(0)} ms against ${of(([, b]) => b).toFixed(0)} ms`,
+  ];
+}
+
+/** `check` at its prompt, in a pseudo-terminal that `script` provides. */
+async function openPrompt({ rtk }, env) {
+  const child = spawn(
+    "script",
+    ["-qefc", [process.execPath, BIN, "check", "--rtk", rtk].map(quote).join(" "), "/dev/null"],
+    { env },
+  );
+  const until = async (pattern) => {
+    for (let seen = ""; !pattern.test(seen); ) seen += (await once(child.stdout, "data"))[0];
+  };
+  await until(/rtk> /);
+  return {
+    async ask(command) {
+      const start = performance.now();
+      child.stdin.write(`${command}\r`);
+      await until(/actual[\s\S]*rtk> /);
+      return performance.now() - start;
+    },
+    close: () => child.stdin.end("\x04"),
+  };
+}
+
+export async function latency(context) {
+  const { rtk, scratch } = context;
+  // A plain environment: Node starts far more slowly with NODE_EXTRA_CA_CERTS, which would flatter each ratio.
+  const env = { ...isolated(scratch).env, XDG_CACHE_HOME: join(scratch, "cache") };
+  const node = async (args, input) => (await time(process.execPath, args, { env, input, cwd: scratch })).ms;
+  const [empty, oneCall, block] = ["empty.mjs", "one-call.mjs", "block.md"].map((name) => join(scratch, name));
+  writeFileSync(empty, "");
+  writeFileSync(block, "- Automatic RTK: a heredoc is never rewritten.\n");
+  writeFileSync(
+    oneCall,
+    `import { spawnSync } from "node:child_process";
+    spawnSync(${JSON.stringify(rtk)}, ["hook", "claude"], ${JSON.stringify({ input: payload("git status"), ...isolated(scratch) })});`,
+  );
+  const hook = (name, args, event) => () =>
+    node([BIN, "hook", name, ...args], JSON.stringify({ agent_id: "a1", ...event }));
+  const rows = [
+    await paired(
+      "`check` on a new command",
+      3,
+      "a Node script with one RTK call",
+      (n) => node([BIN, "check", "--rtk", rtk, newCommand(n)]),
+      () => node([oneCall]),
+    ),
+  ];
+  const prompt = await openPrompt(context, env);
+  rows.push(
+    await paired(
+      "`check` at the prompt",
+      4,
+      "one RTK call",
+      (n) => prompt.ask(newCommand(n + 100)),
+      async () => (await askOnce(context, "git status")).ms,
+    ),
+  );
+  prompt.close();
+  const start = hook("subagent-start", ["--block", block], {
+    hook_event_name: "SubagentStart",
+    agent_type: "general-purpose",
+  });
+  const stop = hook("subagent-stop", [], { hook_event_name: "SubagentStop", agent_type: "" });
+  return [
+    ...rows,
+    await paired("`hook subagent-start`", 1.5, "a bare Node start", start, () => node([empty])),
+    await paired("`hook subagent-stop` on an internal turn", 1.5, "a bare Node start", stop, () => node([empty])),
+  ];
+}

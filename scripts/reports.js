@@ -1,0 +1,108 @@
+// Regenerates reports/ from the pinned releases. With --check, fails if what is there differs.
+import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { askerFor } from "../dist/answers/asker.js";
+import { byText, groupBy, shortestFirst } from "../dist/base/lists.js";
+import { findBreaks } from "../dist/compare/same-program/index.js";
+import { packageFile } from "../dist/corpus/read.js";
+import { builtInInputs, compareReleases, replayLock } from "../dist/gate/gate.js";
+import { formatLock } from "../dist/gate/lock.js";
+import { TRAITS } from "../dist/model/traits.js";
+import { markdownCode, markdownText } from "../dist/report/inert.js";
+import { markdownTable } from "../dist/report/style.js";
+import { openRtk } from "../dist/rtk/open.js";
+import { PINNED } from "../dist/rtk/releases.js";
+
+const GENERATED = "Generated from the real binaries by `npm run reports`.";
+const versions = Object.keys(PINNED);
+const code = (text) => markdownCode(text, true);
+
+async function measure(version) {
+  const rtk = await openRtk({ rtk: version });
+  const { profile, classify } = await askerFor(rtk);
+  const { answers } = await replayLock(null, rtk, await builtInInputs());
+  return { rtk, profile, classify, answers, replies: new Map(answers.map(({ command, hook }) => [command, hook])) };
+}
+
+async function behaviours(releases) {
+  const steps = await Promise.all(
+    releases.slice(1).map(({ rtk }, index) => compareReleases(releases[index].rtk, rtk, [])),
+  );
+  const changed = steps.flatMap((step, index) =>
+    step.behaviours.map(({ kind, title, changes: [{ command }] }) => [
+      `${versions[index + 1]} ${kind} ${markdownText(title)}`,
+      code(command),
+      ...releases.map(({ replies }) => (replies.get(command).text ? code(replies.get(command).text) : "unchanged")),
+    ]),
+  );
+  const reaches = TRAITS.map(({ name, what }) => [
+    what.replaceAll("|", "\\|"),
+    code(name),
+    ...releases.map(({ profile }) => `blocks ${profile[name]}`.replace("blocks unknown", "garbled")),
+  ]);
+  return [
+    "# Behaviours by release",
+    "",
+    `${GENERATED} The first rows are what each release changed. The rest are the profile: how much RTK leaves alone because of each construct.`,
+    "",
+    ...markdownTable([["Behaviour", "Example or cause", ...versions], ...changed, ...reaches]),
+  ];
+}
+
+function faults(releases) {
+  const found = releases.flatMap(({ rtk, answers, classify }) =>
+    answers.flatMap(({ command, hook }) =>
+      hook.text
+        ? findBreaks(classify(command), classify(hook.text), classify).map((fault) => ({
+            ...fault,
+            command,
+            rewrite: hook.text,
+            version: rtk.version,
+          }))
+        : [],
+    ),
+  );
+  const rows = [...groupBy(found, ({ severity, cause }) => `${severity} ${cause}`)]
+    .sort(([a], [b]) => byText(a, b))
+    .map(([, group]) => {
+      const [{ cause, severity, command, rewrite }] = group.toSorted((a, b) => shortestFirst(a.command, b.command));
+      return [
+        code(cause),
+        severity,
+        code(command),
+        code(rewrite),
+        ...versions.map((version) => (group.some((one) => one.version === version) ? "yes" : "")),
+      ];
+    });
+  return [
+    "# RTK's faults by release",
+    "",
+    `${GENERATED} Each row is a cause of [broken rewrites](../docs/findings/broken-rewrite.md) among the built-in commands. The rewrites are measured; the causes and severities are model-labelled.`,
+    "",
+    ...markdownTable([["Cause", "Severity", "Shortest command", "Its rewrite", ...versions], ...rows]),
+  ];
+}
+
+const releases = await Promise.all(versions.map(measure));
+const files = new Map([
+  ["behaviours.md", `${(await behaviours(releases)).join("\n")}\n`],
+  ["faults.md", `${faults(releases).join("\n")}\n`],
+  ...releases.flatMap(({ rtk, profile, answers }) => [
+    [
+      `${rtk.version}.profile.json`,
+      `${JSON.stringify({ schema: 1, rtk: { version: rtk.version, sha256: rtk.sha256 }, profile }, null, 2)}\n`,
+    ],
+    [`${rtk.version}.answers.json`, formatLock(rtk, answers)],
+  ]),
+]);
+for (const { rtk } of releases) rtk.close();
+
+const pathOf = (name) => packageFile(`reports/${name}`);
+const stale = [...files].filter(
+  ([name, text]) => !existsSync(pathOf(name)) || readFileSync(pathOf(name), "utf8") !== text,
+);
+const strays = readdirSync(pathOf("")).filter((name) => !files.has(name));
+if (!process.argv.includes("--check")) for (const [name, text] of stale) writeFileSync(pathOf(name), text);
+else if (stale.length + strays.length > 0) {
+  console.error(`Stale in reports/: ${[...stale.map(([name]) => name), ...strays].join(", ")}. Run: npm run reports`);
+  process.exitCode = 1;
+}
