@@ -1,7 +1,38 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { readLine } from "../../src/handbook/read.js";
-import { readingOf, UNREADABLE, WORDINGS } from "./wordings.js";
+import { UNREADABLE } from "./unreadable.js";
+import { WORDINGS } from "./wordings.js";
+
+const SHORT = {
+  "command-substitution": "$()",
+  backticks: "``",
+  "process-substitution": "<()",
+  "redirect-to-file": ">",
+  "redirect-from-file": "<",
+  "redirect-null": "null",
+  "redirect-descriptor": "2>&1",
+  "and-chain": "&&",
+  "or-chain": "||",
+  sequence: ";",
+  "multi-line": "lines",
+};
+
+/** A statement in brief: `blocks:$()`, `*|head`, `!gh|*`, `final:grep`, `only:pipeline`, `[git diff | head]`. */
+function brief(statement) {
+  const { about, construct, effect, program = "*", consumer = "*", rewritten, scope, command, becomes } = statement;
+  const not = rewritten ? "" : "!";
+  if (about === "construct") return `${effect}:${SHORT[construct] ?? construct}`;
+  if (about === "only") return `only:${scope}`;
+  if (about === "example") return `${not}[${command}${becomes ? ` => ${becomes}` : ""}]`;
+  return about === "producer" ? `${not}${program}|${consumer.replace(" command", "")}` : `${not}${about}:${program}`;
+}
+
+/** All that a line says, sorted. An unread clause is `?clause`. */
+const readingOf = (line) =>
+  [
+    ...new Set(readLine(line).flatMap((s) => [...s.statements.map(brief), ...s.unread.map((text) => `?${text}`)])),
+  ].sort();
 
 const cases = WORDINGS.flatMap(([reading, ...wordings]) => wordings.map((wording) => [wording, reading]));
 

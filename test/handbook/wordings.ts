@@ -1,35 +1,3 @@
-import { readLine } from "../../src/handbook/read.js";
-
-const SHORT = {
-  "command-substitution": "$()",
-  backticks: "``",
-  "process-substitution": "<()",
-  "redirect-to-file": ">",
-  "redirect-from-file": "<",
-  "redirect-null": "null",
-  "redirect-descriptor": "2>&1",
-  "and-chain": "&&",
-  "or-chain": "||",
-  sequence: ";",
-  "multi-line": "lines",
-};
-
-/** A statement in brief: `blocks:$()`, `*|head`, `!gh|*`, `final:grep`, `only:pipeline`, `[git diff | head]`. */
-function brief(statement) {
-  const { about, construct, effect, program = "*", consumer = "*", rewritten, scope, command, becomes } = statement;
-  const not = rewritten ? "" : "!";
-  if (about === "construct") return `${effect}:${SHORT[construct] ?? construct}`;
-  if (about === "only") return `only:${scope}`;
-  if (about === "example") return `${not}[${command}${becomes ? ` => ${becomes}` : ""}]`;
-  return about === "producer" ? `${not}${program}|${consumer.replace(" command", "")}` : `${not}${about}:${program}`;
-}
-
-/** All that a line says, sorted. An unread clause is `?clause`. */
-export const readingOf = (line) =>
-  [
-    ...new Set(readLine(line).flatMap((s) => [...s.statements.map(brief), ...s.unread.map((text) => `?${text}`)])),
-  ].sort();
-
 const BLOCKERS = ["blocks:$()", "blocks:``", "blocks:<()", "blocks:>", "blocks:heredoc"];
 const SEGMENTS = ["splits:&&", "splits:lines"];
 const FEEDS = ["*|cat", "*|head", "*|tail"];
@@ -38,7 +6,7 @@ const PIPES = [...FEEDS, ...FINALS];
 const NOT_GH = "!gh|*";
 const ONLY = "only:pipeline";
 
-/** Each reading, with wordings that must all give it. */
+/** Each reading, in the notation of read.test.ts, with wordings that must all give it. */
 export const WORDINGS = [
   [
     BLOCKERS,
@@ -201,6 +169,7 @@ export const WORDINGS = [
   [["final:grep", "!*|grep"], "A final grep is rewritten, but its producer is not."],
   [["*|head", "?head is not"], "A producer feeding head is rewritten, but head is not."],
   [["final:grep", NOT_GH], "RTK rewrites a final grep stage; gh pipelines are left alone."],
+  [["final:grep", "!*|*"], "In a pipeline RTK rewrites a final grep, never the producer."],
   [["leads:&&"], "Only the first command of an && chain is rewritten."],
   [
     ["*|head", "!gh|*", "?gh pr view 1 | head"],
@@ -223,59 +192,4 @@ export const WORDINGS = [
   [["blocks:heredoc", "?use the Write tool instead"], "Heredocs are never rewritten, so use the Write tool instead."],
   [["blocks:$()", "?even in double quotes"], "A call with $(...) (even in double quotes) is never rewritten."],
   [["splits:&&", "?a && b"], "&& chains (a && b) are rewritten segment by segment."],
-];
-
-/** Policy, and claims with a condition that the grammar does not know. None may yield a statement. */
-export const UNREADABLE = [
-  "Run long builds in a call of their own.",
-  "Never put rtk before `git show`, `diff` or `jq` yourself.",
-  "Never use heredocs.",
-  "No heredocs.",
-  "Never rewrite a heredoc.",
-  "Do not rewrite && chains.",
-  "Don't pipe gh into head.",
-  "Never pipe git diff to head.",
-  "Leave heredocs alone.",
-  "Always split && chains.",
-  "Split multi-line blocks into segments.",
-  "Run each segment of an && chain separately.",
-  "Run && chains one at a time.",
-  "Skip pipelines.",
-  "In a pipeline, leave gh unchanged.",
-  "Pipe only into cat, head or tail.",
-  "End pipelines with grep.",
-  "Use only a final grep.",
-  "Prefer && chains to multi-line blocks.",
-  "Avoid $(...) if you want the call rewritten.",
-  "Heredocs should never be rewritten.",
-  "Heredocs are fine.",
-  "Multi-line blocks are OK.",
-  "Keep && chains as is.",
-  "Ignore heredocs.",
-  "Handle each segment of a chain separately.",
-  "Comments are left as written by reviewers.",
-  "gh is never rewritten.",
-  "A call without $(...) is rewritten.",
-  "A quoted '$(...)' is still rewritten.",
-  "Only the segment containing $(...) is left alone.",
-  "Before 0.49: producers are never rewritten.",
-  "Heredocs are never rewritten unless the moon is full.",
-  "Producers are never rewritten (on Windows).",
-  "A producer feeding head is sometimes rewritten.",
-  "A producer feeding cat, head or similar is rewritten.",
-  "Chains with a heredoc are never rewritten.",
-  "A call with both $(...) and a heredoc is never rewritten.",
-  "Only calls with a heredoc are never rewritten.",
-  "Not all pipelines are rewritten.",
-  "Pipelines are not always rewritten.",
-  "&& chains are rewritten as a whole.",
-  "Comments stay as written.",
-  "Variables are left unchanged.",
-  "Unsupported producers are left alone.",
-  "RTK never rewrites cd in && chains.",
-  "Commands in a heredoc are never rewritten.",
-  "A pipeline with a heredoc is never rewritten.",
-  "Heredocs used to block the rewrite.",
-  "We never rewrite heredocs.",
-  "Is a heredoc rewritten?",
 ];

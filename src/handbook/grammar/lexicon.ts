@@ -20,7 +20,7 @@ export const PHRASES = {
   t: raw`first (line|segment)|first command(?= (of|in) (an?|the) (\x60?(&&|\|\||;)|chain|multi))
     (?<=(chains?|blocks?),? (RTK rewrites )?only the )first command`,
   // Producer
-  r: `producers?|(first|leading|upstream|producing|source|left(most|-hand)?) (supported )?${STAGE}
+  r: `(its )?producers?|(first|leading|upstream|producing|source|left(most|-hand)?) (supported )?${STAGE}
     left(-hand)? side|on the left|(start|begin)(s|n?ing)? with|(head|start|front)(?= of (a|the) pipe)`,
   // Consumer
   k: "consumers?|sinks?",

@@ -73,9 +73,9 @@ function readBare(programs: string[], rewritten: boolean, { previous, piped }: C
 function readSubjects(items: Token[], rewritten: boolean, context: Context): Statement[][] {
   if (BARE_LIST.test(lettersOf(items))) return readBare(programsIn(items), rewritten, context);
   // In "a final grep is rewritten, but not its producer", the producer is the one that feeds grep.
-  const isTheProducer = lettersOf(items) === "r" && !items[0]?.text.endsWith("s") && !rewritten;
+  const isItsProducer = items.length === 1 && items[0]?.text === "its producer" && !rewritten;
   const finals = (context.previous?.statements ?? []).flatMap((said) => (said.about === "final" && said.program) || []);
-  if (!isTheProducer || finals.length === 0) return readItems(items, rewritten);
+  if (!isItsProducer || finals.length === 0) return readItems(items, rewritten);
   return [finals.map((consumer) => ({ about: "producer", consumer, rewritten }))];
 }
 
