@@ -15,7 +15,12 @@ const ABOUT_THE_CALL: Doubt[] = [
     "quotes and operators inside ${…}",
     (layout) => has(layout, "parameter-expansion", /^(?=[^'"]*['"])[^;&|<>(`\n]*[;&|<>(`\n]/),
   ],
+  ["a # after a blank inside ${…}", (layout) => has(layout, "parameter-expansion", /[\s;&|]#/)],
   ["lone quotes in two comments", ({ shape }) => shape.tokens.filter(opensQuote).length > 1],
+  [
+    "a lone quote in a comment, and a quoted string over several lines",
+    (layout) => !layout.isBlock && has(layout, "quoted-newline", /\n/) && layout.shape.tokens.some(opensQuote),
+  ],
   ["a backslash that ends a comment", (layout) => has(layout, "comment", /\\$/)],
   [
     "a backslash that seems to continue a line",
@@ -28,7 +33,7 @@ const ABOUT_THE_CALL: Doubt[] = [
 const ABOUT_THE_TEXT: Doubt[] = [
   [
     "a blank that bash keeps in a word",
-    ({ bare, shape }) => /[^\S \t\n]|\u0085/.test(bare) || /\\[ \t]+(?:$|[\n;&|])/.test(shape.text),
+    ({ bare, shape }) => /[^\S \t\n]|\u0085/.test(bare) || /\\(?:[ \t]+(?:$|[\n;&|]|\\\n)|[^\S \t\n])/.test(shape.text),
   ],
   [
     "a continuation inside a word or quotes",
@@ -41,6 +46,8 @@ const ABOUT_THE_TEXT: Doubt[] = [
         has(layout, kind, /[;&|]/),
       ),
   ],
+  ["a bare word after an operator inside [[ ]]", (layout) => has(layout, "test", /(?:&&|\|\|)\s*[\w./]/)],
+  ["a path directly after a `(`", (layout) => has(layout, "subshell", /^\([^\s;&|]*\//)],
   ["a heredoc that does not block the call", (layout) => has(layout, "heredoc", /./)],
 ];
 

@@ -84,7 +84,7 @@ export const lineStartsWith = (words: string): Finder => {
     }));
 };
 
-export function unbalanced(code: string, open: string, close: string): boolean {
+export function unbalanced(code: Iterable<string>, open: string, close: string): boolean {
   let depth = 0;
   for (const char of code) {
     depth += Number(char === open) - Number(char === close);
@@ -92,6 +92,10 @@ export function unbalanced(code: string, open: string, close: string): boolean {
   }
   return depth !== 0;
 }
+
+/** Cut at blanks alone, the line has more of `[[` than of `]]`, or fewer. */
+export const unpairedTest = (code: string): boolean =>
+  /\[\[|\]\]/.test(code) && unbalanced(code.split(/\s+/), "[[", "]]");
 
 /** Read as code, the comment would leave a quote open. */
 export const opensQuote = ({ kind, text }: Token): boolean =>

@@ -22,6 +22,9 @@ const AMONG_LINES: [Reach, string][] = [
   ["line", "«»"],
 ];
 
+// No control starts a later line, since a release may not split at a line break.
+const amongLines = (probe: string): string => `« && true\ntrue && ${probe}\ntrue && »`;
+
 async function measure(rtk: Rtk, classify: Classify): Promise<Profile> {
   const wrapped = textOf(await rtk.hook(rtk.control)) ?? rtk.control;
   const fill = (probe: string, rewritten: string): string =>
@@ -34,7 +37,7 @@ async function measure(rtk: Rtk, classify: Classify): Promise<Profile> {
   const reachOf = async (probe: string): Promise<Reach> => {
     const near = await tryProbe(probe, ON_ITS_LINE);
     if (near) return near;
-    const far = await tryProbe(`« && true\n${probe}\ntrue && »`, AMONG_LINES);
+    const far = await tryProbe(amongLines(probe), AMONG_LINES);
     // The lines around it can hide a fault that the probe shows on its own.
     const consistent = far && (await tryProbe(probe, [[far, far.startsWith("rest") ? "§" : ""]]));
     return consistent ?? "unknown";
@@ -43,6 +46,11 @@ async function measure(rtk: Rtk, classify: Classify): Promise<Profile> {
 }
 
 export function measureProfile(rtk: Rtk, classify: Classify): Promise<Profile> {
-  const key = JSON.stringify([TRAITS.map(({ name, probe }) => [name, probe]), ON_ITS_LINE, AMONG_LINES]);
+  const key = JSON.stringify([
+    TRAITS.map(({ name, probe }) => [name, probe]),
+    ON_ITS_LINE,
+    AMONG_LINES,
+    amongLines(""),
+  ]);
   return rtk.store.remember(`profile ${key}`, () => measure(rtk, classify));
 }

@@ -12,6 +12,7 @@ import {
   opensQuote,
   token,
   unbalanced,
+  unpairedTest,
   unquotedIn,
 } from "./finders.js";
 import { continuesLine } from "./layout.js";
@@ -143,6 +144,12 @@ const OTHERS: Row[] = [
     blockLine((code) => unbalanced(code, "(", ")") || unbalanced(code, "{", "}")),
   ],
   ["test-over-lines", "a `[[ ]]` over several lines", between("[[ a &&\nb ]]"), construct("test", /(?<!\\)\n/)],
+  [
+    "test-beside-operator",
+    "a `[[` or `]]` that touches an operator in a multi-line block",
+    between("[[ a ]]; true"),
+    blockLine(unpairedTest),
+  ],
   [
     "quoted-newline-in-block",
     "a quoted string over several lines in a multi-line block",
