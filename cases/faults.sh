@@ -135,6 +135,12 @@ CC=/usr/bin/gcc
 rtk CC=/usr/bin/gcc
 #> known assignment-as-path: RTK's lexer does not follow bash here
 
+### a path at the start of a subshell
+(./bin/jq . data.json)
+#> rewritten
+rtk (./bin/jq . data.json)
+#> known bracket-as-path: RTK's lexer does not follow bash here
+
 ### an operator inside an expansion
 tree ${PATH//;/:}
 #> rewritten

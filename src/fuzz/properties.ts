@@ -1,9 +1,10 @@
 import type { Asker } from "../answers/asker.js";
 import { compareCommands } from "../compare/compare.js";
+import { judge } from "../compare/judge.js";
 import type { Result } from "../compare/result.js";
 import { findBreaks } from "../compare/same-program/index.js";
-import { agree } from "../compare/voices.js";
-import type { Rule } from "../handbook/rule.js";
+import { agree, voicesOf, withAskedFrames } from "../compare/voices.js";
+import { REFERENCE_RULE, type Rule } from "../handbook/rule.js";
 import { type Answer, textOf, UNCHANGED } from "../rtk/reply.js";
 import type { FuzzFault, FuzzFinding, FuzzResult, Sighting } from "./finding.js";
 import { compareReleases } from "./releases.js";
@@ -40,7 +41,7 @@ export async function lookAtRewrites(bench: Bench, commands: string[]): Promise<
     const actual = answers[index] as Answer;
     const rewrite = textOf(actual);
     const faults = [
-      ...(rewrite === null ? [] : findBreaks(shape, classify(rewrite), classify)),
+      ...(rewrite === null ? [] : findBreaks(shape, classify(rewrite), classify, asker.rtk.config?.prefixes)),
       ...(changes?.[index]?.faults ?? []),
     ];
     return {
@@ -84,5 +85,36 @@ async function rewrittenAgain({ asker, exact }: Bench, results: Result[]): Promi
   );
 }
 
-export const lookFor = ({ kind, cause }: FuzzFinding): Look =>
-  kind === "release-changed" || (kind === "broken-rewrite" && cause !== TWICE) ? lookAtRewrites : lookAtVoices;
+/** The two voices alone, at half the calls. */
+async function lookAtExpectations(bench: Bench, commands: string[]): Promise<Sighting[]> {
+  const { asker, exact, known, rule = REFERENCE_RULE } = bench;
+  const [answers, heard] = await Promise.all([
+    asker.hook(commands, { exact }),
+    withAskedFrames(
+      asker,
+      commands.map(asker.classify),
+      (shape, frames) => voicesOf(asker, rule, shape, frames),
+      exact,
+    ),
+  ]);
+  const hearings = heard.map((voices, index) => ({
+    source: null,
+    cases: [],
+    voices,
+    actual: answers[index] as Answer,
+    check: null,
+  }));
+  return judge(asker, hearings, { rule, exact, known });
+}
+
+const lookAtOneRelease: Look = (bench, commands) => lookAtRewrites({ ...bench, against: undefined }, commands);
+
+const LOOKS: Partial<Record<FuzzFinding["kind"], Look>> = {
+  "broken-rewrite": lookAtOneRelease,
+  "release-changed": lookAtRewrites,
+  "model-wrong": lookAtExpectations,
+  "handbook-wrong": lookAtExpectations,
+};
+
+/** The cheapest look that can show the finding. */
+export const lookFor = ({ kind, cause }: FuzzFinding): Look => (cause !== TWICE && LOOKS[kind]) || lookAtVoices;

@@ -4,13 +4,17 @@ import type { Rtk } from "../rtk/open.js";
 
 const current = new AsyncLocalStorage<AbortSignal>();
 
-/** The same RTK, which refuses the calls of a task that has been stopped, however deep in the task they are made. */
+// A stopped task waits for ever and is collected. An error would have to be caught in each of its many branches.
+const haltIfStopped = (): Promise<void> | undefined =>
+  current.getStore()?.aborted ? new Promise(() => {}) : undefined;
+
+/** The same RTK, at which a task that has been stopped ends, however deep in the task the call is made. */
 export function stoppable(rtk: Rtk): Rtk {
   const guarded =
     <A extends unknown[], R>(ask: (...args: A) => Promise<R>) =>
     async (...args: A): Promise<R> => {
-      current.getStore()?.throwIfAborted();
-      return ask(...args);
+      await haltIfStopped();
+      return ask(...args).finally(haltIfStopped);
     };
   return { ...rtk, hook: guarded(rtk.hook), check: guarded(rtk.check), call: guarded(rtk.call) };
 }
@@ -18,7 +22,7 @@ export function stoppable(rtk: Rtk): Rtk {
 /** Ends a task that has been stopped. It turns the event loop, as cached answers alone never would. */
 export async function checkpoint(): Promise<void> {
   await setImmediate();
-  current.getStore()?.throwIfAborted();
+  await haltIfStopped();
 }
 
 /** Runs `task` until it ends, `performance.now()` reaches the deadline, or the user interrupts. */

@@ -1,4 +1,5 @@
 import type { Asker } from "../answers/asker.js";
+import { unpairedTest } from "../model/finders.js";
 import { Draws } from "./draws.js";
 import { generatorsOf } from "./generate.js";
 import type { Grammar } from "./grammar.js";
@@ -95,7 +96,8 @@ export class CommandStream {
     const { text, productions, shape } = source.next();
     if (shape.error || this.chosen.has(text)) return [];
     const [route] = this.asker.routes([shape]);
-    if (alone === (route?.way === "batch")) return [];
+    // As a line of a batch, such a test would block all the others.
+    if (alone === (route?.way === "batch" && !unpairedTest(text))) return [];
     const features =
       source === this.chains
         ? neighbours(productions)

@@ -21,13 +21,21 @@ export const arithmeticReading = (text: string): string => (text.match(ARITHMETI
 /** A token's text, with the blanks that arithmetic ignores made uniform. */
 export const tokenReading = ({ kind, text }: Token): string => (kind === "arithmetic" ? arithmeticReading(text) : text);
 
-function reading(shape: Shape): string[] {
-  const unread = shape.text.slice(shape.tokens.at(-1)?.end ?? 0);
-  return [
-    ...significantTokens(shape).map(tokenReading),
-    ...(shape.error ? (unread.replaceAll("\\\n", "").match(UNREAD_TOKEN) ?? []) : []),
-  ];
+/** What follows a syntax error, cut as well as it can be without a reading. */
+function unreadTokens({ text, tokens }: Shape): string[] {
+  const unread = text.slice(tokens.at(-1)?.end ?? 0).replaceAll("\\\n", "");
+  return (
+    unread
+      .replace(/([&|])[ \t]*\n\s*/g, "$1 ")
+      .trimEnd()
+      .match(UNREAD_TOKEN) ?? []
+  );
 }
+
+const reading = (shape: Shape): string[] => [
+  ...significantTokens(shape).map(tokenReading),
+  ...(shape.error ? unreadTokens(shape) : []),
+];
 
 /** Bash reads the same words and operators from both: they differ in spacing at most. */
 export function sameReading(a: Shape, b: Shape): boolean {

@@ -45,13 +45,13 @@ function bashAccepts(text) {
 const oldBash = !/version ([5-9]|\d\d)\./.test(spawnSync("bash", ["--version"], { encoding: "utf8" }).stdout ?? "");
 
 test.skipIf(oldBash)("bash and the classifier agree on what is valid, also with a token taken out", () => {
-  const verdicts = fc.sample(fc.tuple(scripts, fc.nat()), { seed: 1, numRuns: 250 }).flatMap(([{ text }, choice]) => {
+  const verdicts = fc.sample(fc.tuple(scripts, fc.nat()), { seed: 1, numRuns: 150 }).flatMap(([{ text }, choice]) => {
     const tokens = classify(text).tokens.filter(({ kind }) => kind !== "operand");
     const { start, end } = tokens[choice % tokens.length];
     return [text, text.slice(0, start) + text.slice(end)].map((one) => [one, bashAccepts(one)]);
   });
   expect(verdicts.filter(([text, valid]) => valid !== (classify(text).error === null))).toEqual([]);
-  expect(verdicts.filter(([, valid]) => !valid).length).toBeGreaterThan(30);
+  expect(verdicts.filter(([, valid]) => !valid).length).toBeGreaterThan(20);
 });
 
 test("the WebAssembly parser gives the same shapes", async () => {

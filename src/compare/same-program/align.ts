@@ -18,7 +18,8 @@ function steps(shape: Shape): (Token | SimpleCommand)[] {
     found.push(step);
     end = step.end;
   }
-  return found;
+  const last = found.at(-1);
+  return last?.kind === "operator" && last.text === ";" ? found.slice(0, -1) : found;
 }
 
 function compareComments({ before, after, breaks }: Comparison): void {

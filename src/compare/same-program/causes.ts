@@ -20,6 +20,7 @@ const ERRORS = {
   "assignment-value-split": "part of an assignment's value is taken for a command",
   "array-value-split": "an element of an array is taken for a command",
   "assignment-as-path": "an assignment is taken for a program's path, so the variable is never set",
+  "bracket-as-path": "the bracket that opens a subshell is taken for part of a program's path",
   "operators-in-expansion": "text inside ${…} is taken for a shell operator",
   "operators-in-test": "text inside [[ ]] is taken for a shell operator",
   "operators-in-arithmetic": "an arithmetic operator is taken for a shell operator",

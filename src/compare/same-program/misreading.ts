@@ -76,8 +76,8 @@ function withinToken(edit: TextEdit, token: Token, shape: Shape): Cause | undefi
   if (lost) return lost;
   if (byOperator && within("parameter-expansion", at, shape)) return "operators-in-expansion";
   if (within("array", at, shape)) return "array-value-split";
-  const wraps = edit.text.includes("rtk ");
-  return ASSIGNS.test(token.text) && (wraps || token.kind === "assignment") ? "assignment-value-split" : undefined;
+  const wraps = edit.end < token.end && edit.text.includes("rtk ");
+  return wraps && ASSIGNS.test(token.text) ? "assignment-value-split" : undefined;
 }
 
 function atToken(edit: TextEdit, token: Token, shape: Shape): Cause | undefined {
@@ -85,5 +85,6 @@ function atToken(edit: TextEdit, token: Token, shape: Shape): Cause | undefined 
   if (token.kind === "pattern") return "case-pattern";
   if (!edit.text.includes("rtk ")) return undefined;
   if (token.kind === "name") return "function-name";
-  return ASSIGNS.test(token.text) ? "assignment-as-path" : undefined;
+  if (token.text === "(") return "bracket-as-path";
+  return edit.spacing && ASSIGNS.test(token.text) ? "assignment-as-path" : undefined;
 }

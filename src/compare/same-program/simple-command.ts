@@ -50,6 +50,14 @@ function compareScripts(command: SimpleCommand, was: Token, is: Token, compariso
   return true;
 }
 
+/** A replacement keeps the last words. Where one differs only in the spacing inside it, the table sees it as it was. */
+function respelled(left: Token[], right: Token[], comparison: Comparison): Token[] {
+  return right.map((word, index) => {
+    const original = left[index + left.length - right.length];
+    return original && sameToken(original, word, comparison) ? original : word;
+  });
+}
+
 /** The rewrite has `rtk` as its word number `at`, and the same words ahead of it. */
 function compareWrapped(was: SimpleCommand, is: SimpleCommand, at: number, comparison: Comparison): void {
   const { before, breaks, differences, wrapped, wrappers } = comparison;
@@ -57,7 +65,7 @@ function compareWrapped(was: SimpleCommand, is: SimpleCommand, at: number, compa
   const program = left[0] ?? was;
   const changed = firstDifference(left, right, (a, b) => sameToken(a, b, comparison));
   const placement = judgeWrappers(spell(ahead), wrappers);
-  const replacement = changed < 0 ? [] : judgeReplacement(spell(left), spell(right));
+  const replacement = changed < 0 ? [] : judgeReplacement(spell(left), spell(respelled(left, right, comparison)));
   if (!placement) differences.push(breakAt("rtk-as-argument", program));
   if (!replacement) differences.push(breakAt(changed === 0 ? "wrong-program" : "word-changed", left[changed] ?? was));
   if (!placement) return;

@@ -1,10 +1,6 @@
 import { expect } from "vitest";
-import { findBreaks } from "../../../src/compare/same-program/index.js";
-import { loadClassifier } from "../../../src/shell/classify.js";
 import { sharedRows, sharedTest } from "../../support/index.js";
-
-const classify = await loadClassifier();
-const breaks = (command, rewrite) => findBreaks(classify(command), classify(rewrite ?? command), classify);
+import { breaks } from "./pairs.js";
 
 // These two rows are labelled by the kind of their bug report, and not by their root cause.
 const ROOT_CAUSES = { "syntax-corruption": "escaped-backslash", "wrong-program": "package-script" };
