@@ -52,6 +52,17 @@ function unexplained({ shape, prediction: { expectation } }: Voices, command: Si
       blame: { start: redirect.start, end: redirect.end, label: "this hides the command from RTK" },
     };
   }
+  const timed = shape.constructs.find(
+    ({ kind, end }) =>
+      kind === "timed" && /^\s*(-p\s+)?$/.test(shape.text.slice(end, command.start)) && end < command.start,
+  );
+  if (timed) {
+    return {
+      cause: "behind-wrapper",
+      message: "RTK does not look behind the wrapper `time`",
+      blame: { start: timed.start, end: timed.end, label: "this hides the command from RTK" },
+    };
+  }
   if (shape.text[command.end] === ")")
     return { cause: "closing-bracket", message: "RTK takes the `)` for part of the last word" };
   const doubt = expectation.kind === "unsure" ? `; it may be misled by ${expectation.reason}` : "";
