@@ -79,6 +79,11 @@ export function readEntries({ isIncomplete, handle }: EditorOptions): Promise<vo
           stdin.off("keypress", onKey);
           resolve(queue);
         });
+      // While this is off, as in a paste, Node puts text at the line's end wherever the cursor is.
+      Object.defineProperty(editor, "isCompletionEnabled", {
+        get: () => editor.cursor < editor.line.length,
+        set: () => {},
+      });
       showPrompt();
     };
     process.once("exit", restore);

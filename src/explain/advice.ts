@@ -127,7 +127,7 @@ function candidatesFor(shape: Shape, leftAlone: LeftAlone[], actual: string): Ca
     if (!contains(pipeline, reason.blame)) {
       return [{ title: "Give this segment its own call", command: slice(text, pipeline), caveat: apart, mustBeat: 0 }];
     }
-    if (pipeline.stages.length === 1 || contains(command, reason.blame)) return [];
+    if (pipeline.stages.length === 1) return [];
     const caveat = `its output no longer goes through \`${text.slice(pipeline.stages[1]?.start, pipeline.end)}\`${alone ? "" : `, and ${apart}`}`;
     return [{ title: "Run it without the pipe", command: slice(text, command), caveat, mustBeat: 0 }];
   });
