@@ -1,8 +1,9 @@
 import type { Command } from "commander";
+import { builtInCasesFor } from "../compare/built-in.js";
 import { compareCommands } from "../compare/compare.js";
 import { findFixed, groupFindings } from "../compare/groups.js";
 import { byTopic, tally } from "../compare/summary.js";
-import { builtInCases, readCorpus } from "../corpus/read.js";
+import { readCorpus } from "../corpus/read.js";
 import { findingAnnotations, publishToGitHub } from "../report/github.js";
 import { testJunit } from "../report/junit.js";
 import { styleFor } from "../report/style.js";
@@ -23,8 +24,9 @@ export function define(command: Command): void {
 }
 
 async function test(files: string[], flags: CommonFlags & { format?: string; verbose?: boolean }): Promise<void> {
-  const { inputs, skipped } = files.length > 0 ? await readCorpus(files) : { inputs: await builtInCases(), skipped: 0 };
+  const corpus = files.length > 0 ? await readCorpus(files) : undefined;
   await withRtk(flags, async (rtk, settings) => {
+    const { inputs, skipped } = corpus ?? { inputs: await builtInCasesFor(rtk), skipped: 0 };
     const { known } = settings;
     const { rule, name } = await handbookVoice(settings);
     const progress = startProgress();
