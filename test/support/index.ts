@@ -42,7 +42,7 @@ export const cli = (args, options = {}) =>
     input: "",
     cwd: tmpdir(),
     ...options,
-    env: { GITHUB_ACTIONS: "", FORCE_COLOR: "", ...options.env },
+    env: { GITHUB_ACTIONS: "", FORCE_COLOR: undefined, ...options.env },
   });
 
 const opened = new Map();

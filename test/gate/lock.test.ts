@@ -1,0 +1,51 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { SetupError } from "../../src/base/errors.js";
+import { formatLock, parseLock } from "../../src/gate/lock.js";
+
+const rtk = { version: "1.0.0", sha256: "a".repeat(64), agent: "claude", config: null };
+const text = fc.string({ unit: "binary" });
+const reply = fc.oneof(
+  fc.constantFrom({ kind: "unchanged" }, { kind: "denied" }),
+  text.map((value) => ({ kind: "rewritten", text: value })),
+);
+const answers = fc.uniqueArray(fc.record({ command: text, hook: reply, check: reply }), {
+  minLength: 1,
+  selector: ({ command }) => command,
+});
+
+test("any answers read back from their lock, one to a line", () => {
+  fc.assert(
+    fc.property(answers, (recorded) => {
+      const lock = formatLock(rtk, recorded);
+      expect(parseLock(lock, "lock").answers).toEqual(recorded.toSorted((a, b) => (a.command < b.command ? -1 : 1)));
+      expect(lock.split("\n")).toHaveLength(recorded.length + 12);
+    }),
+    { seed: 1 },
+  );
+});
+
+test("a lock with any edit is read or refused, with no crash", () => {
+  fc.assert(
+    fc.property(answers, fc.nat(300), fc.nat(20), fc.oneof(text, fc.json()), (recorded, at, cut, inserted) => {
+      const lock = formatLock(rtk, recorded);
+      for (const damaged of [lock.slice(0, at) + inserted + lock.slice(at + cut), inserted]) {
+        try {
+          parseLock(damaged, "lock");
+        } catch (error) {
+          expect(error).toBeInstanceOf(SetupError);
+        }
+      }
+    }),
+    { seed: 1, numRuns: 500 },
+  );
+});
+
+test("schema 1 opens as it was first written", () => {
+  const stored = `{"schema":1,"rtk":{"version":"0.45.0","sha256":"99e0","agent":"claude","configSha256":null},
+    "answers":[{"command":"a","rewrite":null,"check":"b"},{"command":"c","rewrite":false}]}`;
+  expect(parseLock(stored, "lock").answers).toEqual([
+    { command: "a", hook: { kind: "unchanged" }, check: { kind: "rewritten", text: "b" } },
+    { command: "c", hook: { kind: "denied" }, check: { kind: "denied" } },
+  ]);
+});

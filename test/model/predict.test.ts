@@ -1,0 +1,88 @@
+import { expect, onTestFinished, test } from "vitest";
+import { askerFor } from "../../src/answers/asker.js";
+import { compareCommands } from "../../src/compare/compare.js";
+import { tally } from "../../src/compare/summary.js";
+import { agree } from "../../src/compare/voices.js";
+import { layoutOf } from "../../src/model/layout.js";
+import { predict } from "../../src/model/predict.js";
+import { TRAITS } from "../../src/model/traits.js";
+import { framesOver } from "../../src/rtk/frames.js";
+import { openRtk } from "../../src/rtk/open.js";
+import { isLoneCommand, loadClassifier } from "../../src/shell/classify.js";
+import { plantFault, RELEASES, release, sharedRows, sharedTest } from "../support/index.js";
+import { corpusCommands, listOf, seededSample } from "../support/inputs.js";
+
+const classify = await loadClassifier();
+
+test.each(TRAITS)("the probe of $name is valid bash that holds the trait", ({ probe, find }) => {
+  const shape = classify(probe.replace(/[§¤¶]/g, "git status"));
+  expect(shape.error).toBeNull();
+  expect(find(layoutOf(shape))).not.toEqual([]);
+});
+
+test("the predictor never asks about the whole of a compound command", async () => {
+  const { profile, rtk } = await askerFor(await release("0.50.0"));
+  for (const command of ["git diff | head", "git status | grep x", "git status && ls", "ls\nls"]) {
+    const asked = [];
+    predict(
+      classify(command),
+      profile,
+      framesOver(rtk.control, (frame) => void asked.push(frame)),
+    );
+    expect(asked).not.toEqual([]);
+    expect(asked).not.toContain(command);
+  }
+});
+
+sharedTest.each(RELEASES)("on %s no probe of structure is mispredicted, and few are unsure", async (version) => {
+  const rows = sharedRows("rtk/structure.jsonl");
+  const results = await compareCommands(await release(version), listOf(rows.map(({ command }) => command)));
+  const recorded = (text) => (text === null ? { kind: "unchanged" } : { kind: "rewritten", text });
+  expect(
+    rows.filter(
+      ({ command, answers }, index) => !agree(command, results[index].predicted, recorded(answers[version]), classify),
+    ),
+  ).toEqual([]);
+  expect(results.filter(({ predicted }) => predicted.kind === "unsure").length).toBeLessThanOrEqual(38);
+});
+
+sharedTest.each(RELEASES)("on %s real compound commands are 99.9% right and at most 1% unsure", async (version) => {
+  const sample = seededSample(
+    corpusCommands().filter((command) => !isLoneCommand(classify(command))),
+    2000,
+  );
+  const { right, wrong, unsure } = tally(await compareCommands(await release(version), listOf(sample))).predicted;
+  expect(right).toBeGreaterThan(1000);
+  expect(right / (right + wrong)).toBeGreaterThanOrEqual(0.999);
+  expect(unsure / (right + wrong + unsure)).toBeLessThanOrEqual(0.01);
+});
+
+test("a binary with other habits gets another profile, and the predictions follow it", async () => {
+  // As in early releases: a newline is a blank, the first stage is rewritten whatever reads it, and the rest is left.
+  const early = `(command, ask) => {
+    if (command.includes("<<")) return null;
+    const pipe = command.search(/(?<!\\|)\\|(?!\\|)/);
+    const [head, rest] = pipe < 0 ? [command, ""] : [command.slice(0, pipe).trimEnd(), " " + command.slice(pipe)];
+    const text = head.replace(/(^|&&\\s*|\\|\\|\\s*|;\\s*|& )(git |ls )/g, "$1rtk $2");
+    return text === head ? null : text + rest;
+  }`;
+  const rtk = await openRtk({ rtk: await plantFault("0.45.0", early) });
+  onTestFinished(() => rtk.close());
+  expect((await askerFor(rtk)).profile).toMatchObject({
+    "multi-line": "segment",
+    "after-pipeline": "rest-of-call",
+    "command-substitution": "nothing",
+    heredoc: "call",
+  });
+  const commands = [
+    "cd a\ngit log",
+    "git log\ngit diff && ls -l",
+    "git log | wc -l && git diff",
+    "git log $(x) && ls -l > f",
+    "git log | grep x",
+  ];
+  const results = await compareCommands(rtk, listOf(commands));
+  expect(results.map(({ predicted }) => predicted.text ?? predicted.kind)).toEqual(
+    results.map(({ actual }) => actual.text ?? actual.kind),
+  );
+});
