@@ -1,6 +1,6 @@
 import { askerFor, type OnProgress } from "../answers/asker.js";
 import { SetupError } from "../base/errors.js";
-import { byText, groupBy } from "../base/lists.js";
+import { byText } from "../base/lists.js";
 import type { Rtk } from "../rtk/open.js";
 import { confirmAll, examine, type Witness } from "./confirm.js";
 import type { CoverageReport } from "./coverage.js";
@@ -42,54 +42,55 @@ function rank({ known, severity, cause }: FuzzFinding, familiar?: ReadonlySet<st
   return known ? 4 : (severity === "error" ? 0 : 2) + Number(familiar?.has(cause) ?? false);
 }
 
-export async function fuzz(rtk: Rtk, options: FuzzOptions): Promise<FuzzOutcome> {
-  const { seed, runs = Infinity, seconds = Infinity, originals = [], familiar, interrupt, onProgress } = options;
-  const start = performance.now();
-  const deadline = ([share, most]: readonly [number, number]): number =>
-    start + 1000 * (seconds - Math.min(share * seconds, most));
-
-  let running: { bench: Bench; search: Search } | undefined;
-  const ticker = setInterval(() => {
-    const [tried, causes] = [running?.search.tried.runs ?? 0, running?.search.suspects.size ?? 0];
-    const share = Math.max(tried / runs, (performance.now() - start) / (deadline(RESERVED.shrinking) - start));
-    onProgress?.(`searching: ${tried} commands, ${causes} causes`, share, 1);
-  }, 100);
-  await runUntil(deadline(RESERVED.shrinking), interrupt, async () => {
+/** Measures the binary and tries the first commands. This may take all the time there is, since without it there is no report. */
+async function begin(rtk: Rtk, options: FuzzOptions, deadline: number): Promise<Search> {
+  const { seed, runs = Infinity, seconds, originals = [], interrupt } = options;
+  let begun: Search | undefined;
+  await runUntil(deadline, interrupt, async () => {
     const [asker, against] = await Promise.all([
       askerFor(stoppable(rtk)),
       options.against && askerFor(stoppable(options.against)),
     ]);
-    const bench = { ...options, asker, against };
-    running = { bench, search: new Search(bench, seed, originals) };
-    await running.search.run(runs);
-  }).finally(() => clearInterval(ticker));
-  if (!running?.search.tried.runs) {
-    throw new SetupError(
-      interrupt?.aborted
-        ? "interrupted before any command was tried"
-        : `no command was tried within ${seconds} seconds; allow more with --time`,
-    );
-  }
+    const search = new Search({ ...options, asker, against }, seed, originals, runs);
+    await search.run(() => search.tried.runs > 0);
+    begun = search;
+  });
+  if (begun) return begun;
+  throw new SetupError(
+    interrupt?.aborted
+      ? "interrupted before any command was tried"
+      : `no command was tried within ${seconds} seconds; allow more with --time`,
+  );
+}
 
-  const { bench, search } = running;
+export async function fuzz(rtk: Rtk, options: FuzzOptions): Promise<FuzzOutcome> {
+  const { runs = Infinity, seconds = Infinity, familiar, interrupt, onProgress } = options;
+  const start = performance.now();
+  const deadline = ([share, most]: readonly [number, number]): number =>
+    start + 1000 * (seconds - Math.min(share * seconds, most));
+  const search = await begin(rtk, options, deadline([0, 0]));
+  const { bench, tried } = search;
+
+  const ticker = setInterval(() => {
+    const share = Math.max(tried.compared / runs, (performance.now() - start) / (deadline(RESERVED.shrinking) - start));
+    onProgress?.(`searching: ${tried.runs} commands, ${search.suspects.size} causes`, share, 1);
+  }, 100);
+  await runUntil(deadline(RESERVED.shrinking), interrupt, () => search.run()).finally(() => clearInterval(ticker));
+
   const suspects = [...search.suspects.values()];
   const onStep = (): void => onProgress?.("shrinking", suspects.filter(({ shrunk }) => shrunk).length, suspects.length);
-  await runUntil(deadline(RESERVED.confirming), interrupt, async () => {
-    const urgent = groupBy(suspects, ({ finding }) => rank(finding) === 0);
-    for (const first of [true, false]) await shrinkAll(bench, urgent.get(first) ?? [], onStep);
-  });
+  await runUntil(deadline(RESERVED.confirming), interrupt, () => shrinkAll(bench, suspects, onStep));
 
   onProgress?.("confirming", 1, 1);
-  const witnesses = [...(await confirmAll(bench, suspects)), ...(await classifierWitness(bench, search))];
+  const witnesses = [...(await confirmAll(bench, suspects)), ...(await classifierWitness(search))];
   witnesses.sort(
     ({ finding: a }, { finding: b }) =>
       rank(a, familiar) - rank(b, familiar) || byText(a.kind, b.kind) || byText(a.cause, b.cause),
   );
-  return { ...search.tried, witnesses, coverage: search.coverage.report() };
+  return { ...tried, witnesses, coverage: search.coverage.report() };
 }
 
-async function classifierWitness(bench: Bench, { stream }: Search): Promise<Witness[]> {
-  const { misread } = stream.scripts;
+async function classifierWitness({ bench, stream: { misread } }: Search): Promise<Witness[]> {
   if (!misread) return [];
   const message = `the classifier does not recover the generated tree: it ${misread.why}`;
   const finding = accept({ kind: "model-wrong", cause: "misclassified", severity: "error", message }, bench);

@@ -7,6 +7,7 @@ import { checkpoint } from "./stop.js";
 /** A step tries so many reductions of one command, of which so many may need a call of their own. */
 const MOST_AT_ONCE = 120;
 const MOST_ALONE = 2;
+const READABLE = 50;
 
 /**
  * Shrinks one suspect to the first reduction, in a fixed order, that still shows its cause, again and again.
@@ -58,20 +59,25 @@ class Shrinker {
   }
 }
 
+/** If time runs out, it is the voices' warnings that stay long. Among equals, the longest commands go first. */
+function priority({ finding: { kind, severity, known }, command }: Suspect): number {
+  const urgent = !known && (severity === "error" || kind === "broken-rewrite");
+  return (urgent ? 0 : 2) + (command.length > READABLE ? 0 : 1);
+}
+
 /** Shrinks the suspects in place and in step, so that their reductions share batches. */
 export async function shrinkAll(bench: Bench, suspects: Suspect[], onStep: () => void): Promise<void> {
-  const shrinkers = suspects.map((suspect) => new Shrinker(suspect, bench));
-  await Promise.all(
-    [...groupBy(shrinkers, ({ suspect }) => lookFor(suspect.finding))].map(async ([look, group]) => {
-      for (;;) {
-        const commands = [...new Set(group.flatMap((shrinker) => shrinker.propose()))];
-        if (commands.length === 0) return;
-        const sightings = await look(bench, commands);
-        await checkpoint();
-        const findings = new Map(sightings.map((sighting) => [sighting.command, sighting.findings]));
-        for (const shrinker of group) shrinker.learn(findings);
-        onStep();
-      }
-    }),
-  );
+  let open = suspects.map((suspect) => new Shrinker(suspect, bench));
+  for (; open.length > 0; open = open.filter(({ suspect }) => !suspect.shrunk)) {
+    const first = Math.min(...open.map(({ suspect }) => priority(suspect)));
+    const due = open.filter(({ suspect }) => priority(suspect) === first);
+    const steps = [...groupBy(due, ({ suspect }) => lookFor(suspect.finding))].map(async ([look, group]) => {
+      const sightings = await look(bench, [...new Set(group.flatMap((shrinker) => shrinker.propose()))]);
+      await checkpoint();
+      const findings = new Map(sightings.map((sighting) => [sighting.command, sighting.findings]));
+      for (const shrinker of group) shrinker.learn(findings);
+    });
+    await Promise.all(steps);
+    onStep();
+  }
 }

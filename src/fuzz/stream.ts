@@ -27,7 +27,7 @@ interface Entry {
 
 /** The commands to try, without end. Their order depends on the seed, the originals and RTK's answers alone. */
 export class CommandStream {
-  readonly scripts: Draws;
+  private readonly scripts: Draws;
   private readonly chains: Draws;
   private readonly mutations: Draws | undefined;
   private readonly novelty = new Novelty();
@@ -49,6 +49,10 @@ export class CommandStream {
       originals.length > 0
         ? new Draws(mutationsOf(originals, generators, classify), `${seed} mutations`, classify)
         : undefined;
+  }
+
+  get misread(): Draws["misread"] {
+    return this.scripts.misread ?? this.chains.misread;
   }
 
   take(count: number): string[] {

@@ -1,4 +1,4 @@
-import { isCaseTerminator } from "./scanner.js";
+import { isCaseTerminator } from "./lexicon.js";
 import { type CompoundKind, ShellError, type Span, type Token } from "./shape.js";
 
 export interface CompoundSpan extends Span {

@@ -23,7 +23,7 @@ export const tokenReading = ({ kind, text }: Token): string => (kind === "arithm
 
 /** What follows a syntax error, cut as well as it can be without a reading. */
 function unreadTokens({ text, tokens }: Shape): string[] {
-  const unread = text.slice(tokens.at(-1)?.end ?? 0).replaceAll("\\\n", "");
+  const unread = text.slice(tokens.at(-1)?.end ?? 0).replace(/(?<=\s)#.*|\\\n/g, "");
   return (
     unread
       .replace(/([&|])[ \t]*\n\s*/g, "$1 ")

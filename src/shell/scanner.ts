@@ -1,52 +1,21 @@
 import { type Heredoc, scanHeredoc } from "./heredoc.js";
+import {
+  ASSIGNMENT,
+  BLANKS,
+  COMMENT,
+  COMPOUND_AHEAD,
+  DECLARES,
+  FUNCTION_BRACKETS,
+  isCaseTerminator,
+  MODE_AFTER_KEYWORD,
+  type Mode,
+  OPERATOR,
+  REDIRECT,
+  TAKES_OPERAND,
+} from "./lexicon.js";
 import { ShellError, type Token, type TokenKind } from "./shape.js";
+import { dropContinuations, scanArray, scanRegularExpression } from "./special-words.js";
 import { opensArithmetic, type Source, scanBalanced, scanWord, skip } from "./word.js";
-
-/** What the next word would be. Bash's own lexer keeps the same state, since `done` is a keyword only in places. */
-type Mode =
-  | "start"
-  | "prefix"
-  | "arguments"
-  | "loop-name"
-  | "loop-in"
-  | "loop-list"
-  | "case-word"
-  | "case-in"
-  | "pattern"
-  | "function-name"
-  | "test";
-
-const MODE_AFTER_KEYWORD = new Map<string, Mode>([
-  ..."if then elif else fi while until do done esac in { } ! time coproc ]]"
-    .split(" ")
-    .map((word): [string, Mode] => [word, "start"]),
-  ["for", "loop-name"],
-  ["select", "loop-name"],
-  ["case", "case-word"],
-  ["function", "function-name"],
-  ["[[", "test"],
-]);
-
-// A continuation may split an operator.
-const anyOf = (operators: string): string =>
-  operators
-    .split(" ")
-    .map((operator) => [...operator].map((char) => `[${char}]`).join("(?:\\\\\\n)*"))
-    .join("|");
-const BLANKS = /[ \t]+/y;
-const COMMENT = /#[^\n]*/y;
-const OPERATOR = new RegExp(anyOf(";;& ;; ;& && || |& | & ; ( )"), "y");
-const REDIRECT = new RegExp(
-  `${anyOf("&>> &>")}|(?:\\d+|\\{\\w+\\})?(?:${anyOf("<<< <<- << <> <& >> >& >|")}|[<>](?!\\())`,
-  "y",
-);
-const ASSIGNMENT = /[A-Za-z_]\w*(?:\[[^\]\n]{0,256}\])?\+?=/y;
-const FUNCTION_BRACKETS = /[ \t]*\([ \t]*\)/y;
-const COMPOUND_AHEAD = /[ \t]+[({]/y;
-const TAKES_OPERAND = /^(\[\[|&&|\|\||[=!]?=|-[a-z])$/;
-const DECLARES = new Set(["declare", "typeset", "local", "export", "readonly", "eval", "alias", "let"]);
-
-export const isCaseTerminator = (text: string): boolean => text === ";;" || text === ";&" || text === ";;&";
 
 /** Cuts one script, or the inside of one substitution, into the tokens that bash would read. */
 export class Scanner {
@@ -91,12 +60,7 @@ export class Scanner {
   }
 
   private textTo(end: number): string {
-    const raw = this.source.text.slice(this.at, end);
-    if (!raw.includes("\\\n")) return raw;
-    const dropBreak = (pair: string): string => (pair === "\\\n" ? "" : pair);
-    return raw.replace(/\\[\s\S]|\$'(?:[^'\\]+|\\[\s\S])*'?|'[^']*'|"(?:[^"\\]+|\\[\s\S])*"?/g, (part) =>
-      part[0] === '"' ? part.replace(/\\[\s\S]/g, dropBreak) : dropBreak(part),
-    );
+    return dropContinuations(this.source.text.slice(this.at, end));
   }
 
   private push(kind: TokenKind, end: number, mode = this.mode, text = this.textTo(end)): Token {
@@ -172,11 +136,7 @@ export class Scanner {
   }
 
   private regularExpression(): void {
-    const { text } = this.source;
-    let end = scanWord(this.source, this.at);
-    while (text[end] === "(" || text[end] === "|") {
-      end = scanWord(this.source, text[end] === "(" ? scanBalanced(this.source, end, "(", ")") : end + 1);
-    }
+    const end = scanRegularExpression(this.source, this.at);
     if (end === this.at) throw this.unexpected(end + 1);
     this.push("operand", end);
   }
@@ -185,7 +145,11 @@ export class Scanner {
     const { mode, at } = this;
     const assigns = mode === "start" || mode === "prefix";
     const value = assigns || DECLARES.has(this.program) ? skip(ASSIGNMENT, this.source.text, at) : at;
-    const end = scanWord(this.source, value > at ? this.array(value) : at, mode === "test" || mode === "pattern");
+    const end = scanWord(
+      this.source,
+      value > at ? scanArray(this.source, value) : at,
+      mode === "test" || mode === "pattern",
+    );
     if (assigns && value > at) return this.push("assignment", end, "prefix");
     const text = this.textTo(end);
     switch (mode) {
@@ -250,21 +214,5 @@ export class Scanner {
     if (end === nameEnd) return;
     this.skipBlanks();
     this.push("operator", end, "start", "()");
-  }
-
-  /** Returns the offset after the `(…)` of an array's value, or `start` if the value is none. */
-  private array(start: number): number {
-    const { text } = this.source;
-    if (text[start] !== "(") return start;
-    let at = start + 1;
-    while (text[at] !== ")") {
-      if (at >= text.length) throw new ShellError("an array is never closed", start, true);
-      const blank = text[at] === " " || text[at] === "\t" || text[at] === "\n";
-      const end = blank ? at + 1 : text[at] === "#" ? skip(COMMENT, text, at) : scanWord(this.source, at);
-      if (end === at) throw new ShellError(`unexpected "${text[at]}" in an array`, at);
-      at = end;
-    }
-    this.source.mark("array", start, at + 1);
-    return at + 1;
   }
 }

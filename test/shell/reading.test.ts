@@ -16,7 +16,7 @@ test.each([
   ["a\\\nb", "ab"],
   ["a # x", "a # y"],
   ["((a&1))", "(( a & 1 ))"],
-  ["rtk a () { b; }||\nc\n", "rtk a () { b; } || \\\n c"],
+  ["rtk a () { b; }||\nc # d\n", "rtk a () { b; } || \\\n c"],
 ])("bash reads %j and %j alike", (a, b) => {
   expect(sameReading(classify(a), classify(b))).toBe(true);
 });

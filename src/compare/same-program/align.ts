@@ -1,8 +1,8 @@
 import { significantTokens } from "../../shell/reading.js";
 import type { Shape, SimpleCommand, Token } from "../../shell/shape.js";
-import { breakAt } from "./causes.js";
+import { breakAt, type Cause } from "./causes.js";
 import type { Comparison, Context } from "./comparison.js";
-import { compareSimple } from "./simple-command.js";
+import { compareSimple, droppedAfter } from "./simple-command.js";
 import { sameToken } from "./tokens.js";
 
 /** The simple commands, and the tokens between them. */
@@ -39,7 +39,7 @@ export function align(before: Shape, after: Shape, context: Context): Comparison
     const [was, is] = [left[index], right[index]];
     if (was?.kind === "simple" && is?.kind === "simple") compareSimple(was, is, comparison);
     else if (!was || !is || was.kind === "simple" || is.kind === "simple" || !sameToken(was, is, comparison)) {
-      comparison.differences.push(breakAt(differenceIn(was, is), was ?? left.at(-1) ?? whole));
+      comparison.differences.push(breakAt(differenceIn(before, was, is), was ?? left.at(-1) ?? whole));
       return comparison;
     }
   }
@@ -47,8 +47,10 @@ export function align(before: Shape, after: Shape, context: Context): Comparison
   return comparison;
 }
 
-function differenceIn(was?: Token | SimpleCommand, is?: Token | SimpleCommand) {
-  if (was?.kind === "redirect" && is?.kind !== "redirect") return "redirect-dropped";
+function differenceIn({ commands }: Shape, was?: Token | SimpleCommand, is?: Token | SimpleCommand): Cause {
+  if (was?.kind === "redirect" && is?.kind !== "redirect") {
+    return droppedAfter(commands.findLast(({ end }) => end <= was.start));
+  }
   if (is?.kind === "redirect" || is?.kind === "target") return "redirect-changed";
   const isText = was?.kind === is?.kind && was?.kind !== "operator" && was?.kind !== "keyword";
   return isText ? "word-changed" : "structure-changed";

@@ -32,10 +32,18 @@ function reaches(definition: Compound, call: SimpleCommand): boolean {
   return definition.start < call.start || ancestors(call).some(({ kind }) => kind === "function");
 }
 
+const unsets = ({ words: [program, ...rest] }: SimpleCommand, name: string): boolean =>
+  program?.text === "unset" && rest.some(({ text }) => text === name) && rest[0]?.text !== "-v";
+
 /** The function, defined in the same text, that a simple command calls. */
 export function definitionOf(call: SimpleCommand, shape: Shape): Compound | undefined {
   if (shape.pipelines.length < 2) return undefined;
-  return definitionsIn(shape)
-    .get(unquote(call.words[0]?.text ?? ""))
-    ?.findLast((definition) => reaches(definition, call));
+  const name = unquote(call.words[0]?.text ?? "");
+  const definition = definitionsIn(shape)
+    .get(name)
+    ?.findLast((candidate) => reaches(candidate, call));
+  const between = { start: definition?.end ?? 0, end: call.start };
+  return definition && shape.commands.some((other) => contains(between, other) && unsets(other, name))
+    ? undefined
+    : definition;
 }

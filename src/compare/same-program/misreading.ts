@@ -1,5 +1,5 @@
 import { slice } from "../../shell/edit.js";
-import { isCaseTerminator } from "../../shell/scanner.js";
+import { isCaseTerminator } from "../../shell/lexicon.js";
 import type { ConstructKind, Shape, Span, Token } from "../../shell/shape.js";
 import { type Break, breakAt, type Cause } from "./causes.js";
 import type { TextEdit } from "./edits.js";
@@ -40,7 +40,10 @@ function joinedLines({ start, end }: Span, { text, tokens, constructs }: Shape):
   const token = tokens.find((candidate) => holds(candidate, start));
   if (!token) return undefined;
   if (token.kind === "comment") return "continuation-in-comment";
-  if (constructs.some((found) => found.kind === "continuation" && found.start === start) || token.kind === "operator") {
+  if (
+    constructs.some((found) => found.kind === "continuation" && found.start === start) ||
+    /^(operator|redirect)$/.test(token.kind)
+  ) {
     return end < token.end ? "continuation-becomes-space" : undefined;
   }
   const unclosed = text.slice(token.start, start).replace(/\\.|'[^']*'|"(?:[^"\\]|\\.)*(?:"|\\?$)/gs, "");

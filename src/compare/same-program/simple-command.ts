@@ -23,7 +23,8 @@ export function compareSimple(was: SimpleCommand, is: SimpleCommand, comparison:
 
   const sameRedirect = (a: Redirect, b: Redirect): boolean => same(a.operator, b.operator) && same(a.target, b.target);
   const redirect = firstDifference(was.redirects, is.redirects, sameRedirect);
-  if (redirect >= 0) comparison.differences.push(breakAt(redirectCause(was, is), was.redirects[redirect] ?? was));
+  const cause = is.redirects.length < was.redirects.length ? droppedAfter(was) : "redirect-changed";
+  if (redirect >= 0) comparison.differences.push(breakAt(cause, was.redirects[redirect] ?? was));
 
   const sameWord = (a: Token, b: Token): boolean =>
     same(a, b) || (a === shellScript(was) && compareScripts(was, a, b, comparison));
@@ -33,10 +34,9 @@ export function compareSimple(was: SimpleCommand, is: SimpleCommand, comparison:
   else comparison.differences.push(breakAt("word-changed", was.words[word] ?? was));
 }
 
-function redirectCause(was: SimpleCommand, is: SimpleCommand): Cause {
-  if (is.redirects.length >= was.redirects.length) return "redirect-changed";
-  return was.words.some(({ text }) => text.startsWith("golangci")) ? "golangci-redirect" : "redirect-dropped";
-}
+/** Why a redirect that came after this command is gone. */
+export const droppedAfter = (command: SimpleCommand | undefined): Cause =>
+  command?.words.some(({ text }) => text.startsWith("golangci")) ? "golangci-redirect" : "redirect-dropped";
 
 /** The script of `bash -c` is a command of its own. Returns false if its quoting has changed. */
 function compareScripts(command: SimpleCommand, was: Token, is: Token, comparison: Comparison): boolean {

@@ -42,6 +42,7 @@ test.each([
   ["ls() { a; }; time @ls", ["shell-function"]],
   ["f() { @ls; }; function ls { a; }; f", ["shell-function"]],
   ["ls() { command @ls -a; }", []],
+  ["ls() { a; }; unset -f ls; @ls", []],
   ["@ls; ls() { a; }", []],
   ["(ls() { a; }); @ls", []],
 ])("%j: %j", (marked, found) => {

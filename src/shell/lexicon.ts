@@ -1,0 +1,45 @@
+/** What the next word would be. Bash's own lexer keeps the same state, since `done` is a keyword only in places. */
+export type Mode =
+  | "start"
+  | "prefix"
+  | "arguments"
+  | "loop-name"
+  | "loop-in"
+  | "loop-list"
+  | "case-word"
+  | "case-in"
+  | "pattern"
+  | "function-name"
+  | "test";
+
+export const MODE_AFTER_KEYWORD = new Map<string, Mode>([
+  ..."if then elif else fi while until do done esac in { } ! time coproc ]]"
+    .split(" ")
+    .map((word): [string, Mode] => [word, "start"]),
+  ["for", "loop-name"],
+  ["select", "loop-name"],
+  ["case", "case-word"],
+  ["function", "function-name"],
+  ["[[", "test"],
+]);
+
+// A continuation may split an operator.
+const anyOf = (operators: string): string =>
+  operators
+    .split(" ")
+    .map((operator) => [...operator].map((char) => `[${char}]`).join("(?:\\\\\\n)*"))
+    .join("|");
+export const BLANKS = /[ \t]+/y;
+export const COMMENT = /#[^\n]*/y;
+export const OPERATOR = new RegExp(anyOf(";;& ;; ;& && || |& | & ; ( )"), "y");
+export const REDIRECT = new RegExp(
+  `${anyOf("&>> &>")}|(?:(?:\\d+|\\{\\w+\\})(?:\\\\\\n)*)?(?:${anyOf("<<< <<- << <> <& >> >& >|")}|[<>](?!\\())`,
+  "y",
+);
+export const ASSIGNMENT = /[A-Za-z_]\w*(?:\[[^\]\n]{0,256}\])?\+?=/y;
+export const FUNCTION_BRACKETS = /[ \t]*\([ \t]*\)/y;
+export const COMPOUND_AHEAD = /[ \t]+[({]/y;
+export const TAKES_OPERAND = /^(\[\[|&&|\|\||[=!]?=|-[a-z])$/;
+export const DECLARES = new Set(["declare", "typeset", "local", "export", "readonly", "eval", "alias", "let"]);
+
+export const isCaseTerminator = (text: string): boolean => text === ";;" || text === ";&" || text === ";;&";
