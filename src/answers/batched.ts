@@ -8,6 +8,9 @@ import { joinBatch, type Mode, packBatches, splitBatch } from "./batch.js";
 const SMALLEST_RETRY = 8;
 const QUEUED_BATCHES = 32;
 
+/** A short batch is cached as one answer, since each answer looked up can mean a file to read. */
+export const isCachedWhole = (batch: unknown[]): boolean => batch.length < 100;
+
 /** Asks about the commands in batches. One that RTK would not take in a batch gets no reply. */
 export async function askInBatches(
   rtk: Rtk,
@@ -18,8 +21,11 @@ export async function askInBatches(
 ): Promise<(Reply | undefined)[]> {
   if (commands.length === 0) return [];
   const wrappedControl = textOf(await rtk.hook(rtk.control)) ?? "";
-  const attempt = async (batch: string[]): Promise<Reply[] | null> =>
-    splitBatch(batch, mode, await rtk.call(surface, joinBatch(batch, mode, rtk.control)), wrappedControl);
+  const attempt = async (batch: string[]): Promise<Reply[] | null> => {
+    const text = joinBatch(batch, mode, rtk.control);
+    const reply = await (isCachedWhole(batch) ? rtk[surface](text) : rtk.call(surface, text));
+    return splitBatch(batch, mode, reply, wrappedControl);
+  };
   let batchesAtAll: Promise<boolean> | undefined;
   const ask = async (batch: string[]): Promise<(Reply | undefined)[]> => {
     const replies = await attempt(batch);

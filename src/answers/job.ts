@@ -13,7 +13,7 @@ import {
 import type { Surface } from "../rtk/surfaces.js";
 import type { Classify } from "../shell/classify.js";
 import type { Mode } from "./batch.js";
-import { askInBatches, mapLimited } from "./batched.js";
+import { askInBatches, isCachedWhole, mapLimited } from "./batched.js";
 import type { Route } from "./route.js";
 import { cover, FEATURES, spread } from "./sample.js";
 
@@ -110,10 +110,10 @@ export class Job {
     const { rtk } = this.asker;
     const members = [...groups.values()].flat();
     if (members.length < 2) return;
-    const fresh = new Map<number, string>();
+    const fresh = new Map<number, string | null>();
     for (const index of members) {
-      const slot = rtk.store.slot(`batch ${this.surface} ${this.text(index)}`);
-      const packed = rtk.store.read<PackedReply>(slot);
+      const slot = isCachedWhole(members) ? null : rtk.store.slot(`batch ${this.surface} ${this.text(index)}`);
+      const packed = slot && rtk.store.read<PackedReply>(slot);
       if (packed) this.answers[index] = withEvidence(unpack(this.text(index), packed), "batch");
       else fresh.set(index, slot);
     }

@@ -1,25 +1,14 @@
-import { buffer } from "node:stream/consumers";
 import { type Command, Option } from "commander";
 import { SetupError } from "../base/errors.js";
 import { decodeText } from "../base/text-file.js";
 import { needsAction } from "../compare/result.js";
 import { loadSettings } from "../config/settings.js";
-import { type Explanation, explainCommand } from "../explain/explain.js";
-import { checkHeading, checkText, sideBySide } from "../report/check.js";
-import { rtkJson, styleFor } from "../report/style.js";
-import { measureFor } from "../report/width.js";
 import { openRtk, type Rtk } from "../rtk/open.js";
 import { quote } from "../shell/edit.js";
 import { addCommonFlags, type CommonFlags, examples, rtkOptions } from "./options.js";
 import { print, printJson } from "./output.js";
-import { handbookVoice } from "./rule.js";
 
 type Flags = Omit<CommonFlags, "rtk"> & { rtk?: string[] };
-
-export interface Answered {
-  rtk: Rtk;
-  explanation: Explanation;
-}
 
 export function define(command: Command): void {
   const rtk = new Option("--rtk <version|path>", "the RTK to ask; more than once, to compare releases").argParser(
@@ -46,7 +35,7 @@ function hasUnknownFlag({ options }: Command): boolean {
 
 /** A last newline is the file's, and so are CRLF line ends if every line has one. */
 async function readStandardInput(): Promise<string> {
-  const text = decodeText(await buffer(process.stdin), "<stdin>");
+  const text = decodeText(Buffer.concat(await process.stdin.toArray()), "<stdin>");
   return (text.endsWith("\r\n") && !/(?<!\r)\n/.test(text) ? text.replaceAll("\r\n", "\n") : text).replace(/\n$/, "");
 }
 
@@ -59,47 +48,24 @@ async function commandOf(words: string[]): Promise<string> {
   return text;
 }
 
-function documentOf({ rtk, explanation: { result, ...explanation } }: Answered): object {
-  return { schema: 1, rtk: rtkJson(rtk), results: [result], explanation };
-}
-
-async function render(answers: Answered[], heading: boolean): Promise<string[]> {
-  const style = styleFor(process.stdout);
-  const measure = await measureFor(
-    answers.map(({ rtk, explanation }) => explanation.result.command + rtk.origin + rtk.config?.text).join(),
-  );
-  const [only] = answers;
-  if (!only || answers.length > 1) return sideBySide(answers, style, measure);
-  return [
-    ...(heading ? [...checkHeading(only.rtk, style, measure), ""] : []),
-    ...checkText(only.explanation, style, measure),
-  ];
-}
-
 async function check(words: string[], flags: Flags): Promise<void> {
   const prompts = words.length === 0 && process.stdin.isTTY;
   if (prompts && flags.json) throw new SetupError("--json needs a command");
   const command = prompts ? "" : await commandOf(words);
   const settings = await loadSettings();
-  const { rule } = await handbookVoice(settings);
   const open = (specs: (string | undefined)[]): Promise<Rtk[]> =>
     Promise.all(specs.map((rtk) => openRtk(rtkOptions({ ...flags, rtk }, settings))));
-  const explain = (rtks: Rtk[], text: string): Promise<Answered[]> =>
-    Promise.all(
-      rtks.map(async (rtk) => ({
-        rtk,
-        explanation: await explainCommand(rtk, text, { rule, known: settings.known, exact: flags.exact }),
-      })),
-    );
-
   const rtks = await open(flags.rtk ?? [undefined]);
-  if (prompts)
-    return (await import("./prompt.js")).prompt(rtks, { open, explain, render: (answers) => render(answers, false) });
+  // RTK works on these while the rest of the program loads. A failure comes up again when they are awaited.
+  if (!prompts) Promise.allSettled(rtks.flatMap((rtk) => [rtk.hook(command), rtk.check(command)]));
+  const { explainer, documentOf, render } = await import("./checker.js");
+  const explain = await explainer(settings, flags.exact);
+  if (prompts) return (await import("./prompt.js")).prompt(rtks, open, explain);
+
   const answers = await explain(rtks, command).finally(() => {
     for (const rtk of rtks) rtk.close();
   });
-  const [first, ...others] = answers.map(documentOf);
-  if (flags.json) printJson({ ...first, ...(others.length > 0 && { releases: [first, ...others] }) });
+  if (flags.json) printJson(documentOf(answers));
   else print(await render(answers, true));
   process.exitCode = answers.some(({ explanation }) => explanation.result.findings.some(needsAction)) ? 1 : 0;
 }

@@ -7,15 +7,9 @@ import { describeRtk } from "../report/style.js";
 import type { Rtk } from "../rtk/open.js";
 import { loadClassifier } from "../shell/classify.js";
 import { unquote } from "../shell/word.js";
-import type { Answered } from "./check.js";
+import { type Answered, type Explain, render } from "./checker.js";
 import { readEntries } from "./line-editor.js";
 import { print } from "./output.js";
-
-export interface Checker {
-  open(specs: string[]): Promise<Rtk[]>;
-  explain(rtks: Rtk[], command: string): Promise<Answered[]>;
-  render(answers: Answered[]): Promise<string[]>;
-}
 
 const HELP = `Type or paste a bash command to see what RTK does with it. Nothing is run.
   :rtk VERSION...  ask this release or path from now on; several, side by side
@@ -24,7 +18,7 @@ const HELP = `Type or paste a bash command to see what RTK does with it. Nothing
   Ctrl-C           drop what is typed
   Ctrl-D           leave`;
 
-export async function prompt(first: Rtk[], { open, explain, render }: Checker): Promise<void> {
+export async function prompt(first: Rtk[], open: (specs: string[]) => Promise<Rtk[]>, explain: Explain): Promise<void> {
   const classify = await loadClassifier();
   let rtks: Rtk[] = [];
   let last: Answered | undefined;
@@ -60,7 +54,7 @@ export async function prompt(first: Rtk[], { open, explain, render }: Checker): 
     if (text.trim() === "") return [];
     const answers = await explain(rtks, text.replace(/\n+$/, ""));
     [last] = answers;
-    return [...(await render(answers)), ""];
+    return [...(await render(answers, false)), ""];
   };
 
   print([...(await use(first)), "Type a command, :help for more, or Ctrl-D to leave. Nothing is run."]);

@@ -1,6 +1,5 @@
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import { setFlagsFromString } from "node:v8";
 import type { Span } from "./shape.js";
 
 export const PARSE_SECONDS = 2;
@@ -31,7 +30,8 @@ const querySource = (): string => readFileSync(new URL("../../grammars/compounds
 
 function loadNative(): Binding {
   const Parser = require("tree-sitter");
-  const bash = require("tree-sitter-bash");
+  // With no node types listed, the binding does not spend 10 ms on making a class for each.
+  const bash = { ...require("tree-sitter-bash"), nodeTypeInfo: [] };
   const parser = new Parser();
   parser.setLanguage(bash);
   let query: Binding["query"] | undefined;
@@ -45,7 +45,7 @@ function loadNative(): Binding {
 
 async function loadWasm(): Promise<Binding> {
   // Otherwise V8 goes on optimising the module, and the process lingers for over a second at exit.
-  setFlagsFromString("--liftoff-only");
+  (await import("node:v8")).setFlagsFromString("--liftoff-only");
   const { Parser, Language, Query } = await import("web-tree-sitter");
   await Parser.init();
   const bash = await Language.load(require.resolve("tree-sitter-bash/tree-sitter-bash.wasm"));
