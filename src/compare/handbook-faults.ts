@@ -1,5 +1,5 @@
 import type { Asker } from "../answers/asker.js";
-import { namedConstructs, type Rule } from "../handbook/rule.js";
+import { claimAbout, namedConstructs, type Rule } from "../handbook/rule.js";
 import { describeReason } from "../model/reasons.js";
 import { type Reply, rewriteOf, textOf } from "../rtk/reply.js";
 import type { Classify } from "../shell/classify.js";
@@ -8,7 +8,6 @@ import { keepOnly } from "./plain.js";
 import type { Fault } from "./result.js";
 import { agree, type Voices, voicesOf, withAskedFrames } from "./voices.js";
 
-const BLOCKING = /substitution|backticks|here|-file|arithmetic-exp/;
 const HARMLESS = new Set(["sequence", "or-chain", "assignment", "redirect-descriptor", "redirect-null"]);
 const PLACES = {
   producer: "a pipeline's producer",
@@ -27,33 +26,33 @@ function differingPlace(shape: Shape, expected: Shape, actual: Shape): keyof typ
   return command === stages[0] ? "producer" : command === stages.at(-1) ? "final-stage" : "middle-stage";
 }
 
-function contradiction(
-  { shape, handbook, prediction }: Voices,
-  actual: Reply,
-  named: Set<ConstructKind>,
-  classify: Classify,
-): Fault {
-  const fault = (cause: string, message: string): Fault => ({
-    kind: "handbook-wrong",
-    cause,
-    severity: "error",
-    message,
-  });
-  const blocker = shape.constructs.find(({ kind }) => named.has(kind) && BLOCKING.test(kind));
-  if (blocker && handbook.kind === "unchanged") {
+function contradiction({ shape, handbook, prediction }: Voices, actual: Reply, rule: Rule, classify: Classify): Fault {
+  const fault = (cause: string, about: string, message: string): Fault => {
+    const claim = claimAbout(rule, about as ConstructKind) ?? undefined;
+    return { kind: "handbook-wrong", cause, severity: "error", message, claim };
+  };
+  const blocker = shape.constructs.find(({ kind }) => rule.effects[kind] === "blocks")?.kind;
+  if (blocker) {
     return fault(
-      `rewritten-despite-${blocker.kind}`,
-      `the line says that ${describeReason(blocker.kind)} stops the rewrite, and it does not`,
+      `rewritten-despite-${blocker}`,
+      blocker,
+      `the line says that ${describeReason(blocker)} stops the rewrite, and it does not`,
     );
   }
   const [expected, real] = [handbook, actual].map((answer) => textOf(answer) ?? shape.text) as [string, string];
   const place = differingPlace(shape, classify(expected), classify(real));
   const stopper = prediction.blocks[0]?.blocker.trait;
-  if (stopper && place === "segment")
-    return fault(`stopped-by-${stopper.name}`, `RTK stops at ${stopper.what}, and the line says otherwise`);
+  if (stopper && (place === "segment" || real === shape.text)) {
+    return fault(
+      `stopped-by-${stopper.name}`,
+      stopper.name,
+      `RTK stops at ${stopper.what}, and the line says otherwise`,
+    );
+  }
+  const about = place === "segment" ? (shape.constructs[0]?.kind ?? "") : "pipeline";
   return expected.split("rtk").length > real.split("rtk").length
-    ? fault(`${place}-not-rewritten`, `the line says that ${PLACES[place]} is rewritten here, and it is not`)
-    : fault(`${place}-rewritten`, `RTK rewrites ${PLACES[place]} here, and the line does not say so`);
+    ? fault(`${place}-not-rewritten`, about, `the line says that ${PLACES[place]} is rewritten here, and it is not`)
+    : fault(`${place}-rewritten`, about, `RTK rewrites ${PLACES[place]} here, and the line does not say so`);
 }
 
 function omission({ shape, prediction }: Voices, named: Set<ConstructKind>): Fault {
@@ -88,6 +87,6 @@ export async function handbookFaults(
     const actual = rewriteOf(plain.shape.text, text ?? plain.shape.text);
     return agree(plain.shape.text, plain.handbook, actual, classify)
       ? omission(voices, named)
-      : contradiction(plain, actual, named, classify);
+      : contradiction(plain, actual, rule, classify);
   });
 }

@@ -12,6 +12,8 @@ export interface Finding {
   message: string;
   /** Why it is accepted, when it is known. */
   reason?: string;
+  /** The sentence of the handbook line that is false. */
+  claim?: string;
   /** The part of the command at fault. */
   span?: Span;
 }

@@ -110,7 +110,7 @@ function candidatesFor(shape: Shape, leftAlone: LeftAlone[], actual: string): Ca
   const split = leftAlone.flatMap(({ command, reasons: [reason] }): Candidate[] => {
     const { pipeline } = command;
     const alone = shape.pipelines.length === 1;
-    const apart = "it then runs whatever the rest does, and sees none of its variables";
+    const apart = "it no longer depends on the rest of this call";
     if (reason?.instead) {
       const changed = applyEdits(text, [
         {

@@ -25,6 +25,8 @@ const MOST_PROGRAM_HEADINGS = 8;
 const MOST_NAMES = 12;
 const MOST_EXAMPLES = 4;
 
+const slug = (text: string): string => text.replace(/[^\w.+]+/g, "-").replace(/-$/, "");
+
 function names(all: string[]): string {
   const ranked = [...groupBy(all.filter(Boolean), (name) => name)]
     .sort(([a, x], [b, y]) => y.length - x.length || byText(a, b))
@@ -116,11 +118,11 @@ export function groupChanges(changes: Change[], compared: string[], classify: Cl
   return [...groupBy(caused, ({ site, cause }) => `${site.direction} ${cause}`).values()]
     .map((entries): Behaviour => {
       const { cause, site } = entries[0] as (typeof caused)[number];
-      for (const { change } of entries) change.cause = cause.replace(" ", "-");
+      for (const { change } of entries) change.cause = slug(cause);
       entries.sort((a, b) => shortestFirst(a.change.command, b.change.command));
       const varieties = [...groupBy(entries, (entry) => entry.site.wrapper || entry.site.program).values()];
       return {
-        cause: cause.replace(" ", "-"),
+        cause: slug(cause),
         kind: site.direction,
         ...describe(
           cause,

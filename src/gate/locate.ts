@@ -1,3 +1,4 @@
+import { doubtAboutCall, doubtAboutText } from "../model/doubts.js";
 import { layoutOf } from "../model/layout.js";
 import { TRAITS } from "../model/traits.js";
 import type { Classify } from "../shell/classify.js";
@@ -20,10 +21,12 @@ export interface Site {
   traits: string[];
 }
 
+/** Each trait by its name, and what the model has doubts about in its words. */
 export function traitsIn(shape: Shape): string[] {
   if (shape.error) return ["invalid-bash"];
   const layout = layoutOf(shape);
-  return TRAITS.filter(({ find }) => find(layout).length > 0).map(({ name }) => name);
+  const doubt = doubtAboutCall(layout) ?? doubtAboutText(layout);
+  return [...TRAITS.filter(({ find }) => find(layout).length > 0).map(({ name }) => name), ...(doubt ? [doubt] : [])];
 }
 
 const wordsOf = (command: SimpleCommand | undefined): string[] => command?.words.map(({ text }) => text) ?? [];

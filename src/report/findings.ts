@@ -28,6 +28,7 @@ export function exampleRows({ result, finding }: Group["members"][number], flags
     ["handbook", describeAnswer(handbook)],
     ["actual", describeAnswer(actual)],
     ["hook check", finding.kind === "surface-mismatch" && describeAnswer(check)],
+    ["the line", finding.claim !== undefined && brief(finding.claim, 300)],
     ["reproduce", reproduce(result, flags)],
   ];
   return rows.filter((row): row is [string, string] => row[1] !== false);
