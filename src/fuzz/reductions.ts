@@ -1,4 +1,4 @@
-import { byText } from "../base/lists.js";
+import { byText, groupBy } from "../base/lists.js";
 import { applyEdits, contains, type Edit, slice } from "../shell/edit.js";
 import type { Shape, Span, Token } from "../shell/shape.js";
 
@@ -29,6 +29,12 @@ function dropSiblings(row: Span[]): Edit[] {
   });
 }
 
+/** Puts each part of a compound command's body, and all of it, in the compound's place. */
+function hoist({ start, end }: Span, body: Span[], text: string): Edit[] {
+  const whole = { start: body[0]?.start ?? start, end: body.at(-1)?.end ?? end };
+  return [...body, whole].map((part) => cut(start, end, slice(text, part)));
+}
+
 function inToken({ start, end }: Token, text: string): Edit[] {
   const source = text.slice(start, end);
   const pieces = [...source.matchAll(/[\w ./-]{2,}|\S+ /g)].map(({ index, 0: piece }) =>
@@ -49,13 +55,11 @@ function editsOf({ text, tokens, pipelines, commands, constructs }: Shape): Edit
   const needed = new Set(
     commands.flatMap(({ words: [program, next] }) => (next && !/^[a-z]{2}/.test(next.text) ? [program] : [])),
   );
-  const parents = new Set(pipelines.map(({ parent }) => parent));
+  const bodies = [...groupBy(pipelines, ({ parent }) => parent)];
   return [
-    ...[...parents].flatMap((parent) => dropSiblings(pipelines.filter((pipeline) => pipeline.parent === parent))),
+    ...bodies.flatMap(([, body]) => dropSiblings(body)),
+    ...bodies.flatMap(([parent, body]) => (parent ? hoist(parent, body, text) : [])),
     ...pipelines.flatMap((pipeline) => dropSiblings(pipeline.stages)),
-    ...pipelines.flatMap((inner) =>
-      inner.parent ? cut(inner.parent.start, inner.parent.end, slice(text, inner)) : [],
-    ),
     ...stages.flatMap(({ start, end }) =>
       PLAIN_COMMANDS.map((plain) => cut(start, end, plain)).filter(() => end - start > 3),
     ),

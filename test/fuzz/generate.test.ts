@@ -65,6 +65,7 @@ test("reductions are shorter, shortest first, and spare the fault", () => {
   expect(texts()).toEqual(
     expect.arrayContaining(["git diff -x 2>&1", "cd d && git diff -x 2>&1 | wc", withoutRedirect]),
   );
+  expect(reductionsOf(classify("(a || b)")).map(({ text }) => text)).toContain("a || b");
   const start = command.indexOf("2>&1");
   expect(texts({ start, end: start + 4 })).not.toContain(withoutRedirect);
 });

@@ -67,7 +67,13 @@ function compareWrapped(was: SimpleCommand, is: SimpleCommand, at: number, compa
   const placement = judgeWrappers(spell(ahead), wrappers);
   const replacement = changed < 0 ? [] : judgeReplacement(spell(left), spell(respelled(left, right, comparison)));
   if (!placement) differences.push(breakAt("rtk-as-argument", program));
-  if (!replacement) differences.push(breakAt(changed === 0 ? "wrong-program" : "word-changed", left[changed] ?? was));
+  // Words that are cut off together with a redirect are that fault's.
+  const cutOff =
+    changed === right.length &&
+    is.redirects.length === 0 &&
+    (was.redirects[0]?.start ?? Infinity) < (left[changed]?.start ?? 0);
+  if (!replacement && !cutOff)
+    differences.push(breakAt(changed === 0 ? "wrong-program" : "word-changed", left[changed] ?? was));
   if (!placement) return;
 
   wrapped.push(was);

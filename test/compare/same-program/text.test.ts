@@ -26,6 +26,7 @@ test.each([
   ["redirect-dropped", "(a) 2>&1; b", "(a); rtk b", "2>&"],
   ["golangci-redirect", "(a; golangci-lint run) 2>&1", "(a; rtk golangci-lint run)", "2>&"],
   ["continuation-becomes-space", "a 2\\\n>&1", "rtk a 2 >&1", "\\\n"],
+  ["golangci-redirect", "golangci-lint run 2>&1 x", "rtk golangci-lint run", "2>&1"],
   ["redirect-changed", "a 2>&1 >/dev/null", "rtk a >/dev/null 2>&1", "2>&1"],
   ["redirect-changed", "a", "rtk a 2>/dev/null", "a"],
   ["assignment-changed", "A=1 B=2 a", "A=1 rtk a", "B=2"],
