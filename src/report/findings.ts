@@ -5,15 +5,16 @@ import { quote } from "../shell/edit.js";
 import { brief, inert, markdownCode, markdownText } from "./inert.js";
 import { count, describeAnswer, fields, type Style } from "./style.js";
 
-const LONGEST_QUOTED = 600;
+const LONGEST_QUOTED = 300;
 const OTHER_PLACES = 3;
 
 export const placeOf = (source: Input["source"]): string => (source ? inert(`${source.file}:${source.line}`) : "");
 
 /** `flags` name the RTK. A long command is read from its file rather than quoted. */
 export function reproduce({ command, source }: Pick<Result, "command" | "source">, flags: string): string {
-  const fromFile = (command.length > LONGEST_QUOTED || command.includes("\0")) && source && source.file !== "<stdin>";
-  if (fromFile) return inert(`rtk-conform test ${flags} ${quote(source.file)}`);
+  if (source && (command.length > LONGEST_QUOTED || command.includes("\0"))) {
+    return inert(`rtk-conform test ${flags} ${source.file === "<stdin>" ? "-" : quote(source.file)}`);
+  }
   return inert(`rtk-conform check ${flags} ${command.startsWith("-") ? "-- " : ""}${quote(command)}`);
 }
 

@@ -25,6 +25,7 @@ test.each([
   ["for a in b; do ls; du; done", ["loop-body", "rewritten"], "do"],
   ["f() { ls; }", ["inside-compound"], "{"],
   ["sudo -u a git log", ["behind-wrapper"], "sudo -u a"],
+  ['env -u A git log --grep "$(x)"', ["behind-wrapper+command-substitution"], "env -u A"],
   ["cat -A f", ["option"], "-A"],
   ["\\ls", ["spelling"], "\\ls"],
   ["bash -lc 'ls'", ["inside-script"], "bash -lc"],
@@ -57,6 +58,8 @@ test.each([
   ["git status && echo $(date)", "git status", true],
   ["git log | sed -n '1,5p'", "git log | head -n 5", true],
   ["git diff ${A}x | head", "git diff ${A}x", true],
+  ["ls ${a}{b,c} | head", "ls ${a}{b,c}", true],
+  ["ls 'a  2>&1'|&head", "ls 'a  2>&1' 2>&1 |head", false],
   ["ls {a,b} | head", "ls {a,b}", true],
 ])("for %j the advice is %j", async (command, advised, differs) => {
   const [{ command: offered, rewrite, caveat }] = (await explain(command)).advice;
@@ -64,7 +67,7 @@ test.each([
   expect(await (await release("0.50.0")).hook(offered)).toEqual({ kind: "rewritten", text: rewrite });
 });
 
-test.each(["git log $(x)", "sudo yadm status", "echo a"])(
+test.each(["git log $(x)", "sudo yadm status", "bash -c 'ls && ls' | wc", "echo a"])(
   "no advice is given for %j, where RTK confirms none that is sound",
   async (command) => {
     expect((await explain(command)).advice).toEqual([]);
