@@ -34,7 +34,7 @@ function lineOf(bytes: Buffer, number: number): Line {
   return { text: bare, number, wellFormed: isUtf8(bytes) };
 }
 
-/** Streams a file, or standard input for `-`. Reads UTF-8 and UTF-16, with LF or CRLF. */
+/** Streams a file, or standard input for `-`. Reads UTF-8 and UTF-16, with any kind of line end. */
 export async function* readLines(path: string): AsyncGenerator<Line> {
   let parts: Buffer[] = [];
   let held = 0;
@@ -50,5 +50,8 @@ export async function* readLines(path: string): AsyncGenerator<Line> {
     held += chunk.length - start;
     if (held > MAX_LINE_BYTES) throw new SetupError(`${displayName(path)}:${number}: the line is over 64 MiB`);
   }
-  if (held > 0) yield lineOf(Buffer.concat(parts), number);
+  if (held === 0) return;
+  const last = lineOf(Buffer.concat(parts), number);
+  // A file with no LF at all may end its lines in a bare CR.
+  for (const text of number === 1 ? last.text.split("\r") : [last.text]) yield { ...last, text, number: number++ };
 }

@@ -64,6 +64,7 @@ test("a case file is read with its lines, expectations and accepted findings", a
 test.each([
   ["a BOM", (text) => `\ufeff${text}`],
   ["CRLF", (text) => text.replaceAll("\n", "\r\n")],
+  ["CR", (text) => text.replaceAll("\n", "\r")],
   ["blank rows", (text) => `\n  \n${text}\n\n`],
   ["no last newline", (text) => text.trimEnd()],
   ["UTF-16", (text) => Buffer.from(`\ufeff${text}`, "utf16le")],
