@@ -109,7 +109,7 @@ function guesses(shape: Shape, command: SimpleCommand, prefixes: string[]): Gues
     ]);
   }
   const option = (dropped: string): string =>
-    `RTK has no rule for ${program} with \`${dropped}\`, though it has one without`;
+    `RTK has no rule for ${RUNNERS.has(program) ? "this command" : program} with \`${dropped}\`, though it has one without`;
   return [...found, ...[1, 2].flatMap((length) => options.map((at) => without("option", at, at + length, option)))];
 }
 

@@ -1,0 +1,53 @@
+import { existsSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { globSync } from "tinyglobby";
+import { expect, test } from "vitest";
+import { loadClassifier } from "../src/shell/classify.js";
+import { unquote } from "../src/shell/word.js";
+import { cli, folder, ROOT } from "./support/index.js";
+
+const classify = await loadClassifier();
+const pages = globSync(["README.md", "docs/**/*.md", "reports/*.md"], { cwd: ROOT }).map((path) => ({
+  path,
+  text: readFileSync(join(ROOT, path), "utf8"),
+}));
+
+const sessions = pages.flatMap(({ path, text }) =>
+  [...text.matchAll(/^```console\n([\s\S]*?)^```/gm)].map(([, block]) => ({
+    path,
+    title: block.split("\n")[0],
+    block,
+  })),
+);
+
+/** A line that holds only `…` stands for any lines. */
+function patternOf(shown) {
+  const lines = shown.trimEnd().split("\n");
+  const literal = (line) => `${line.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")}\n`;
+  return new RegExp(`^${lines.map((line) => (line === "…" ? "(?:.*\n)*" : literal(line))).join("")}$`);
+}
+
+test.each(sessions)("$path shows the true output of $title", async ({ block }) => {
+  const cwd = folder();
+  for (const step of block.split(/^\$ /m).slice(1)) {
+    const [typed, ...shown] = step.split("\n");
+    const [program, ...args] = classify(typed).commands[0].words.map(({ text }) => unquote(text));
+    expect(program).toBe("rtk-conform");
+    const { stdout } = await cli(args, { cwd });
+    expect(`${stdout}\n`).toMatch(patternOf(shown.join("\n")));
+  }
+});
+
+test.each(pages)("every link in $path leads to a file", ({ path, text }) => {
+  const prose = text.replace(/^```[\s\S]*?^```|`[^`\n]*`/gm, "");
+  const links = [...prose.matchAll(/\]\((?!https?:|#)([^)#]+)/g)].map(([, target]) => target);
+  expect(links.filter((target) => !existsSync(join(ROOT, dirname(path), target)))).toEqual([]);
+});
+
+test.each(["test", "check", "handbook", "gate", "fuzz", "audit", "init"])(
+  "every flag of %s is in the docs",
+  async (name) => {
+    const flags = (await cli([name, "--help"])).stdout.match(/^ {2}--[\w-]+/gm).map((flag) => flag.trim());
+    expect(flags.filter((flag) => !pages.some(({ text }) => text.includes(`\`${flag}`)))).toEqual([]);
+  },
+);
