@@ -51,6 +51,8 @@ function closerFor(lead: string): RegExp {
 function piecesAfter(text: string, from: number, limit: number, lead: string): Piece[] {
   const margin = (line: string): string => MARGIN.exec(line)?.[0] ?? "";
   const mark = (line: string): string => margin(line).replace(/\s/g, "");
+  // A block quote may start inside a bullet.
+  const leadMark = mark(lead.replace(/(?:[-*+]|\d{1,3}[.)])[ \t]+(?=>)/g, ""));
   const closer = closerFor(lead);
   const pieces: Piece[] = [];
   let recent = "";
@@ -60,14 +62,14 @@ function piecesAfter(text: string, from: number, limit: number, lead: string): P
     const piece: Piece = { start: span.start, end: span.start + line.length };
     if (pieces.length > 0) {
       const isEmpty = recent === "";
-      const sameMargin = mark(line) === mark(lead);
+      const sameMargin = mark(line) === leadMark;
       const content = sameMargin ? line.slice(margin(line).length) : line.trimStart();
       if (content.trim() === "" && isEmpty) continue;
       // Inside brackets, "5) or" and "| head" are the rest of a wrapped example.
       const inBrackets = /(?<![$<])\([^()]*$/.test(recent);
       const bullet = inBrackets ? undefined : BULLET.exec(content)?.[0];
       isList ||= isEmpty && bullet !== undefined;
-      const leavesComment = !sameMargin && !isEmpty && /[#/-]/.test(mark(lead));
+      const leavesComment = !sameMargin && !isEmpty && /[#/-]/.test(leadMark);
       if (content.trim() === "" || leavesComment || (bullet ? !isList : !inBrackets && OTHER_BLOCK.test(content)))
         break;
       piece.start = piece.end - content.length + (bullet?.length ?? 0);

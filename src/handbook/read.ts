@@ -45,17 +45,22 @@ const mentionsPipe = (tokens: Token[]): boolean =>
 function contextOf(tokens: Token[], before: Clause | undefined): Context {
   const letters = lettersOf(tokens);
   // "gh is not." leans on the sentence before, but "Never gh." may be policy.
-  const leans = /[bu]/.test(letters) && !/[vl]|^_*e/.test(letters);
+  const leans = /[bu]|^-/.test(letters) && !/[vl]|^_*e/.test(letters);
   const goesOn = leans || /[zm]|ne|e.*[vl]/.test(letters) || tokens.some(({ text }) => OF_PRODUCERS.test(text));
   const staysOnPipes = goesOn && (before?.statements ?? []).some(isOnPipelines);
   return { previous: leans ? before : undefined, piped: mentionsPipe(tokens) || staysOnPipes };
 }
 
+const extentOf = (tokens: Token[]): Span => ({
+  start: Math.min(...tokens.map(({ start }) => start)),
+  end: Math.max(...tokens.map(({ end }) => end)),
+});
+
 function readSpan(text: string, span: Span, tokens: Token[], context: Context): [Sentence, Clause | undefined] {
   const { parts, last } = readClauses(tokens, context);
   const whole = slice(text, span);
   const statements = parts.flatMap((part) => (Array.isArray(part) ? [] : [part]));
-  const clauses = parts.flatMap((part) => (Array.isArray(part) ? [text.slice(part[0]?.start, part.at(-1)?.end)] : []));
+  const clauses = parts.flatMap((part) => (Array.isArray(part) ? [slice(text, extentOf(part))] : []));
   return [{ ...span, text: whole, statements, unread: statements.length > 0 ? clauses : [whole] }, last];
 }
 

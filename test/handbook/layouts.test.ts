@@ -45,6 +45,7 @@ describe.each([
   ["bullet, CRLF", "- ", "\r\n  "],
   ["block quote", "> ", "\n> "],
   ["bullet in a block quote", "> - ", "\n>   "],
+  ["block quote in a bullet", "- > ", "\n  > "],
   ["shell comment", "# ", "\n# "],
 ])("hard-wrapped %s", (_, lead, newline) => {
   const line = LINE.replace("git diff | head", "git diff | head -n 5");

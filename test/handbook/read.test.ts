@@ -1,6 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { readLine } from "../../src/handbook/read.js";
+import { CALL_PARAPHRASES } from "./call-paraphrases.js";
+import { PIPELINE_PARAPHRASES } from "./pipeline-paraphrases.js";
 import { UNREADABLE } from "./unreadable.js";
 import { WORDINGS } from "./wordings.js";
 
@@ -34,7 +36,9 @@ const readingOf = (line) =>
     ...new Set(readLine(line).flatMap((s) => [...s.statements.map(brief), ...s.unread.map((text) => `?${text}`)])),
   ].sort();
 
-const cases = WORDINGS.flatMap(([reading, ...wordings]) => wordings.map((wording) => [wording, reading]));
+const cases = [...WORDINGS, ...CALL_PARAPHRASES, ...PIPELINE_PARAPHRASES].flatMap(([reading, ...wordings]) =>
+  wordings.map((wording) => [wording, reading]),
+);
 
 test.each(cases)("reads: %s", (wording, reading) => {
   expect(readingOf(wording)).toEqual(reading.toSorted());

@@ -1,7 +1,7 @@
-const BLOCKERS = ["blocks:$()", "blocks:``", "blocks:<()", "blocks:>", "blocks:heredoc"];
-const SEGMENTS = ["splits:&&", "splits:lines"];
-const FEEDS = ["*|cat", "*|head", "*|tail"];
-const FINALS = ["final:grep", "final:rg"];
+export const BLOCKERS = ["blocks:$()", "blocks:``", "blocks:<()", "blocks:>", "blocks:heredoc"];
+export const SEGMENTS = ["splits:&&", "splits:lines"];
+export const FEEDS = ["*|cat", "*|head", "*|tail"];
+export const FINALS = ["final:grep", "final:rg"];
 const PIPES = [...FEEDS, ...FINALS];
 const NOT_GH = "!gh|*";
 const ONLY = "only:pipeline";
@@ -191,5 +191,5 @@ export const WORDINGS = [
   [["hides:$()"], "A command inside $(...) is never rewritten."],
   [["blocks:heredoc", "?use the Write tool instead"], "Heredocs are never rewritten, so use the Write tool instead."],
   [["blocks:$()", "?even in double quotes"], "A call with $(...) (even in double quotes) is never rewritten."],
-  [["splits:&&", "?a && b"], "&& chains (a && b) are rewritten segment by segment."],
+  [["splits:&&"], "&& chains (a && b) are rewritten segment by segment."],
 ];

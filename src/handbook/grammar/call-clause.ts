@@ -35,7 +35,7 @@ function statementsOn(token: Token, predicate: Predicate, inside: boolean): (Sta
 
 /** A list of constructs with one predicate around it: "a call with $(...) or a heredoc is never rewritten". */
 export function readConstructs(tokens: Token[], context: Context): Clause | null {
-  const shape = /^(-?[jnvlstoubi,&]*)([cp](?:[,&/j]+i?[cp])*)([nvlstoub,&]*)$/.exec(lettersOf(tokens));
+  const shape = /^(?:e(?=.*s))?(-?[jnvlstoubi,&]*)([cp](?:[,&/j]+s?i?[cp])*)([nvlstoub,&]*)$/.exec(lettersOf(tokens));
   if (!shape) return null;
   const [, before = "", , after = ""] = shape;
   // "RTK rewrites A and B is not" is two clauses.
@@ -64,7 +64,7 @@ export function readExamples(tokens: Token[], context: Context): Clause | null {
     const statements: Statement[] = [{ about: "example", command, rewritten: true, becomes }];
     return { statements, predicate: { rewritten: true, negated: false } };
   }
-  const [, before = "", after = ""] = /^([-jnvlub]*)x(?:[,&j]+x)*,?([nvlub]*)$/.exec(letters) ?? [];
+  const [, before = "", after = ""] = /^(?:i?p,?|:,?)?([-jnvlub]*)x(?:[,&j]+x)*,?([nvlub]*)$/.exec(letters) ?? [];
   if (before + after === "" || (/[vl]/.test(before) && /[bn]/.test(after))) return null;
   const predicate = predicateOf((before + after).replace(/[-ub]/g, ""), tokens, context);
   if (!predicate || (predicate.segments && !predicate.rewritten)) return null;

@@ -1,19 +1,22 @@
 import { isFilter } from "../programs.js";
 import { ANY, type Statement } from "../statement.js";
 import { type Clause, type Context, predicateOf } from "./predicate.js";
-import { lettersOf, type Token } from "./tokens.js";
+import { lettersOf, type Token, trimPauses } from "./tokens.js";
 
 const GROUP = "g(?:/g)*";
 // One conjunction closes a list, so "cat, head or tail, or grep as the last stage" splits in one place only.
 const LIST = `${GROUP}(?:(?:,${GROUP})+(?:,?[&j]${GROUP})?|(?:[&j]${GROUP})*)`;
-const PRODUCER = `(?:r+(?:,?:)?(?<named>${LIST})?r?(?:,?-(?<denied>${LIST}))?|(?<first>${LIST})r*)`;
-const FEEDS = `(?:,?(?<only>o)?(?:f|f?k)f?o?(?<consumers>${LIST})k?o?|,?(?<any>a))`;
+const PRODUCER = `(?:(?:r+(?:,?:|,(?=[g/&]+,f))?|:)(?<named>${LIST})?r?(?:,?-(?<denied>${LIST}))?|(?<first>${LIST})(?:,?&er|r*))`;
+// A last stage is a consumer when it is the condition on a producer: "if it is head, the producer is rewritten".
+const INTO = "(?:f|f?k|(?<=r|r,?o)z|^z(?=.*r$)|(?<=[ro])(?=[g,&/]+k))f?";
+const FEEDS = `(?:(?:(?<=r),?&|,)?(?<only>o)?${INTO}o?(?<consumers>${LIST})k?o?(?:,?r)?|,?(?<any>a)(?<but>e|-${LIST})?)`;
 
 const ITEMS = {
   producer: new RegExp(`^(?=.*[rfa])${PRODUCER}?${FEEDS}?$`, "d"),
-  final: new RegExp(`^(?:z+,?(?<only>o)?(?<named>${LIST})?z?|(?<first>${LIST})(?<sole>o)?z+)$`, "d"),
+  final: new RegExp(`^(?:z+,?(?<only>o)?(?<named>${LIST})?(?:,?z)?|(?<first>${LIST})(?<sole>o)?z+)$`, "d"),
   middle: new RegExp(`^(?:m(?<named>${LIST})?|(?<first>${LIST})m)$`, "d"),
 };
+const SEARCHER = /^(\w*grep|rg|ag|ack)\b/;
 const BARE_LIST = new RegExp(`^${LIST}$`);
 
 /** One subject of a pipeline clause, such as "a producer feeding cat or head" or "a final grep". */
@@ -21,16 +24,32 @@ function readItem(tokens: Token[], rewritten: boolean): Statement[] | null {
   for (const about of ["producer", "final", "middle"] as const) {
     const match = ITEMS[about].exec(lettersOf(tokens));
     if (!match) continue;
-    const { only, sole, any } = match.groups ?? {};
+    const { only, sole, any, but } = match.groups ?? {};
     const list = (group: string): string[] => programsIn(tokens.slice(...(match.indices?.groups?.[group] ?? [0, 0])));
     const orAny = (names: string[]): (string | undefined)[] => (names.length > 0 ? names : [undefined]);
     const named = [...list("named"), ...list("first")];
     if (sole || (only && !rewritten))
       return sole && rewritten ? named.map((program) => ({ about, program, rewritten })) : null;
     const limit: Statement[] = only && about !== "middle" ? [{ about: "only", scope: about }] : [];
+    if (
+      about === "final" &&
+      /^(?:end|finish|terminat)\w* (?:in|with)$/i.test(tokens[0]?.text ?? "") &&
+      named.length > 0
+    ) {
+      // "A pipeline ending in head is rewritten" names no stage, and means the producer.
+      const isStage = (program: string): boolean => SEARCHER.test(program) || tokens.at(-1)?.letter === "z";
+      const roleOf = (program: string): Statement =>
+        isStage(program) ? { about, program, rewritten } : { about: "producer", consumer: program, rewritten };
+      return [...named.map(roleOf), ...(only ? [{ about: "only", scope: "pipeline" } as const] : [])];
+    }
     if (about !== "producer") return [...orAny(named).map((program) => ({ about, program, rewritten })), ...limit];
+    if (but) {
+      // "One feeding anything but head is left alone" lists the consumers.
+      const listed = list("but").map((consumer): Statement => ({ about, consumer, rewritten: true }));
+      return rewritten || named.length > 0 ? null : [...listed, { about: "only", scope: about }];
+    }
     // "A producer such as git" speaks of every supported one.
-    const programs = tokens.some(({ letter }) => letter === ":") ? [undefined, ...named] : orAny(named);
+    const programs = /:|r,g|er/.test(lettersOf(tokens)) ? [undefined, ...named] : orAny(named);
     const consumers = any ? [ANY] : orAny(list("consumers"));
     return [
       ...programs.flatMap((program) => consumers.map((consumer) => ({ about, program, consumer, rewritten }))),
@@ -44,7 +63,7 @@ function readItem(tokens: Token[], rewritten: boolean): Statement[] | null {
 const programsIn = (tokens: Token[]): string[] => tokens.filter(({ letter }) => letter === "g").map(({ text }) => text);
 
 /** Every way to read the tokens as at most `most` items. */
-function readItems(tokens: Token[], rewritten: boolean, most = 3): Statement[][] {
+function readItems(tokens: Token[], rewritten: boolean, most: number): Statement[][] {
   const whole = readItem(tokens, rewritten);
   if (whole || most === 1) return whole ? [whole] : [];
   return [...lettersOf(tokens).matchAll(/[,&j]+o?/g)].flatMap(({ 0: gap, index }) => {
@@ -64,7 +83,7 @@ function readBare(programs: string[], rewritten: boolean, { previous, piped }: C
   if (!piped || (programs.some(isFilter) && !spoken("final") && !spoken("producer"))) return [];
   const roleOf = (program: string): Statement => {
     if (!isFilter(program)) return { about: "producer", program, rewritten };
-    const isFinal = spoken("final") && (!spoken("producer") || /^(\w*grep|rg|ag|ack)\b/.test(program));
+    const isFinal = spoken("final") && (!spoken("producer") || SEARCHER.test(program));
     return isFinal ? { about: "final", program, rewritten } : { about: "producer", consumer: program, rewritten };
   };
   return [programs.map(roleOf)];
@@ -75,8 +94,11 @@ function readSubjects(items: Token[], rewritten: boolean, context: Context): Sta
   // In "a final grep is rewritten, but not its producer", the producer is the one that feeds grep.
   const isItsProducer = items.length === 1 && items[0]?.text === "its producer" && !rewritten;
   const finals = (context.previous?.statements ?? []).flatMap((said) => (said.about === "final" && said.program) || []);
-  if (!isItsProducer || finals.length === 0) return readItems(items, rewritten);
-  return [finals.map((consumer) => ({ about: "producer", consumer, rewritten }))];
+  if (isItsProducer && finals.length > 0)
+    return [finals.map((consumer) => ({ about: "producer", consumer, rewritten }))];
+  // The fewest items win, so that a list of programs is not torn apart.
+  const pairs = readItems(items, rewritten, 2);
+  return pairs.length > 0 ? pairs : readItems(items, rewritten, 3);
 }
 
 /** "sed is a consumer", "gh is no such producer", "the consumers are cat and head". */
@@ -98,13 +120,9 @@ function readRoles(tokens: Token[]): Clause | null {
 
 const without = (tokens: Token[], letters: string): Token[] => tokens.filter(({ letter }) => !letters.includes(letter));
 
-export function trimPauses(tokens: Token[]): Token[] {
-  const letters = lettersOf(tokens);
-  return tokens.slice(letters.search(/[^,&]|$/), letters.search(/[,&]*$/));
-}
-
 // The verb stands before its subjects, after them, or ahead of a condition: "a producer is rewritten if it feeds head".
-const VERB_PLACES = /^[-jo]?b?[nvlb]*,?[^nvl]*l*$|^[jn]?[^nvl]*[nvl][nvlb]*(?:,?[ofzgak][^nvl]*)?$/;
+const VERB_PLACES =
+  /^[-jo]?b?[nvlb]*,?[^nvl]*l*$|^[jn]?[^nvl]*[nvl][nvlb]*(?:&b?[nvl]+)?(?:(?:,?[ofzgak]|,?&b?[fk])[^nvl]*|r)?$/;
 
 /** What is rewritten in a pipeline, and what is not. */
 export function readPipeline(clause: Token[], context: Context): Clause | null {

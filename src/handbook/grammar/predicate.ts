@@ -39,7 +39,7 @@ function elliptic(tokens: Token[], { previous }: Context): Predicate | null {
   if (letters.startsWith("-")) return /[nj]/.test(letters) ? null : opposite;
   if (letters.startsWith("j")) return same.negated ? same : /j.*j/.test(letters) ? opposite : null;
   if (/^n[^n]*$/.test(letters)) return /^(not|never)$/i.test(tokens[0]?.text ?? "") ? opposite : null;
-  if (/^[^n]+(bnb?|nb)[uip]*$/.test(letters)) return same.negated ? null : opposite;
+  if (/^[^n]+(bnb?|nb)[uip]*$/.test(letters)) return same.negated ? same : opposite;
   if (letters.includes("n")) return null;
   if (letters.includes("u")) return same;
   if (letters.startsWith("o")) return same.rewritten ? null : opposite;

@@ -56,7 +56,12 @@ const ENTRIES = [
   })),
 );
 
-const SPANS = { quoted: sticky(QUOTED.source), brackets: sticky(BRACKETS.source), word: sticky("[\\w'-]+|.", "su") };
+const SPANS = {
+  gh: sticky("GitHub CLI"),
+  quoted: sticky(QUOTED.source),
+  brackets: sticky(BRACKETS.source),
+  word: sticky("[\\w'-]+|.", "su"),
+};
 
 function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {
   pattern.lastIndex = at;
@@ -89,14 +94,20 @@ function readCode(code: string, end: number): Match {
   return { letter: isExample(code) ? (isCommand ? "x" : "g") : "?", text: code, end };
 }
 
+/** `gh ... | head` and `cmd | grep` in words. Any other code stays as it is. */
+const spellOut = (code: string): string =>
+  code
+    .replace(/^(?:\.{3}|cmd|command|producer|<\w+>) ?\| ?([\w/]+)(?: \.{3})?$/, "ending in $1")
+    .replace(/^(\w+) (?:\.{3}|<\w+>) ?\| ?(?!\w*grep|rg)([\w/]+)(?: \.{3})?$/, "$1 feeding $2");
+
 function tokensAt(text: string, start: number): Match[] {
   const quoted = matchAt(SPANS.quoted, text, start);
   if (quoted) {
     const code = (quoted[2] ?? quoted[3] ?? quoted[4] ?? "").trim();
     const end = start + quoted[0].length;
     // One span may hold a whole list, as in `cat/head/tail`.
-    const parts = tokenize(code);
-    return /^f?g(\/g)*$/.test(lettersOf(parts)) && parts.length > 1
+    const parts = tokenize(spellOut(code));
+    return /^(g?f|z)?g(\/g)*$/.test(lettersOf(parts)) && parts.length > 1
       ? parts.map((part) => ({ ...part, end }))
       : [readCode(code, end)];
   }
@@ -109,6 +120,8 @@ function tokensAt(text: string, start: number): Match[] {
   const command = matchAt(BARE_COMMAND, text, start)?.[0];
   if (command && (OPERATOR.test(command) || command.startsWith("rtk ")))
     return [readCode(command, start + command.length)];
+  const alias = matchAt(SPANS.gh, text, start)?.[0];
+  if (alias) return [{ letter: "g", text: "gh", end: start + alias.length }];
   const word = matchAt(SPANS.word, text, start)?.[0] ?? "";
   const phrase = phraseAt(text, start) ?? { letter: "?", text: word, end: start + word.length };
   return [
@@ -135,3 +148,10 @@ export function tokenize(text: string, offset = 0): Token[] {
 }
 
 export const lettersOf = (tokens: Token[]): string => tokens.map(({ letter }) => letter).join("");
+
+export const meaningful = (tokens: Token[]): Token[] => tokens.filter(({ letter }) => letter !== "_");
+
+export function trimPauses(tokens: Token[]): Token[] {
+  const letters = lettersOf(tokens);
+  return tokens.slice(letters.search(/[^,&]|$/), letters.search(/[,&]*$/));
+}

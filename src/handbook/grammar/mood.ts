@@ -1,0 +1,36 @@
+import { lettersOf, type Token } from "./tokens.js";
+
+const ADVERBS = "(?:(?:never|always|only|just|do|not|n't|also|then|and|simply) )*";
+/** Verbs that start an order wherever they follow a pause. */
+const ORDERS = `re-?write leave skip split pass run touch block stop prevent disable keep bypass turn ignore handle
+  decline cancel opt suppress defeat veto inhibit switch go abort kill rule let divide modify alter qualify disqualify apply`;
+/** These start one only at the front, since they may also go on with a list: "calls that use $(...), redirect to a file or have a heredoc". */
+const OPENERS = "to use pipe feed end finish start begin include have get separate chain redirect send";
+
+const startsWith = (verbs: string): RegExp =>
+  new RegExp(`^${ADVERBS}(?:${verbs.split(/\s+/).join("|")})(?: (?!operators?|separators?)|$)`, "i");
+const [ORDER, OPENER] = [startsWith(ORDERS), startsWith(OPENERS)];
+
+const wordsOf = (tokens: Token[]): string => tokens.map(({ text }) => text).join(" ");
+
+function isImperative(tokens: Token[]): boolean {
+  const letters = lettersOf(tokens);
+  const setting = /^(?:[i_]+[pc],)?/.exec(letters)?.[0] ?? "";
+  // A verb after the comma that closes a subject is no order: "calls with $(...), or a heredoc, run raw".
+  const pauses = /^(?:if|when|whenever|once|where|for|with|in|on)$/i.test(tokens[0]?.text ?? "")
+    ? [...letters.matchAll(/,/g)].map(({ index }) => index + 1)
+    : [];
+  return (
+    OPENER.test(wordsOf(tokens.slice(setting.length))) ||
+    [0, setting.length, ...pauses].some((at) => ORDER.test(wordsOf(tokens.slice(at))))
+  );
+}
+
+/** In "gh is odd, but it is not rewritten in a pipeline", the last clause is not about every command. */
+function lacksSubject(tokens: Token[]): boolean {
+  const [, pronoun] = /^(it |they |this )?(?:is|are|gets?|stays?|'s) /i.exec(wordsOf(tokens)) ?? [null, null];
+  return pronoun !== null && (!pronoun || /^[^cgrz]*[pf]/.test(lettersOf(tokens)));
+}
+
+/** An order to the reader is policy, whatever it is about. A clause whose subject stands elsewhere is not read. */
+export const isNoClaim = (tokens: Token[]): boolean => isImperative(tokens) || lacksSubject(tokens);
