@@ -1,9 +1,10 @@
-import { type CompareOptions, compareCommands } from "./compare/compare.js";
+import { compareCommands } from "./compare/compare.js";
 import type { Result } from "./compare/result.js";
 import type { Input } from "./corpus/input.js";
 import { verifyLine as verify } from "./handbook/line.js";
 import type { Rtk as OpenRtk } from "./rtk/open.js";
 import { openRtk as open } from "./rtk/open.js";
+import type { Reply } from "./rtk/reply.js";
 import { loadClassifier } from "./shell/classify.js";
 import type { Construct, Span } from "./shell/shape.js";
 
@@ -29,7 +30,16 @@ export interface RtkOptions {
 }
 
 /** A binary that has been proved to answer. Close it when you are done. */
-export type Rtk = Pick<OpenRtk, "version" | "sha256" | "path" | "hook" | "check" | "close">;
+export interface Rtk {
+  readonly version: string;
+  readonly sha256: string;
+  readonly path: string;
+  /** The hook's answer to the command alone. */
+  hook(command: string): Promise<Reply>;
+  /** The answer of `hook check`; null for a command that cannot be an argument. */
+  check(command: string): Promise<Reply | null>;
+  close(): void;
+}
 
 export interface Claim {
   text: string;
@@ -53,7 +63,7 @@ export const openRtk = (options: RtkOptions = {}): Promise<Rtk> => open(options)
 export async function checkCommands(
   rtk: Rtk,
   commands: Iterable<string>,
-  { exact }: Pick<CompareOptions, "exact"> = {},
+  { exact }: { exact?: boolean } = {},
 ): Promise<Result[]> {
   const inputs = [...commands].map((command): Input => ({ command, source: null, topic: "", origin: "generated" }));
   return compareCommands(rtk as OpenRtk, inputs, { exact });
