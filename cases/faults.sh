@@ -199,6 +199,10 @@ cat # waits for input
 rtk read # waits for input
 #> known read-without-file: RTK's rule for this program changes what runs
 
+### tail at the end of a subshell
+(cd logs && tail -n 5 app.log)
+#> unchanged
+
 ### head with no count
 head notes.md
 #> rewritten

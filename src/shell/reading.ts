@@ -1,7 +1,8 @@
 import type { Shape, Token } from "./shape.js";
 
 const ARITHMETIC_TOKEN = /[\w$#@]+|<<=|>>=|&&|\|\||\+\+|--|\*\*|<<|>>|[-+*/%&|^<>=!]=|\S/g;
-const UNREAD_TOKEN = /;;&?|;&|&&|\|[|&]|[;&|\n]|[^ \t\n;&|]+/g;
+const UNREAD_TOKEN =
+  /\\\n|#.*|;;&?|;&|&&|\|[|&]|[;&|\n]|(?:[^ \t\n;&|\\'"]+|\\[^\n]|'[^']*'?|"(?:[^"\\]+|\\[\s\S])*"?)+|\\/g;
 const JOINS_NEXT_LINE = /^(&&|\|\||\|&?|&|;|;;&?|;&|\()$/;
 
 /** The tokens that decide what runs: no comments, and no newline that separates nothing. */
@@ -23,13 +24,10 @@ export const tokenReading = ({ kind, text }: Token): string => (kind === "arithm
 
 /** What follows a syntax error, cut as well as it can be without a reading. */
 function unreadTokens({ text, tokens }: Shape): string[] {
-  const unread = text.slice(tokens.at(-1)?.end ?? 0).replace(/(?<=\s)#.*|\\\n/g, "");
-  return (
-    unread
-      .replace(/([&|])[ \t]*\n\s*/g, "$1 ")
-      .trimEnd()
-      .match(UNREAD_TOKEN) ?? []
-  );
+  const unread = text.slice(tokens.at(-1)?.end ?? 0).match(UNREAD_TOKEN) ?? [];
+  const code = unread.filter((piece) => piece !== "\\\n" && piece[0] !== "#");
+  const last = code.findLastIndex((piece) => piece !== "\n");
+  return code.slice(0, last + 1).filter((piece, index) => piece !== "\n" || !/^[\n&|]/.test(code[index - 1] ?? ""));
 }
 
 const reading = (shape: Shape): string[] => [

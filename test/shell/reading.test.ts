@@ -14,6 +14,7 @@ test.each([
   ["a &&\n  b", "a && b"],
   ["a \\\n b", "a b"],
   ["a\\\nb", "ab"],
+  ["rtk a() { b '#'; } && \\\n c", "rtk a() { b '#'; } && c"],
   ["a # x", "a # y"],
   ["((a&1))", "(( a & 1 ))"],
   ["rtk a () { b; }||\nc # d\n", "rtk a () { b; } || \\\n c"],
@@ -30,6 +31,7 @@ test.each([
   ["a b\r", "a b"],
   ["((a&=1))", "((a & =1))"],
   ["cat <<E\na  b\nE", "cat <<E\na b\nE"],
+  ["a ( 'b #c'", "a ( 'b #d'"],
   ["a (b", "a (c"],
 ])("bash reads %j and %j differently", (a, b) => {
   expect(sameReading(classify(a), classify(b))).toBe(false);

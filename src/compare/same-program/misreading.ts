@@ -88,6 +88,6 @@ function atToken(edit: TextEdit, token: Token, shape: Shape): Cause | undefined 
   if (token.kind === "pattern") return "case-pattern";
   if (!edit.text.includes("rtk ")) return undefined;
   if (token.kind === "name") return "function-name";
-  if (token.text === "(") return "bracket-as-path";
+  if (token.text.startsWith("(")) return "bracket-as-path";
   return edit.spacing && ASSIGNS.test(token.text) ? "assignment-as-path" : undefined;
 }
