@@ -18,7 +18,8 @@ const MAX_SENTENCE = 1000;
 
 const OF_PRODUCERS = /supported|eligible|qualif|exception/;
 
-const FULL_STOP = /(?<![\s.]|\b(?:e\.g|i\.e|etc|vs|cf))[.!?](?=\s|$)|(?<![\s/(]);(?=\s)|(?<=\.\))(?= [A-Z]|$)|\n|$/;
+const FULL_STOP =
+  /(?<![\s.]|\b(?:e\.g|i\.e|etc|vs|cf))[.!?](?:\[\^[\w-]+\])?(?=\s|$)|(?<![\s/(]);(?=\s)|(?<=\.\))(?= [A-Z]|$)|\n|$/;
 const BOUNDARY = new RegExp(`${QUOTED.source}|${BRACKETS.source}|(?<stop>${FULL_STOP.source})`, "g");
 
 function splitSentences(text: string): Span[] {
@@ -88,6 +89,7 @@ export function readLine(text: string): Sentence[] {
   for (const span of splitSentences(text)) {
     const body = slice(text, span)
       .replace(/^\((.*)\.\)$/, " $1")
+      .replace(/\.(?=\[\^[\w-]+\]$)/, " ")
       .replace(/(?<!\.)[.!;]$/, "");
     const tokens = body.length > MAX_SENTENCE ? [] : tokenize(body, span.start);
     const before = sentences.at(-1);

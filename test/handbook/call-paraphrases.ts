@@ -59,6 +59,14 @@ export const CALL_PARAPHRASES = [
     "A call gets no rewrite when it has a heredoc, $(...), backticks, <(...), or a `>` redirect.",
     "Rewriting stops at $(...), backticks, <(...), a file redirect or a heredoc.",
     "$(...), backticks, <(...), heredocs and file redirects: the call runs as typed.",
+    "RTK never rewrites Bash calls containing a heredoc, a redirect to a file, backticks, `$(...)` or `<(...)`.",
+    "If a Bash call contains command substitution, backticks, process substitution, a file redirect or a heredoc, nothing in it gets rewritten.",
+    "A call is passed through unchanged whenever it uses `$(...)`, backticks, `<(...)`, `>` to a file, or a here-doc.",
+    "Heredocs, file redirection, backticks, $(...) and <(...) all suppress rewriting of the entire command.",
+    "Commands containing $(...), backticks, <(...), redirects to files or heredocs are exempt from rewriting.",
+    "RTK gives up on any call with a substitution ($(...), backticks or <(...)), a heredoc or a redirect to a file.",
+    "A call that has $(...), backticks, <(...), a file redirect or a heredoc reaches the shell exactly as written.",
+    "No automatic rewrite for commands that contain $(...), backticks, <(...), heredocs, or file redirection.",
   ],
   [
     SEGMENTS,
@@ -107,6 +115,11 @@ export const CALL_PARAPHRASES = [
     "&& chains and multi-line blocks are both handled one command at a time.",
     "Multi-line blocks are rewritten line by line and && chains command by command.",
     "An && chain or a multi-line block has each of its segments rewritten separately.",
+    "Multi-line blocks and && chains are rewritten one segment at a time, each on its own.",
+    "RTK handles && chains and multi-line blocks by rewriting each segment separately.",
+    "Each segment in an `&&` chain or multi-line block is rewritten individually.",
+    "&& chains and multi-line scripts are processed per segment.",
+    "An && chain is rewritten segment by segment, and a multi-line block likewise.",
   ],
   [
     ["blocks:$()", "blocks:<()", "blocks:>", "blocks:heredoc"],
@@ -120,7 +133,9 @@ export const CALL_PARAPHRASES = [
     "&& chains, ; lists and multi-line blocks are all rewritten per command.",
     "For chains (&&, ;) and multi-line input, the rewrite is applied to each segment.",
     "Semicolon chains, && chains and multi-line blocks are rewritten segment by segment.",
+    "Commands chained with && or ; and multi-line blocks are rewritten segment by segment.",
   ],
+  [["allows:<()"], "Process substitution doesn't affect rewriting.", "Calls with <(...) are rewritten as usual."],
   [["splits:&&", "splits:;", "splits:||"], "RTK splits on &&, || and ; and rewrites each piece separately."],
   [["allows:>"], "A redirect to a file does not stop RTK from rewriting the call."],
   [
@@ -173,11 +188,15 @@ export const CALL_PARAPHRASES = [
     ["blocks:$()", "blocks:``", "blocks:heredoc", "blocks:null"],
     "A call containing $(...), backticks, a redirect to /dev/null or a heredoc is never rewritten.",
   ],
-  [["allows:<()"], "Process substitution doesn't affect rewriting."],
   [
     [...SEGMENTS, "joins:;"],
     "Commands separated by `&&` or a newline are rewritten independently, but commands separated by `;` are not.",
   ],
   [["blocks:&&", "blocks:heredoc"], "A Bash call containing && or a heredoc is never rewritten."],
   [["allows:>", "blocks:heredoc"], "A call with a file redirect is still rewritten, but one with a heredoc is not."],
+  [
+    ["blocks:2>&1", "blocks:``", "blocks:heredoc"],
+    "A Bash call containing a heredoc, 2>&1 or backticks is left untouched by the hook.",
+  ],
+  [["blocks:lines", "splits:&&"], "Multi-line blocks are left alone, while && chains are rewritten per segment."],
 ];

@@ -14,6 +14,7 @@ export const PIPELINE_PARAPHRASES = [
     "A pipeline whose last stage is grep or rg gets that stage rewritten, and a pipeline into cat, head or tail gets its producer rewritten, unless the producer is gh.",
     "Piped commands: RTK rewrites supported producers that pipe to cat/head/tail, plus trailing grep/rg; gh excepted.",
     "In a pipeline, RTK rewrites the first command when it is a supported producer and it feeds cat, head or tail, and it rewrites the last command when that is grep or rg; it never rewrites gh.",
+    "In pipelines the rewrite applies to a supported producer piped into cat, head or tail and to a final grep or rg, but not to gh.",
     "Supported producers (not gh) are rewritten when piped into cat/head/tail, and grep/rg are rewritten as the final stage.",
     "In a pipeline RTK rewrites grep/rg when they are the final stage, and supported producers when they feed cat/head/tail, though gh is not one of them.",
     "In a pipeline, a supported producer going into cat, head or tail is rewritten, as is a grep/rg filter at the end of the pipeline, but gh is left out.",
@@ -28,6 +29,12 @@ export const PIPELINE_PARAPHRASES = [
     "RTK rewrites pipelines in which a supported producer feeds cat, head or tail, or which end with grep or rg, but not those that start with gh.",
     "Inside pipelines, RTK rewrites a supported producer piped to cat, head, or tail, and grep or rg when it is the last command, but it skips gh.",
     "In a pipeline, the producer is rewritten when it is a supported command and is followed by cat, head or tail; a final grep/rg is also rewritten; gh is not, though.",
+    "In pipelines RTK rewrites the final stage if it is grep or rg, or the producer if it is supported and feeds cat, head or tail; gh is never rewritten.",
+    "Pipes: supported producer into cat/head/tail, rewritten; final grep/rg, rewritten; gh, not rewritten.",
+    "Apart from gh, any supported producer piped to cat, head or tail is rewritten, and so is a trailing grep or rg.",
+    "A pipeline is rewritten when it ends with grep or rg, or when a supported command other than gh is piped into cat, head or tail.",
+    "In a pipeline RTK rewrites a supported producer feeding cat, head or tail; it also rewrites a final grep or rg, but leaves gh alone.",
+    "A supported producer feeding `cat`, `head` or `tail` is rewritten in a pipeline, and a final `grep`/`rg` stage is too; `gh` isn't.",
   ],
   [
     [...FEEDS, ...FINALS],
@@ -60,6 +67,7 @@ export const PIPELINE_PARAPHRASES = [
     "With pipelines, a producer RTK supports is rewritten if cat, head or tail follows it.",
     "Piped into cat, head or tail, a supported producer is rewritten.",
     "In a pipeline a supported producer is rewritten when cat, head or tail consumes its output.",
+    "When a pipeline's producer is supported and feeds cat, head or tail, RTK rewrites it.",
   ],
   [
     [...FEEDS, ...FINALS, "![gh pr view 1 | head -n 5]", "!gh|*", "[git diff | head -n 5]"],
@@ -72,6 +80,7 @@ export const PIPELINE_PARAPHRASES = [
     "In a pipeline, RTK rewrites a supported producer that pipes into cat, head, or tail (for example, `git diff | head -n 5`), or a final grep/rg stage, but not gh (`gh pr view 1 | head -n 5` is not rewritten).",
     "In a pipeline RTK rewrites a supported producer feeding cat, head or tail (git diff | head -n 5) or a final grep/rg stage. It does not do this for gh (gh pr view 1 | head -n 5).",
     "In a pipeline RTK rewrites a final rg or grep stage or a supported producer that feeds head, tail or cat (`git diff | head -n 5`), but never gh (`gh pr view 1 | head -n 5` stays as it is).",
+    "In a pipeline, RTK rewrites a supported producer that is piped into `head`, `tail` or `cat` (`git diff | head -n 5`) or a `grep`/`rg` in the final stage, but not `gh` (`gh pr view 1 | head -n 5` is not rewritten).",
   ],
   [
     ["![gh pr view 1 | head -n 5]", "!gh|*"],
@@ -90,6 +99,7 @@ export const PIPELINE_PARAPHRASES = [
     "Pipelines are rewritten in two cases only: a supported producer piped to cat/head/tail, or a final grep/rg.",
     "In a pipeline, rewriting is limited to a supported producer feeding cat, head or tail and a final grep/rg stage.",
     "The only pipeline stages RTK rewrites are a supported producer feeding cat, head or tail and a final grep/rg.",
+    "In a pipeline, only two positions are rewritten: a supported producer feeding cat, head or tail, and a final grep or rg.",
   ],
   [
     FINALS,
@@ -98,6 +108,7 @@ export const PIPELINE_PARAPHRASES = [
     "A final grep/rg is rewritten regardless of the producer.",
     "In a pipeline, RTK will rewrite grep or rg if it comes last.",
     "RTK rewrites the last stage of a pipeline if that stage is grep or rg.",
+    "In a pipeline, a grep or rg at the very end is rewritten.",
   ],
   [
     [...FEEDS, "only:producer"],
@@ -112,6 +123,7 @@ export const PIPELINE_PARAPHRASES = [
     "Piping a supported command into head, tail or cat keeps the rewrite, except for gh.",
     "In a pipeline RTK rewrites any supported producer except gh that feeds cat, head or tail.",
     "In a pipeline, supported producers are rewritten when they are piped into cat, head or tail, whereas gh is left as is.",
+    "In a pipeline, RTK rewrites supported producers (gh is not one) feeding cat, head or tail.",
   ],
   [
     ["!gh|head"],
@@ -145,6 +157,11 @@ export const PIPELINE_PARAPHRASES = [
     [...FEEDS, "git|cat", "git|head", "git|tail"],
     "In a pipeline RTK rewrites a supported producer, such as git, when it feeds cat, head or tail.",
     "In a pipeline RTK rewrites a supported producer (git, for instance) feeding cat, head or tail.",
+  ],
+  [
+    ["![gh pr view 1 | head -n 5]", "[git diff | head -n 5]"],
+    "Pipes: `git diff | head -n 5` is rewritten, `gh pr view 1 | head -n 5` isn't.",
+    "git diff | head -n 5 gets rewritten, whereas gh pr view 1 | head -n 5 does not.",
   ],
   [
     ["*|head"],
@@ -183,10 +200,6 @@ export const PIPELINE_PARAPHRASES = [
   [
     [...FEEDS, ...FINALS, "!gh|*", "final:wc"],
     "In a pipeline RTK rewrites a final grep, rg or wc stage, as well as any supported producer (but not gh) that is piped to cat, head, or tail.",
-  ],
-  [
-    ["![gh pr view 1 | head -n 5]", "[git diff | head -n 5]"],
-    "Pipes: `git diff | head -n 5` is rewritten, `gh pr view 1 | head -n 5` isn't.",
   ],
   [["!*|awk", "!*|sed"], "A supported producer piped through sed or awk is not rewritten."],
   [
@@ -255,5 +268,28 @@ export const PIPELINE_PARAPHRASES = [
   [
     [...FEEDS, "git|cat", "git|head", "git|tail", "ls|cat", "ls|head", "ls|tail"],
     "In a pipeline, git, ls and other supported producers are rewritten when they feed cat, head or tail.",
+  ],
+  [
+    [...FEEDS, ...FINALS, "!gh|*", "*|sed", "final:wc"],
+    "A supported producer feeding cat, head, tail or sed is rewritten, as is a final grep/rg/wc, but gh is not.",
+  ],
+  [
+    ["[gh pr view 1 | head -n 5]", "gh|head"],
+    "In a pipeline RTK rewrites gh when it feeds head (gh pr view 1 | head -n 5).",
+  ],
+  [
+    [
+      ...FEEDS,
+      "cargo|cat",
+      "cargo|head",
+      "cargo|tail",
+      "git|cat",
+      "git|head",
+      "git|tail",
+      "ls|cat",
+      "ls|head",
+      "ls|tail",
+    ],
+    "In a pipeline RTK rewrites a supported producer (git, cargo, ls, ...) followed by cat, head or tail.",
   ],
 ];

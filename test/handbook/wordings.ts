@@ -187,6 +187,11 @@ export const WORDINGS = [
     "Every stage of a pipeline is rewritten.",
     "Pipelines are rewritten stage by stage.",
   ],
+  [
+    ["blocks:heredoc", "?[^1]", "splits:&&"],
+    "Heredocs are never rewritten[^1]. && chains go by segment.",
+    "Heredocs are never rewritten.[^1] && chains go by segment.",
+  ],
   [["enters:shell-wrapper"], "RTK also rewrites inside `bash -c`."],
   [["hides:$()"], "A command inside $(...) is never rewritten."],
   [["blocks:heredoc", "?use the Write tool instead"], "Heredocs are never rewritten, so use the Write tool instead."],

@@ -23,15 +23,18 @@ export const PHRASES = {
   // Producer
   r: `(its )?producers?|(first|leading|upstream|producing|source|left(most|-hand)?) (supported )?${STAGE}
     left(-hand)? side|on the left|(start|begin)(s|n?ing)? with|(head|start|front)(?= of (a|the) pipe)
-    (?<=at the )(head|start|front|beginning)|(?<=(comes?|is) )first|first(?= (when|if|one) )`,
+    (?<=at the )(head|start|front|beginning)|(?<=(comes?|is) )first|first(?= (when|if|one) )
+    supported (command|program)s?(?= (other than|except|apart from) )`,
   // Consumer
   k: `consumers?|sinks?|(downstream|receiving|consuming) (command|stage|filter|program)s?
     follows( it)?|comes (next|after it)|is (next|downstream)|(consumes|reads|receives) (it|(its|the) output)`,
   // Feeds
-  f: raw`feed(s|ing)?( (in)?to)?|(fed|piped|pipes?|piping|sent|passed(?! through| to the shell)) (only |directly |straight )?((in)?to|through)|into
+  f: raw`feed(s|ing)?( (in)?to)?
+    (fed|piped|pipes?|piping|sent|passed(?! through| to the shell)) (only |directly |straight )?((in)?to|through)|into
     followed (only |directly |solely )?by|before|(ahead|upstream|in front) of|consumed by|(?<!\w)\|
     ((every|each|all)( the)? ${LATER}|the (next|${LATER})) ${STAGE}(?= (is|are))
-    (output )?(goes|going|flows|flowing) (only )?(in)?to(?! the shell)|(everything|what) (after it|downstream|follows( it)?)
+    (output )?(goes|going|flows|flowing) (only )?(in)?to(?! the shell)
+    (everything|what) (after it|downstream|follows( it)?)
     the rest of the pipe(line)?(?= is (?!left|not|never|un))`,
   // Whatever follows
   a: `whatever (follows|comes (next|after))( it)?|(whatever|regardless of|no matter) (the |its )?consumers?
@@ -48,7 +51,8 @@ export const PHRASES = {
   // Is rewritten. "Heredocs are fine" is policy, but "2>&1 is fine" is not.
   v: raw`(auto-)?re-?writ(e|es|ten|ing|able)|touch(es|ed)?|handle[sd]|(go(es)?|routed) through rtk
     (gets?|gains?) ${A}rtk prefix|prefixed( with rtk)?
-    ha(s|ve) no effect on ${REWRITING}|makes? no difference|modifie[sd]|alter(s|ed)|wrap(s|ped)( (in|with) rtk)?|(?<=(not|n't) )(modify|alter|wrap)|picks up|picked up
+    ha(s|ve) no effect on ${REWRITING}|makes? no difference|modifie[sd]|alter(s|ed)|wrap(s|ped)( (in|with) rtk)?
+    (?<=(not|n't) )(modify|alter|wrap)|picks up|picked up
     (keeps|preserves|allows|triggers) ${REWRITING}|(?<=(is|are|not|n't) )eligible for ${REWRITING}
     qualif(y|ies)( for ${REWRITING})?|(?<=(is|are|not|n't) )(supported|eligible)(?! producer)
     (?<=(2>&1|/dev/null)\x60?( redirects?)? (is|are) )(fine|ok|okay|harmless|safe|allowed)`,
@@ -70,33 +74,38 @@ export const PHRASES = {
     (splits?|divide[sd]|breaks)( ${CALL})?( up)? into (separate |individual )?${PIECE}s|splits?( (up|on|at))?
     one ${PIECE} after (another|the other)|at (the )?${PIECE}[- ]level|(?<=(is|are) )segmented|by (itself|themselves)
     (separates?|starts?) (a new )?segments?|(segment )?separators?
-    separately|individually|independently( of (each other|one another|the others?|the rest))?|on (its|their) own|(segment|piece)-?wise
+    separately|individually|independently( of (each other|one another|the others?|the rest))?|on (its|their) own
+    (segment|piece)-?wise
     on a (per[- ]${PIECE}|${PIECE}-by-${PIECE}) basis|gets? (its|their) own rewrites?|in isolation
     broken (up )?into (segments|lines|parts)|(?<=(rewrites|into|the) )(individual|separate) ${PIECE}s`,
   ">": "becomes|(is|gets) rewritten (to|as|into)|turns into|runs as(?![- ](is|written|typed))|[-=]>|→",
   // Not
-  n: `not|never|no|nothing|none|no (part|segment) of|n't|cannot|won't|can't|refuses to|only ${CALL}s? (without|(that are )?free of)
+  n: `not|never|no|nothing|none|no (part|segment) of|n't|cannot|won't|can't|refuses to
+    only ${CALL}s? (without|(that are )?free of)
     (?<=only (rewrites (bash )?(calls|commands)|(if|when) (it|they)) (that are |is |are )?)(without|free of)`,
   // Nor
   j: "neither|nor",
   // Only
   o: "(but )?only|(?<=, )and only(?= if| when)|just|solely|exclusively|nothing but|(limited|restricted|confined) to",
   // Too
-  u: `too|also|likewise|even|as well|so (is|are|does|do)|(the )?same (goes|holds|applies|is true) (for|to|of)|same for|ditto( for)?
+  u: `too|also|likewise|even|as well|so (is|are|does|do)|(the )?same (goes|holds|applies|is true) (for|to|of)|same for
+    ditto( for)?
     (?<=, )as (is|are|do|does)|included|as is(?= an? | the )|(?<=^|, )(?<!producers?, )including`,
   // In
   i: "in|inside|within",
   // Is
   b: "is|are|does|do|will|includes?|counts?( as)?|(?<=consumers? )must be",
   "-": `except( for)?|unless|other than|(apart|aside) from|excluding|with the exception of|unlike|save for
-    (this|that|which) (does not|doesn't) (apply to|extend to|include|cover)|(it|rtk) (does not|doesn't) do (this|that|so) (for|to|with)`,
+    (this|that|which) (does not|doesn't) (apply to|extend to|include|cover)
+    (it|rtk) (does not|doesn't) do (this|that|so) (for|to|with)`,
   ":": raw`e\.g\.,?|for (example|instance)[,:]?|examples?:|as in|such as|like|(?<=, )(etc\.?|\.{3}|and so on)
     (?<=producers?,? )including`,
   ",": ",|:|—|–|--?(?= )",
   "&": "and|or|or else|and/or|plus|as well as|along with",
   "/": raw`/|(?<=\w)\|(?=\w)`,
   // The end of a clause
-  ";": "(?<![ /(]|^);|with(?= \\S+ (as|being) (the|an) exception)|but|while|whereas|(?<!\\w, )however|(?<=, )however(?!,)|(al)?though|yet|so|because",
+  ";": `(?<![ /(]|^);|with(?= \\S+ (as|being) (the|an) exception)|but|while|whereas|(?<!\\w, )however
+    (?<=, )however(?!,)|(al)?though|yet|so|because`,
   // Not read: any unknown word, and these, whose words alone would mislead
   "?": `(not|n't) (all|always|every|each|only|just)|as (a whole|one(?! of))|(is|are) to
     runs? (one|separately|individually|independently)`,
@@ -107,23 +116,30 @@ export const PHRASES = {
     contain(s|ing)?|including|(?<=(that|which|it|call|command) )includes?|ha(s|ve|ving)|hold(s|ing)?|us(es?|ing)
     involv(es?|ing)|appears?|occurs?|present|presence|happens?|takes place|appl(y|ies|ied)( to)?|attempted
     with|of|for|by|as|at|when|whenever|if|where|once|provided|as long as|then|(by|in) contrast|note
-    , (however|though|(by|in) contrast|on the other hand|meanwhile),|on the other hand|meanwhile|(?<=(rtk|hook|it) )can(?= (only )?rewrite)|to|on|among|as soon as|the moment
-    (used|acting|serving) as|in (any|one)( single)? (segment|line)|(?<=the )lines(?= of| in)|either way|in (that|this) case
-    (any |some )?(part|portion) of(?= (it|the (call|command)) )|(two|three|four|five|six) (things|cases|constructs|kinds|ways|places)
-    constructs?|compound(?= commands)|(in|of) (any|either) (form|kind)|normally(?=$|[,;])|as usual|like any other( call| command)?|your(?= (bash )?(call|command))|(?<=gh\x60? )cli
-    to the shell|go(es)?(?= to the shell)
-    judge[sd]|examine[sd]|looks at|checked|(?<=(grep|rg|cat|head|tail|wc|sed|sort)\x60? )filters?|actually|in general|at once
+    , (however|though|(by|in) contrast|on the other hand|meanwhile),|on the other hand|meanwhile
+    (?<=(rtk|hook|it) )can(?= (only )?rewrite)|to|on|among|as soon as|the moment
+    (used|acting|serving) as|in (any|one)( single)? (segment|line)|(?<=the )lines(?= of| in)|either way
+    in (that|this) case
+    (any |some )?(part|portion) of(?= (it|the (call|command)) )
+    (two|three|four|five|six) (things|cases|constructs|kinds|ways|places|positions|spots|situations|shapes|forms)
+    constructs?|compound(?= commands)|(in|of) (any|either) (form|kind)|normally(?=$|[,;])|as usual
+    like any other( call| command)?|your(?= (bash )?(call|command))|(?<=gh\x60? )cli
+    (go(es)? )?to the shell|reach(es)? (the shell|bash)|exactly|very
+    judge[sd]|examine[sd]|looks at|checked|(?<=(grep|rg|cat|head|tail|wc|sed|sort)\x60? )filters?|actually|in general
+    at once
     namely|i\.e\.,?
-    sees|finds|detects|encounters|spots|execute[sd](?= (un|as |raw|verbatim|without))|(?<=pipe(line)? )rules?|evaluate[sd]|comes?|placed|shows up|found|somewhere
+    sees|finds|detects|encounters|spots|execute[sd](?= (un|as |raw|verbatim|without))|(?<=pipe(line)? )rules?
+    evaluate[sd]|comes?|placed|shows up|found|somewhere
     (that )?(rtk|it) (supports|knows|recogni[sz]es)|(regardless of|whatever) (the|its) producer|no matter where
     (?<=pipe(line)?s (is|are) )(only )?(partly|partially|selectively)|(?<=is )one of|kind of|form of|outright
     means?|makes?(?= rtk| the| it)|causes?|enough to|to be|be|being|gets?|there is|runs?|stays?|remains?
-    works|treat(s|ed)|process(es|ed)|consider(s|ed)|goes through(?! rtk)|written(?= on)|(output|stdout)(?= (is (piped|fed|sent|passed)|(in)?to|feeds))
+    works|treat(s|ed)|process(es|ed)|consider(s|ed)|goes through(?! rtk)|written(?= on)
+    (output|stdout)(?= (is (piped|fed|sent|passed)|(in)?to|feeds))
     anywhere|whole|entire|entirely|completely|altogether|at all|ever|always|alone|through|still|in turn
     automatic(ally)?|silently|simply|directly|whatever else it (contains|holds|has)|not even in part
     supported|eligible|known|recogni[sz]ed|(is|are) (supported|eligible) and
     (chains?|chained|commands?|segments?) (joined |separated |chained |linked )?(by|with|on|using|via)(?= [&|;\x60]| semic| newl)
-    joined|separated|segments(?= of| in| are)|(?<=(&&|separated)\x60? )segments?
+    joined|separated|segments(?= of| in| are)|(?<=(&&|separated)\x60? )segments?|(?<=>\x60? )(in)?to a file
     -(chains?|chained|joined|separated)|(anywhere )?in (it|(an?|the) (bash )?(call|command))`,
 };
 

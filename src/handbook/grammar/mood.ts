@@ -5,7 +5,7 @@ const ADVERBS = "(?:(?:never|always|only|just|do|not|n't|also|then|and|simply) )
 const ORDERS = `re-?write leave skip split pass run touch block stop prevent disable keep bypass turn ignore handle
   decline cancel opt suppress defeat veto inhibit switch go abort kill rule let divide modify alter qualify disqualify apply`;
 /** These start one only at the front, since they may also go on with a list: "calls that use $(...), redirect to a file or have a heredoc". */
-const OPENERS = "to use pipe feed end finish start begin include have get separate chain redirect send";
+const OPENERS = "use pipe feed end finish start begin include have get separate chain redirect send";
 
 const startsWith = (verbs: string): RegExp =>
   new RegExp(`^${ADVERBS}(?:${verbs.split(/\s+/).join("|")})(?: (?!operators?|separators?)|$)`, "i");
@@ -21,6 +21,8 @@ function isImperative(tokens: Token[]): boolean {
     ? [...letters.matchAll(/,/g)].map(({ index }) => index + 1)
     : [];
   return (
+    // "To skip the rewrite, use a heredoc."
+    /^to( be)?$/i.test(tokens[setting.length]?.text ?? "") ||
     OPENER.test(wordsOf(tokens.slice(setting.length))) ||
     [0, setting.length, ...pauses].some((at) => ORDER.test(wordsOf(tokens.slice(at))))
   );

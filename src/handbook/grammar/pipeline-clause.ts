@@ -62,14 +62,15 @@ function readItem(tokens: Token[], rewritten: boolean): Statement[] | null {
 
 const programsIn = (tokens: Token[]): string[] => tokens.filter(({ letter }) => letter === "g").map(({ text }) => text);
 
-/** Every way to read the tokens as at most `most` items. */
-function readItems(tokens: Token[], rewritten: boolean, most: number): Statement[][] {
+/** Every way to read the tokens as at most `most` items. If `isStrict`, only a conjunction closes a list. */
+function readItems(tokens: Token[], rewritten: boolean, most: number, isStrict: boolean): Statement[][] {
   const whole = readItem(tokens, rewritten);
   if (whole || most === 1) return whole ? [whole] : [];
   return [...lettersOf(tokens).matchAll(/[,&j]+o?/g)].flatMap(({ 0: gap, index }) => {
+    if (isStrict && (gap === "," || lettersOf(tokens.slice(0, index)).endsWith("g,g"))) return [];
     // In "no producer, only a final grep", a new clause starts.
     const first = gap.endsWith("o") ? null : readItem(tokens.slice(0, index), rewritten);
-    const rests = first ? readItems(tokens.slice(index + gap.length), rewritten, most - 1) : [];
+    const rests = first ? readItems(tokens.slice(index + gap.length), rewritten, most - 1, isStrict) : [];
     return rests.map((rest) => [...(first ?? []), ...rest]);
   });
 }
@@ -97,8 +98,11 @@ function readSubjects(items: Token[], rewritten: boolean, context: Context): Sta
   if (isItsProducer && finals.length > 0)
     return [finals.map((consumer) => ({ about: "producer", consumer, rewritten }))];
   // The fewest items win, so that a list of programs is not torn apart.
-  const pairs = readItems(items, rewritten, 2);
-  return pairs.length > 0 ? pairs : readItems(items, rewritten, 3);
+  for (const most of [2, 3]) {
+    const ways = readItems(items, rewritten, most, false);
+    if (ways.length > 0) return ways.length === 1 ? ways : readItems(items, rewritten, most, true);
+  }
+  return [];
 }
 
 /** "sed is a consumer", "gh is no such producer", "the consumers are cat and head". */

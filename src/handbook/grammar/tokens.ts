@@ -57,6 +57,7 @@ const ENTRIES = [
 );
 
 const SPANS = {
+  footnote: sticky("\\[\\^[\\w-]+\\]"),
   gh: sticky("GitHub CLI"),
   quoted: sticky(QUOTED.source),
   brackets: sticky(BRACKETS.source),
@@ -116,6 +117,11 @@ function tokensAt(text: string, start: number): Match[] {
   if (aside) {
     const inner = tokenize(aside.slice(1, -1), start + 1);
     return [{ letter: "(", text: aside, end: start + aside.length, inner }];
+  }
+  const footnote = matchAt(SPANS.footnote, text, start)?.[0];
+  if (footnote) {
+    const mark = { text: footnote, start, end: start + footnote.length };
+    return [{ ...mark, letter: "(", inner: [{ ...mark, letter: "?" }] }];
   }
   const command = matchAt(BARE_COMMAND, text, start)?.[0];
   if (command && (OPERATOR.test(command) || command.startsWith("rtk ")))
