@@ -65,7 +65,6 @@ tree C:\\
 echo next
 #> rewritten
 rtk tree C:\ echo next
-#> known segment-rewritten: it follows from the broken rewrite
 #> known escaped-backslash: RTK's lexer does not follow bash here
 
 ### an escaped space before an operator

@@ -26,7 +26,6 @@ export async function askInBatches(
     const reply = await (isCachedWhole(batch) ? rtk[surface](text) : rtk.call(surface, text));
     return splitBatch(batch, mode, reply, wrappedControl);
   };
-  let batchesAtAll: Promise<boolean> | undefined;
   const ask = async (batch: string[]): Promise<(Reply | undefined)[]> => {
     const replies = await attempt(batch);
     if (replies) {
@@ -34,8 +33,8 @@ export async function askInBatches(
       return replies;
     }
     // Either this binary does not go piece by piece, or one command spoils the batch.
-    batchesAtAll ??= attempt(Array(SMALLEST_RETRY).fill(rtk.control)).then(Boolean);
-    if (batch.length <= SMALLEST_RETRY || !(await batchesAtAll)) return batch.map(() => undefined);
+    if (batch.length <= SMALLEST_RETRY || !(await attempt(Array(SMALLEST_RETRY).fill(rtk.control))))
+      return batch.map(() => undefined);
     const half = batch.length >> 1;
     return (await Promise.all([ask(batch.slice(0, half)), ask(batch.slice(half))])).flat();
   };

@@ -1,9 +1,9 @@
 import { findBlocker } from "../model/blockers.js";
 import { doubtAboutCall } from "../model/doubts.js";
-import { opensQuote, unbalanced } from "../model/finders.js";
+import { opensQuote, unbalanced, unpairedTest } from "../model/finders.js";
 import { type Layout, layoutOf } from "../model/layout.js";
 import type { Profile } from "../model/profile.js";
-import type { Shape } from "../shell/shape.js";
+import type { ConstructKind, Shape } from "../shell/shape.js";
 import { MARKER, type Mode } from "./batch.js";
 
 /** The cheapest sound way to an answer. Commands of one `group` are sampled, and trusted, together. */
@@ -13,29 +13,36 @@ const ALONE: Route = { way: "alone", group: "alone" };
 const MAX_BATCHED_LENGTH = 20_000;
 
 const ODD_TEXT = new RegExp(`[^\\S \\t\\n]|[\\0\\u0085]|\\\\[ \\t\\n]*$|\\\\[ \\t]+[\\n;&|]|${MARKER}`);
+// RTK has a short cut for a call that starts with its own name.
+const PREFIXED = /^\s*rtk\b/;
 const STARTS_COMPOUND = /^(?:(?:for|select|while|until|if|case|function|coproc|[{(])\s|\(\()|\)\)$/;
 
-/** Null for a command whose answer could depend on its neighbours, or change theirs. */
-function modeOf({ shape, bare, isBlock }: Layout): Mode | null {
-  const { text, tokens, constructs } = shape;
-  const has = (kind: string): boolean => constructs.some((construct) => construct.kind === kind);
+const has = ({ constructs }: Shape, kind: ConstructKind): boolean =>
+  constructs.some((construct) => construct.kind === kind);
+
+/** Its end could run on into the next command, or RTK could answer otherwise for its being the whole call. */
+function needsOwnCall({ shape, bare, isBlock }: Layout): boolean {
+  const { text, tokens } = shape;
   const last = tokens.findLast(({ kind }) => kind !== "newline");
-  if (!last || (last.kind === "operator" && last.text !== ")") || has("heredoc") || has("case")) return null;
-  if (text.length > MAX_BATCHED_LENGTH || ODD_TEXT.test(text) || (/^\\\n/.test(text.trimStart()) && isBlock))
-    return null;
-  if (
-    has("comment") &&
-    (tokens.some(opensQuote) || (!isBlock && tokens.every(({ kind }) => kind === "comment" || kind === "newline")))
-  )
-    return null;
-  // RTK has a short cut for a call that starts with its own name.
-  const prefixed = /^\s*rtk\b/.test(bare);
-  if (prefixed && (text !== text.trim() || has("continuation"))) return null;
-  const code = bare.trim();
-  const standsAsLine =
-    !STARTS_COMPOUND.test(code) && !(/[(){}]/.test(code) && (unbalanced(code, "(", ")") || unbalanced(code, "{", "}")));
-  if (!has("quoted-newline") && (isBlock || standsAsLine)) return "lines";
-  if (isBlock || prefixed || has("comment")) return null;
+  if (!last || (last.kind === "operator" && last.text !== ")") || has(shape, "heredoc") || has(shape, "case"))
+    return true;
+  if (text.length > MAX_BATCHED_LENGTH || ODD_TEXT.test(text) || (isBlock && /^\s*\\\n/.test(text))) return true;
+  if (tokens.some(opensQuote) || (!isBlock && bare.trimStart().startsWith("#"))) return true;
+  return PREFIXED.test(bare) && (text !== text.trim() || has(shape, "continuation"));
+}
+
+/** As one line among others, it would not block them. */
+const standsAsLine = (code: string): boolean =>
+  !STARTS_COMPOUND.test(code) &&
+  !unpairedTest(code) &&
+  !(/[(){}]/.test(code) && (unbalanced(code, "(", ")") || unbalanced(code, "{", "}")));
+
+function modeOf(layout: Layout): Mode | null {
+  if (needsOwnCall(layout)) return null;
+  const { shape, isBlock } = layout;
+  const code = layout.bare.trim();
+  if (!has(shape, "quoted-newline") && (isBlock || standsAsLine(code))) return "lines";
+  if (isBlock || PREFIXED.test(code) || has(shape, "comment")) return null;
   const [piped, bracketed] = [/(?<!\|)\|(?!\|)/.test(code), /[(){}]/.test(code)];
   return piped && bracketed ? null : piped ? "piped-chain" : "chain";
 }

@@ -27,7 +27,9 @@ export async function lossesOf(rtk: Rtk, calls: Call[]): Promise<Losses> {
   const { classify } = await askerFor(rtk);
   const isBroken = ({ command, recorded }: Call): boolean =>
     recorded !== null &&
-    findBreaks(classify(command), classify(recorded), classify).some(({ severity }) => severity === "error");
+    findBreaks(classify(command), classify(recorded), classify, rtk.config?.prefixes).some(
+      ({ severity }) => severity === "error",
+    );
   const heard: HeardCall[] = [];
   let broken = 0;
   for (const some of chunks(calls, CALLS_AT_ONCE)) {

@@ -124,7 +124,7 @@ async function gate(files: string[], flags: Flags): Promise<void> {
       ...outcome,
       rtk,
       claimOf: ({ construct }) => construct && claimAbout(rule, construct),
-      breaks: groupBreaks(outcome.changes, await loadClassifier()),
+      breaks: groupBreaks(outcome.changes, await loadClassifier(), rtk.config?.prefixes),
       exclusions,
       handbook,
       notes: [

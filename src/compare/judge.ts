@@ -51,7 +51,9 @@ export async function judge(
       ...modelFault(voices, actual, classify),
       ...(disputed.get(hearing) ?? []),
       ...surfaceFault(command, actual, check, classify),
-      ...(actual.kind === "rewritten" ? findBreaks(shape, classify(actual.text), classify) : []),
+      ...(actual.kind === "rewritten"
+        ? findBreaks(shape, classify(actual.text), classify, asker.rtk.config?.prefixes)
+        : []),
     ];
     // Equal texts share one string, which is most of a large run's memory.
     const shared = <T extends { kind: string; text?: string }>(answer: T): T =>

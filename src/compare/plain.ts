@@ -21,9 +21,9 @@ export function keepOnly(shape: Shape, kept: Set<ConstructKind>): string {
     if (named.length > 0) return slice(text, token);
     const edits = inside.map(({ start, end }) => ({ start: start - token.start, end: end - token.start, text: "x" }));
     const source = applyEdits(slice(text, token), edits).replaceAll("\\\n", "").replaceAll("$((", "x");
-    // Brace expansion and odd blanks have no construct of their own, and a line never names them.
+    // Brace expansion, odd blanks and escaped backslashes have no construct of their own, and a line never names them.
     return source.replace(/\\[\s\S]|'[^']*'|"(?:[^"\\]+|\\[\s\S])*"|[{}]|[^\S \t\n]/g, (part) =>
-      part.length === 1 || /^\\\s/.test(part) ? "x" : part,
+      part.length === 1 || /^\\[\s\\]/.test(part) ? "x" : part,
     );
   };
   const stage = (one: Stage): string => {

@@ -77,7 +77,9 @@ export async function advise({ rtk, classify }: Asker, shape: Shape, fates: Fate
       const reply = before.error ? null : await rtk.hook(candidate.command);
       const toBeat = whole ? wrappings(actual) - wrappings(shape.text) : 0;
       if (reply?.kind !== "rewritten" || wrappings(reply.text) - wrappings(candidate.command) <= toBeat) return [];
-      const broken = findBreaks(before, classify(reply.text), classify).some(({ severity }) => severity === "error");
+      const broken = findBreaks(before, classify(reply.text), classify, rtk.config?.prefixes).some(
+        ({ severity }) => severity === "error",
+      );
       return broken ? [] : [{ ...candidate, rewrite: reply.text }];
     }),
   );

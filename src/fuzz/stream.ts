@@ -1,5 +1,4 @@
 import type { Asker } from "../answers/asker.js";
-import { unpairedTest } from "../model/finders.js";
 import { Draws } from "./draws.js";
 import { generatorsOf } from "./generate.js";
 import type { Grammar } from "./grammar.js";
@@ -100,8 +99,7 @@ export class CommandStream {
     const { text, productions, shape } = source.next();
     if (shape.error || this.chosen.has(text)) return [];
     const [route] = this.asker.routes([shape]);
-    // As a line of a batch, such a test would block all the others.
-    if (alone === (route?.way === "batch" && !unpairedTest(text))) return [];
+    if (alone === (route?.way === "batch")) return [];
     const features =
       source === this.chains
         ? neighbours(productions)

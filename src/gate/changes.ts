@@ -55,13 +55,13 @@ export interface BreakGroup {
   changes: Change[];
 }
 
-export function groupBreaks(changes: Change[], classify: Classify): BreakGroup[] {
+export function groupBreaks(changes: Change[], classify: Classify, wrappers?: string[]): BreakGroup[] {
   const entries = changes.flatMap((change) => {
     const shape = classify(change.command);
     const [old = [], now = []] = [change.before, change.after].map((text) =>
       text === null
         ? []
-        : findBreaks(shape, classify(text), classify)
+        : findBreaks(shape, classify(text), classify, wrappers)
             .filter(({ severity }) => severity === "error")
             .map(({ cause }) => cause),
     );

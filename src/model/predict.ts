@@ -8,6 +8,7 @@ import { doubtAboutCall, doubtAboutText } from "./doubts.js";
 import { type Layout, layoutOf } from "./layout.js";
 import type { Profile } from "./profile.js";
 import { type Piece, type Segment, segmentsOf } from "./segments.js";
+import { SEPARATOR_TRAITS } from "./traits.js";
 
 export interface Prediction {
   expectation: Expectation;
@@ -68,6 +69,12 @@ function predictSegments(layout: Layout, profile: Profile, frames: Frames): Pred
     blockers.filter(({ reach }) => reach === "segment").map((blocker) => [blocker.start, blocker]),
   );
   const segments = segmentsOf(layout, blockers);
+  for (const blocker of blockers.filter(
+    ({ trait, reach }) => reach === "segment" && SEPARATOR_TRAITS.includes(trait),
+  )) {
+    const joined = segments.findLast(({ start }) => start <= blocker.start);
+    if (joined) blocks.push({ blocker, over: { start: blocker.start, end: joined.end } });
+  }
   const edits = segments
     .filter(({ start }) => !wide.some((over) => over.start <= start && start < over.end))
     .flatMap((segment) =>

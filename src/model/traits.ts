@@ -87,6 +87,7 @@ const OTHERS: Row[] = [
     inSegment("'$((1))'"),
     ({ shape }) => matches(shape.text, /\$\(\(/g),
   ],
+  ["quoted-heredoc", "the text `<<`, even in quotes", inSegment("'a << b'"), ({ shape }) => matches(shape.text, /<</g)],
   [
     "substitution-in-comment",
     "`$(` or a backtick in a comment",

@@ -1,9 +1,10 @@
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { compareCommands } from "../../src/compare/compare.js";
 import { findFixed } from "../../src/compare/groups.js";
 import { tally } from "../../src/compare/summary.js";
 import { parseCases } from "../../src/corpus/case-file.js";
-import { release } from "../support/index.js";
+import { folder, release } from "../support/index.js";
 import { listOf } from "../support/inputs.js";
 
 const findingsOf = ({ findings }) =>
@@ -19,6 +20,15 @@ test.each([
   ["0.50.0", "npm run lint", ["error broken-rewrite package-script"]],
 ])("on %s, %j has the findings %j", async (version, command, expected) => {
   expect(findingsOf((await compareCommands(await release(version), listOf([command])))[0])).toEqual(expected);
+});
+
+test("a wrapper that the config makes transparent is no broken rewrite", async () => {
+  const rtkConfig = join(folder({ "c.toml": '[hooks]\ntransparent_prefixes = ["inbox web"]' }), "c.toml");
+  const [{ actual, findings }] = await compareCommands(
+    await release("0.50.0", { rtkConfig }),
+    listOf(["inbox web ls"]),
+  );
+  expect([actual.text, findings]).toEqual(["inbox web rtk ls", []]);
 });
 
 test("every case about one command is checked, spacing aside", async () => {

@@ -3,6 +3,8 @@ import { askerFor } from "../../src/answers/asker.js";
 import { compareCommands } from "../../src/compare/compare.js";
 import { tally } from "../../src/compare/summary.js";
 import { agree } from "../../src/compare/voices.js";
+import { explainCommand } from "../../src/explain/explain.js";
+import { REFERENCE_RULE } from "../../src/handbook/rule.js";
 import { layoutOf } from "../../src/model/layout.js";
 import { predict } from "../../src/model/predict.js";
 import { TRAITS } from "../../src/model/traits.js";
@@ -81,6 +83,8 @@ test("a binary with other habits gets another profile, and the predictions follo
     "git log $(x) && ls -l > f",
     "git log | grep x",
   ];
+  const { segments } = await explainCommand(rtk, commands[0], { rule: REFERENCE_RULE });
+  expect(segments[1].reasons[0].cause).toBe("multi-line");
   const results = await compareCommands(rtk, listOf(commands));
   expect(results.map(({ predicted }) => predicted.text ?? predicted.kind)).toEqual(
     results.map(({ actual }) => actual.text ?? actual.kind),
