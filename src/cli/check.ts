@@ -56,8 +56,8 @@ async function check(words: string[], flags: Flags): Promise<void> {
   const open = (specs: (string | undefined)[]): Promise<Rtk[]> =>
     Promise.all(specs.map((rtk) => openRtk(rtkOptions({ ...flags, rtk }, settings))));
   const rtks = await open(flags.rtk ?? [undefined]);
-  // RTK works on these while the rest of the program loads. A failure comes up again when they are awaited.
-  if (!prompts) Promise.allSettled(rtks.flatMap((rtk) => [rtk.hook(command), rtk.check(command)]));
+  // RTK works on these, a core at a time, while the rest loads. A failure comes up again when they are awaited.
+  if (!prompts) Promise.allSettled(rtks.map((rtk) => rtk.hook(command).then(() => rtk.check(command))));
   const { explainer, documentOf, render } = await import("./checker.js");
   const explain = await explainer(settings, flags.exact);
   if (prompts) return (await import("./prompt.js")).prompt(rtks, open, explain);

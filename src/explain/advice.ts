@@ -1,5 +1,7 @@
 import type { Asker } from "../answers/asker.js";
 import { findBreaks } from "../compare/same-program/index.js";
+import { findBlocker } from "../model/blockers.js";
+import { layoutOf } from "../model/layout.js";
 import { applyEdits, contains, slice } from "../shell/edit.js";
 import type { Shape } from "../shell/shape.js";
 import { RESPELLINGS } from "./respellings.js";
@@ -67,6 +69,13 @@ function candidatesFor(shape: Shape, fates: Fate[]): Candidate[] {
   return [...respelled, ...fates.flatMap((fate) => wayOut(shape, fate))]
     .filter(({ command }) => command.length <= LONGEST_CANDIDATE && !seen.has(command) && seen.add(command))
     .slice(0, MOST_CANDIDATES);
+}
+
+/** RTK answers a blocked call at once, which leaves a core free to try the likeliest advice ahead of need. */
+export function foresee({ rtk, profile }: Asker, shape: Shape): void {
+  const blocker = findBlocker(layoutOf(shape), profile, "call");
+  const segment = blocker && shape.pipelines.findLast((pipeline) => !contains(pipeline, blocker));
+  if (segment && segment.end - segment.start <= LONGEST_CANDIDATE) rtk.hook(slice(shape.text, segment)).catch(() => {});
 }
 
 /** Other spellings, each of which real RTK was seen to rewrite further, and soundly. */

@@ -7,7 +7,7 @@ import type { Rtk } from "../rtk/open.js";
 import { type Answer, type Reply, textOf } from "../rtk/reply.js";
 import { slice } from "../shell/edit.js";
 import type { Shape, Span } from "../shell/shape.js";
-import { type Advice, advise } from "./advice.js";
+import { type Advice, advise, foresee } from "./advice.js";
 import { askUnderHomeConfig, type HomeConfig } from "./home-config.js";
 import type { Reason } from "./own-reason.js";
 import { type Fate, fatesOf, type Suspicion, suspect } from "./segments.js";
@@ -38,6 +38,7 @@ export async function explainCommand(rtk: Rtk, text: string, options: JudgeOptio
     const voices = voicesOf(asker, options.rule, shape, frames);
     return [voices, commands.map((command) => suspect(voices, command, frames, rtk))];
   };
+  foresee(asker, shape);
   const [[heard], reply, check, home] = await Promise.all([
     withAskedFrames(asker, [shape], hear, options.exact),
     rtk.hook(text),
