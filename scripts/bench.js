@@ -1,7 +1,9 @@
 // Times the product against baselines taken in the same run. Usage: npm run bench -- [--only bulk|scale|latency] [FILES…]
+
 import { parseArgs } from "node:util";
+import { packageFile } from "../dist/base/package-file.js";
 import { makeScratch } from "../dist/base/scratch.js";
-import { packageFile, readCorpus } from "../dist/corpus/read.js";
+import { readCorpus } from "../dist/corpus/read.js";
 import { markdownTable } from "../dist/report/style.js";
 import { findBinary } from "../dist/rtk/binary.js";
 import { bulk, scale } from "./bench/bulk.js";

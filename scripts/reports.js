@@ -1,9 +1,10 @@
 // Regenerates reports/ from the pinned releases. With --check, fails if what is there differs.
+
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { askerFor } from "../dist/answers/asker.js";
 import { byText, groupBy, shortestFirst } from "../dist/base/lists.js";
+import { packageFile } from "../dist/base/package-file.js";
 import { findBreaks } from "../dist/compare/same-program/index.js";
-import { packageFile } from "../dist/corpus/read.js";
 import { builtInInputs, compareReleases, replayLock } from "../dist/gate/gate.js";
 import { formatLock } from "../dist/gate/lock.js";
 import { TRAITS } from "../dist/model/traits.js";

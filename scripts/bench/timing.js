@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { packageFile } from "../../dist/corpus/read.js";
+import { packageFile } from "../../dist/base/package-file.js";
 
 export const BIN = packageFile("dist/cli/main.js");
 

@@ -1,19 +1,20 @@
-import { createRequire } from "node:module";
+import { readFileSync } from "node:fs";
 import { Command, CommanderError } from "commander";
 import { describeError, SetupError } from "../base/errors.js";
+import { packageFile } from "../base/package-file.js";
 import { inert } from "../report/inert.js";
 import { exitOnSignals } from "./signals.js";
 
-/** Each command is `./NAME.js`, loaded only when it runs. Its action sets `process.exitCode`. */
-const COMMANDS = {
-  test: "compare real RTK with the prediction and the handbook rule",
-  check: "explain what RTK does with one command, and why",
-  handbook: "check the RTK line in your handbook, mend it, or print a true one",
-  gate: "compare RTK with another release, or with the lock file",
-  fuzz: "search generated commands for divergence",
-  audit: "tell what RTK rewrote and missed in agent transcripts",
-  hook: "carry the checked line to Claude Code subagents",
-  init: "set a repository up",
+/** Each command is loaded only when it runs. Its action sets `process.exitCode`. */
+const COMMANDS: Record<string, [summary: string, load: () => Promise<{ define(command: Command): void }>]> = {
+  test: ["compare real RTK with the prediction and the handbook rule", () => import("./test.js")],
+  check: ["explain what RTK does with one command, and why", () => import("./check.js")],
+  handbook: ["check the RTK line in your handbook, mend it, or print a true one", () => import("./handbook.js")],
+  gate: ["compare RTK with another release, or with the lock file", () => import("./gate.js")],
+  fuzz: ["search generated commands for divergence", () => import("./fuzz.js")],
+  audit: ["tell what RTK rewrote and missed in agent transcripts", () => import("./audit.js")],
+  hook: ["carry the checked line to Claude Code subagents", () => import("./hook.js")],
+  init: ["set a repository up", () => import("./init.js")],
 };
 
 const EXAMPLES = `
@@ -25,7 +26,7 @@ Exit codes: 0 nothing to act on, 1 something to act on, 2 could not run.`;
 
 export async function run(args: string[]): Promise<void> {
   exitOnSignals();
-  const { version, description } = createRequire(import.meta.url)("../../package.json");
+  const { version, description } = JSON.parse(readFileSync(packageFile("package.json"), "utf8"));
   const program = new Command("rtk-conform")
     .description(description)
     .version(version)
@@ -45,9 +46,9 @@ export async function run(args: string[]): Promise<void> {
     .addHelpText("after", EXAMPLES);
   const wanted = args[0] === "help" ? args[1] : args[0];
   try {
-    for (const [name, summary] of Object.entries(COMMANDS)) {
+    for (const [name, [summary, load]] of Object.entries(COMMANDS)) {
       const command = program.command(name).summary(summary);
-      if (name === wanted) (await import(`./${name}.js`)).define(command);
+      if (name === wanted) (await load()).define(command);
     }
     await program.parseAsync(args, { from: "user" });
   } catch (error) {

@@ -1,5 +1,5 @@
-import { fileURLToPath } from "node:url";
 import { describeError, SetupError } from "../base/errors.js";
+import { packageFile } from "../base/package-file.js";
 import { fits, TOO_LONG } from "../rtk/surfaces.js";
 import { parseCases, topicOf } from "./case-file.js";
 import type { Input } from "./input.js";
@@ -106,8 +106,6 @@ export async function readCorpus(args: string[]): Promise<Corpus> {
   const { unreadable, unknown } = transcripts.skipped;
   return { inputs, skipped: unreadable + unknown + strays.length + all.length - inputs.length };
 }
-
-export const packageFile = (path: string): string => fileURLToPath(new URL(`../../${path}`, import.meta.url));
 
 /** Their sources are relative to the package, so that no report holds a local path. */
 export async function builtInCases(): Promise<Input[]> {

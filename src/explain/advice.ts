@@ -1,7 +1,7 @@
 import type { Asker } from "../answers/asker.js";
 import { findBreaks } from "../compare/same-program/index.js";
-import { findBlocker } from "../model/blockers.js";
-import { layoutOf } from "../model/layout.js";
+import type { Frames } from "../rtk/frames.js";
+import { textOf } from "../rtk/reply.js";
 import { applyEdits, contains, slice } from "../shell/edit.js";
 import type { Shape } from "../shell/shape.js";
 import { RESPELLINGS } from "./respellings.js";
@@ -71,25 +71,24 @@ function candidatesFor(shape: Shape, fates: Fate[]): Candidate[] {
     .slice(0, MOST_CANDIDATES);
 }
 
-/** RTK answers a blocked call at once, which leaves a core free to try the likeliest advice ahead of need. */
-export function foresee({ rtk, profile }: Asker, shape: Shape): void {
-  const blocker = findBlocker(layoutOf(shape), profile, "call");
-  const segment = blocker && shape.pipelines.findLast((pipeline) => !contains(pipeline, blocker));
-  if (segment && segment.end - segment.start <= LONGEST_CANDIDATE) rtk.hook(slice(shape.text, segment)).catch(() => {});
-}
-
-/** Other spellings, each of which real RTK was seen to rewrite further, and soundly. */
-export async function advise({ rtk, classify }: Asker, shape: Shape, fates: Fate[], actual: string): Promise<Advice[]> {
+/** Other spellings, each of which real RTK was seen to rewrite further, and soundly. `heard` holds its answers so far. */
+export async function advise(
+  { rtk, classify }: Asker,
+  shape: Shape,
+  fates: Fate[],
+  actual: string,
+  heard: Frames,
+): Promise<Advice[]> {
   const tried = await Promise.all(
     candidatesFor(shape, fates).map(async ({ whole, ...candidate }): Promise<Advice[]> => {
       const before = classify(candidate.command);
-      const reply = before.error ? null : await rtk.hook(candidate.command);
+      if (before.error) return [];
+      // Only a pinned release is known to answer in a batch as it does alone.
+      const rewrite = (rtk.pinned ? heard.alone(candidate.command) : null) ?? textOf(await rtk.hook(candidate.command));
       const toBeat = whole ? wrappings(actual) - wrappings(shape.text) : 0;
-      if (reply?.kind !== "rewritten" || wrappings(reply.text) - wrappings(candidate.command) <= toBeat) return [];
-      const broken = findBreaks(before, classify(reply.text), classify, rtk.config?.prefixes).some(
-        ({ severity }) => severity === "error",
-      );
-      return broken ? [] : [{ ...candidate, rewrite: reply.text }];
+      if (rewrite === null || wrappings(rewrite) - wrappings(candidate.command) <= toBeat) return [];
+      const breaks = findBreaks(before, classify(rewrite), classify, rtk.config?.prefixes);
+      return breaks.some(({ severity }) => severity === "error") ? [] : [{ ...candidate, rewrite }];
     }),
   );
   const advice = tried.flat();

@@ -7,7 +7,7 @@ import type { Rtk } from "../rtk/open.js";
 import { type Answer, type Reply, textOf } from "../rtk/reply.js";
 import { slice } from "../shell/edit.js";
 import type { Shape, Span } from "../shell/shape.js";
-import { type Advice, advise, foresee } from "./advice.js";
+import { type Advice, advise } from "./advice.js";
 import { askUnderHomeConfig, type HomeConfig } from "./home-config.js";
 import type { Reason } from "./own-reason.js";
 import { type Fate, fatesOf, type Suspicion, suspect } from "./segments.js";
@@ -34,18 +34,17 @@ export async function explainCommand(rtk: Rtk, text: string, options: JudgeOptio
   const asker = await askerFor(rtk);
   const shape = asker.classify(text);
   const commands = shape.commands.slice(0, MOST_SEGMENTS);
-  const hear = (_: Shape, frames: Frames): [Voices, Suspicion[]] => {
+  const hear = (_: Shape, frames: Frames): [Voices, Suspicion[], Frames] => {
     const voices = voicesOf(asker, options.rule, shape, frames);
-    return [voices, commands.map((command) => suspect(voices, command, frames, rtk))];
+    return [voices, commands.map((command) => suspect(voices, command, frames, rtk)), frames];
   };
-  foresee(asker, shape);
   const [[heard], reply, check, home] = await Promise.all([
     withAskedFrames(asker, [shape], hear, options.exact),
     rtk.hook(text),
     rtk.check(text),
     askUnderHomeConfig(rtk, text),
   ]);
-  const [voices, suspicions] = heard as [Voices, Suspicion[]];
+  const [voices, suspicions, frames] = heard as [Voices, Suspicion[], Frames];
   const actual = textOf(reply) ?? text;
   const fates =
     reply.kind === "denied"
@@ -53,7 +52,7 @@ export async function explainCommand(rtk: Rtk, text: string, options: JudgeOptio
       : await fatesOf(rtk, voices, suspicions, asker.classify(actual));
   const [[result], advice] = await Promise.all([
     judge(asker, [{ source: null, cases: [], voices, actual: alone(reply), check: check && alone(check) }], options),
-    advise(asker, shape, fates, actual),
+    advise(asker, shape, fates, actual, frames),
   ]);
   return {
     result: result as Result,

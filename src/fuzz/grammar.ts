@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { packageFile } from "../base/package-file.js";
 
 export type Part = { text: string } | { rule: string } | { opens: string } | { closes: true };
 
@@ -25,7 +26,7 @@ function partOf([text, rule, opens, closes]: RegExpExecArray): Part {
 export function loadGrammar(): Grammar {
   const grammar: Grammar = new Map();
   for (const file of FILES) {
-    const lines = readFileSync(new URL(`../../grammars/${file}`, import.meta.url), "utf8").split(/\r?\n/);
+    const lines = readFileSync(packageFile(`grammars/${file}`), "utf8").split(/\r?\n/);
     let productions: Production[] = [];
     for (const [index, line] of lines.entries()) {
       const [, name, weight, text = ""] = /^\[(\S+)\]$|^(\d+) ?(.*)/.exec(line) ?? [];

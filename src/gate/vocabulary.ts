@@ -1,6 +1,6 @@
+import { packageFile } from "../base/package-file.js";
 import { readText } from "../base/text-file.js";
 import type { Input } from "../corpus/input.js";
-import { packageFile } from "../corpus/read.js";
 
 const FILE = "grammars/programs.txt";
 

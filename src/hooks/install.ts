@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmdirSync, rmSync } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
-import { fileURLToPath } from "node:url";
 import { sha256 } from "../base/digest.js";
 import { onFile } from "../base/errors.js";
+import { packageFile } from "../base/package-file.js";
 import { readExact } from "../handbook/document.js";
 import { writeAll } from "../handbook/write.js";
 import type { Block } from "./block.js";
@@ -19,8 +19,6 @@ export interface Change {
   after: string | null;
 }
 
-const builtFile = (path: string): string => fileURLToPath(new URL(`../../dist/${path}`, import.meta.url));
-
 export const readSettings = ({ settings }: Target): string | null =>
   existsSync(settings) ? readExact(settings) : null;
 
@@ -31,11 +29,11 @@ const changesTo = (files: [path: string, after: string | null][]): Change[] =>
 
 /** The files that run the hooks. With them a clone delivers the block, though it has no rtk-conform. */
 function runtime({ settings }: Target): Record<string, string> {
-  const handler = readFileSync(builtFile("hooks/handler.js"), "utf8");
+  const handler = readFileSync(packageFile("dist/hooks/handler.js"), "utf8");
   return {
     [FILES.launcher]: LAUNCHER,
     [FILES.handler]: `${handler}await runHook(process.argv[2], process.argv.slice(3));\n`,
-    [FILES.local]: `${process.execPath}\n${builtFile("cli/main.js")}\n`,
+    [FILES.local]: `${process.execPath}\n${packageFile("dist/cli/main.js")}\n`,
     [FILES.ignore]: basename(settings) === "settings.local.json" ? "*\n" : `${FILES.local}\n`,
   };
 }

@@ -1,4 +1,5 @@
 import { fork } from "node:child_process";
+import { packageFile } from "../base/package-file.js";
 import { atExit } from "../base/scratch.js";
 import { killGroup, type Outcome, type Request } from "./process.js";
 
@@ -15,7 +16,7 @@ interface Launcher {
 let current: Launcher | undefined;
 
 function startLauncher(): Launcher {
-  const child = fork(new URL("../../dist/rtk/launcher-main.js", import.meta.url), {
+  const child = fork(packageFile("dist/rtk/launcher-main.js"), {
     detached: true,
     env: {},
     execArgv: [],

@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
+import { packageFile } from "../base/package-file.js";
 import type { Span } from "./shape.js";
 
 export const PARSE_SECONDS = 2;
@@ -26,7 +27,7 @@ interface Binding {
 }
 
 const require = createRequire(import.meta.url);
-const querySource = (): string => readFileSync(new URL("../../grammars/compounds.scm", import.meta.url), "utf8");
+const querySource = (): string => readFileSync(packageFile("grammars/compounds.scm"), "utf8");
 
 function loadNative(): Binding {
   const Parser = require("tree-sitter");

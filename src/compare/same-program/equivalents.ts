@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { parse } from "smol-toml";
+import { packageFile } from "../../base/package-file.js";
 import type { Token } from "../../shell/shape.js";
 import type { Cause } from "./causes.js";
 
@@ -14,7 +15,7 @@ type Written = { words?: string; from?: string; to?: string; cause?: Cause };
 let table: Record<Section, Row[]> | undefined;
 
 function loadTable(): Record<Section, Row[]> {
-  const file = parse(readFileSync(new URL("../../../grammars/equivalents.toml", import.meta.url), "utf8"));
+  const file = parse(readFileSync(packageFile("grammars/equivalents.toml"), "utf8"));
   const rows = (section: Section, frame: (source: string) => string): Row[] =>
     (file[section] as Written[]).map(({ words, from, to = "", cause }) => ({
       pattern: new RegExp(frame(words ?? from ?? "")),
