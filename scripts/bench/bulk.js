@@ -1,8 +1,8 @@
 import { mkdtempSync, writeFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
-import { mapLimited } from "../../dist/answers/batched.js";
 import { spread } from "../../dist/answers/sample.js";
+import { mapLimited } from "../../dist/base/lists.js";
 import { askOnce, BIN, median, seconds, time, times } from "./timing.js";
 
 const BASELINE_SAMPLE = 300;

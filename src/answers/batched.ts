@@ -1,4 +1,5 @@
 import { availableParallelism } from "node:os";
+import { mapLimited } from "../base/lists.js";
 import type { Rtk } from "../rtk/open.js";
 import { type Reply, textOf } from "../rtk/reply.js";
 import type { Surface } from "../rtk/surfaces.js";
@@ -39,19 +40,4 @@ export async function askInBatches(
     return (await Promise.all([ask(batch.slice(0, half)), ask(batch.slice(half))])).flat();
   };
   return (await mapLimited(packBatches(commands, surface, availableParallelism()), QUEUED_BATCHES, ask)).flat();
-}
-
-/** `Promise.all` over a long list, without holding the work of more than a few items at once. */
-export async function mapLimited<T, R>(
-  items: readonly T[],
-  atOnce: number,
-  task: (item: T) => Promise<R>,
-): Promise<R[]> {
-  const results = new Array<R>(items.length);
-  const queue = items.entries();
-  const work = async (): Promise<void> => {
-    for (const [index, item] of queue) results[index] = await task(item);
-  };
-  await Promise.all(Array.from({ length: Math.min(atOnce, items.length) }, work));
-  return results;
 }

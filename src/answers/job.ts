@@ -1,4 +1,4 @@
-import { groupBy } from "../base/lists.js";
+import { groupBy, mapLimited } from "../base/lists.js";
 import type { Rtk } from "../rtk/open.js";
 import {
   type Answer,
@@ -13,7 +13,7 @@ import {
 import type { Surface } from "../rtk/surfaces.js";
 import type { Classify } from "../shell/classify.js";
 import type { Mode } from "./batch.js";
-import { askInBatches, isCachedWhole, mapLimited } from "./batched.js";
+import { askInBatches, isCachedWhole } from "./batched.js";
 import type { Route } from "./route.js";
 import { cover, FEATURES, spread } from "./sample.js";
 

@@ -5,6 +5,7 @@ import { examplesOf, summarize } from "../audit/summary.js";
 import { needsAction } from "../compare/result.js";
 import { auditJson, auditText } from "../report/audit.js";
 import { styleFor } from "../report/style.js";
+import { fitMemoryTo } from "./memory.js";
 import { addCommonFlags, type CommonFlags, examples, withRtk } from "./options.js";
 import { print, printJson } from "./output.js";
 import { startProgress } from "./progress.js";
@@ -22,6 +23,7 @@ export function define(command: Command): void {
 async function audit(paths: string[], flags: CommonFlags & { countsOnly?: boolean }): Promise<void> {
   const { exact, countsOnly = false } = flags;
   const history = await findHistory(paths);
+  fitMemoryTo(history.calls.length);
   await withRtk(flags, async (rtk, settings) => {
     const { rule, name } = await handbookVoice(settings);
     const progress = startProgress();

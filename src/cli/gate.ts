@@ -15,6 +15,7 @@ import { count, describeRtk, rtkJson, styleFor } from "../report/style.js";
 import { openRtk, type Rtk } from "../rtk/open.js";
 import { loadClassifier } from "../shell/classify.js";
 import { quote } from "../shell/edit.js";
+import { fitMemoryTo } from "./memory.js";
 import {
   addCommonFlags,
   type CommonFlags,
@@ -107,6 +108,7 @@ async function updateLock(run: Run): Promise<Outcome> {
 
 async function gate(files: string[], flags: Flags): Promise<void> {
   const { inputs, skipped } = files.length > 0 ? await readCorpus(files) : { inputs: [], skipped: 0 };
+  fitMemoryTo(inputs.length);
   await withRtk(flags, async (rtk, settings) => {
     const { rule } = await handbookVoice(settings);
     // These come first, so that a fault in them leaves the lock as it was.

@@ -8,6 +8,7 @@ import { findingAnnotations, publishToGitHub } from "../report/github.js";
 import { testJunit } from "../report/junit.js";
 import { styleFor } from "../report/style.js";
 import { type TestReport, testJson, testMarkdown, testText } from "../report/test.js";
+import { fitMemoryTo } from "./memory.js";
 import { addCommonFlags, type CommonFlags, examples, formatOption, sameRtkFlags, withRtk } from "./options.js";
 import { annotate, print, printJsonRows, printLines } from "./output.js";
 import { startProgress } from "./progress.js";
@@ -27,6 +28,7 @@ async function test(files: string[], flags: CommonFlags & { format?: string; ver
   const corpus = files.length > 0 ? await readCorpus(files) : undefined;
   await withRtk(flags, async (rtk, settings) => {
     const { inputs, skipped } = corpus ?? { inputs: await builtInCasesFor(rtk), skipped: 0 };
+    fitMemoryTo(inputs.length);
     const { known } = settings;
     const { rule, name } = await handbookVoice(settings);
     const progress = startProgress();

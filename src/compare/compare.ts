@@ -2,13 +2,16 @@ import { type Asker, askerFor, type OnProgress } from "../answers/asker.js";
 import { chunks } from "../base/lists.js";
 import type { Input } from "../corpus/input.js";
 import { REFERENCE_RULE, type Rule } from "../handbook/rule.js";
+import { type AskMany, type Frames, withFrames } from "../rtk/frames.js";
 import type { Rtk } from "../rtk/open.js";
-import type { Answer } from "../rtk/reply.js";
+import type { Answer, Reply } from "../rtk/reply.js";
+import { isLoneCommand } from "../shell/classify.js";
+import type { Shape } from "../shell/shape.js";
 import { distinct, type Entry, howToAsk } from "./distinct.js";
 import { groupFindings } from "./groups.js";
 import { judge } from "./judge.js";
 import type { Result } from "./result.js";
-import { type Voices, voicesOf, withAskedFrames } from "./voices.js";
+import { askMany, type Voices, voicesOf } from "./voices.js";
 
 export interface CompareOptions {
   /** Ask RTK about each command alone. */
@@ -35,15 +38,31 @@ async function compareChunk(
   const shapes = entries.map(({ input }) => asker.classify(input.command));
   const commands = shapes.map(({ text }) => text);
   const how = { ...howToAsk(entries, asker.rtk, exact), routes: asker.routes(shapes), onAnswered };
-  const [actual, check, voices] = await Promise.all([
-    asker.hook(commands, how),
-    asker.check(commands, how),
-    withAskedFrames(
-      asker,
-      [...shapes.entries()],
-      ([index, shape], frames) => voicesOf(asker, rule, shape, frames, entries[index]?.input.origin === "transcript"),
-      exact,
+  const asked = asker.hook(commands, how);
+  // A lone command is its own frame, so it need not be asked twice.
+  const lone = new Map(
+    shapes.flatMap((shape, index) =>
+      isLoneCommand(shape) && how.routes[index]?.way === "batch" ? [[shape.text, index] as const] : [],
     ),
+  );
+  const hear = ([index, shape]: [number, Shape], frames: Frames): Voices =>
+    voicesOf(asker, rule, shape, frames, entries[index]?.input.origin === "transcript");
+  const askFrames: AskMany = async (texts) => {
+    const [answers, others] = await Promise.all([
+      asked,
+      askMany(
+        asker,
+        texts.filter((text) => !lone.has(text)),
+        exact,
+      ),
+    ]);
+    let next = 0;
+    return texts.map((text) => (answers[lone.get(text) ?? -1] ?? others[next++]) as Reply);
+  };
+  const [actual, check, voices] = await Promise.all([
+    asked,
+    asker.check(commands, how),
+    withFrames([...shapes.entries()], hear, asker.rtk.control, askFrames),
   ]);
   const hearings = entries.map(({ input, cases }, index) => ({
     source: input.source,

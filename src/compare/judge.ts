@@ -1,7 +1,7 @@
 import type { Asker } from "../answers/asker.js";
 import type { Case, Input } from "../corpus/input.js";
 import type { Rule } from "../handbook/rule.js";
-import type { Answer } from "../rtk/reply.js";
+import { type Answer, type Expectation, sameReply, textOf, UNCHANGED } from "../rtk/reply.js";
 import { constructKinds } from "../shell/classify.js";
 import { caseFault, modelFault, surfaceFault } from "./faults.js";
 import { handbookFaults } from "./handbook-faults.js";
@@ -42,6 +42,12 @@ export async function judge(
   );
   const faults = await handbookFaults(asker, rule, disputes, exact);
   const disputed = new Map(disputes.map((hearing, index) => [hearing, faults.slice(index, index + 1)]));
+  const lists = new Map<string, unknown[]>();
+  const shareList = <T extends string>(list: T[]): T[] => {
+    const key = list.join();
+    if (!lists.has(key)) lists.set(key, list);
+    return lists.get(key) as T[];
+  };
   return hearings.map((hearing) => {
     const { source, cases, voices, actual, check } = hearing;
     const { shape, prediction, handbook, missed } = voices;
@@ -55,20 +61,21 @@ export async function judge(
         ? findBreaks(shape, classify(actual.text), classify, asker.rtk.config?.prefixes)
         : []),
     ];
-    // Equal texts share one string, which is most of a large run's memory.
-    const shared = <T extends { kind: string; text?: string }>(answer: T): T =>
-      actual.kind === "rewritten" && answer.text === actual.text ? { ...answer, text: actual.text } : answer;
+    // Equal values share one object, which halves a large run's memory.
+    const own = actual.kind === "rewritten" ? { kind: actual.kind, text: actual.text } : UNCHANGED;
+    const shared = (voice: Expectation): Expectation =>
+      voice.kind === own.kind && textOf(voice) === textOf(own) ? own : voice;
     return {
       command,
       source,
-      constructs: constructKinds(shape),
+      constructs: shareList(constructKinds(shape)),
       predicted: shared(prediction.expectation),
       handbook: shared(handbook),
       actual,
-      check: check && shared(check),
+      check: check?.evidence === actual.evidence && sameReply(check, actual) ? actual : check,
       findings: found.map((fault) => accept(fault, cases, known)),
       lone: prediction.lone,
-      missed,
+      missed: shareList(missed),
     };
   });
 }

@@ -18,6 +18,14 @@ export interface Voices {
   missed: string[];
 }
 
+/** RTK's answers to frames. One that a long command pushes over the hook's limit counts as unchanged. */
+export async function askMany(asker: Asker, texts: string[], exact?: boolean): Promise<Reply[]> {
+  const asked = texts.filter((text) => fits("hook", text));
+  const answers = await asker.hook(asked, { exact, frames: true });
+  let next = 0;
+  return texts.map((text) => (text === asked[next] ? (answers[next++] as Reply) : UNCHANGED));
+}
+
 /** Runs a pure function of RTK's frames over the items. */
 export function withAskedFrames<T, R>(
   asker: Asker,
@@ -25,13 +33,7 @@ export function withAskedFrames<T, R>(
   voice: (item: T, frames: Frames) => R,
   exact?: boolean,
 ): Promise<R[]> {
-  return withFrames(items, voice, asker.rtk.control, async (texts) => {
-    // A frame can push a command that just fits over the hook's limit.
-    const asked = texts.filter((text) => fits("hook", text));
-    const answers = await asker.hook(asked, { exact, frames: true });
-    let next = 0;
-    return texts.map((text) => (text === asked[next] ? (answers[next++] as Reply) : UNCHANGED));
-  });
+  return withFrames(items, voice, asker.rtk.control, (texts) => askMany(asker, texts, exact));
 }
 
 export function voicesOf(

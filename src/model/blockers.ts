@@ -9,11 +9,12 @@ export interface Blocker extends Span {
 }
 
 // Routing and each round of prediction ask about the same command.
-const found = new WeakMap<Layout, { profile: Profile; blockers: Blocker[] }>();
+const FOUND = Symbol("blockers");
+type Searched = Layout & { [FOUND]?: { profile: Profile; blockers: Blocker[] } };
 
 /** Each occurrence of a trait that this binary does not pass over. */
-export function findBlockers(layout: Layout, profile: Profile): Blocker[] {
-  const known = found.get(layout);
+export function findBlockers(layout: Searched, profile: Profile): Blocker[] {
+  const known = layout[FOUND];
   if (known?.profile === profile) return known.blockers;
   const blockers: Blocker[] = [];
   for (const trait of TRAITS) {
@@ -21,7 +22,7 @@ export function findBlockers(layout: Layout, profile: Profile): Blocker[] {
     if (reach !== "nothing")
       for (const { start, end } of trait.find(layout)) blockers.push({ start, end, trait, reach });
   }
-  found.set(layout, { profile, blockers });
+  layout[FOUND] = { profile, blockers };
   return blockers;
 }
 

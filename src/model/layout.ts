@@ -30,12 +30,12 @@ function bareText({ text, tokens }: Shape): string {
   return bare.padEnd(text.length);
 }
 
-const layouts = new WeakMap<Shape, Layout>();
+// Kept on the shape, since a WeakMap of this many entries slows every collection.
+const LAYOUT = Symbol("layout");
 
-export function layoutOf(shape: Shape): Layout {
-  const layout = layouts.get(shape) ?? layOut(shape);
-  layouts.set(shape, layout);
-  return layout;
+export function layoutOf(shape: Shape & { [LAYOUT]?: Layout }): Layout {
+  shape[LAYOUT] ??= layOut(shape);
+  return shape[LAYOUT];
 }
 
 function layOut(shape: Shape): Layout {

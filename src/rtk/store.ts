@@ -4,6 +4,7 @@ import { cachePath, makeCacheFolder } from "../base/cache-folder.js";
 import { sha256 } from "../base/digest.js";
 
 const KEY_LENGTH = 24;
+const MOST_ROWS_HELD = 400;
 
 /**
  * JSON values by key, in 256 files that are only ever appended to. Concurrent runs need no lock, a torn line is
@@ -49,9 +50,11 @@ export class Store {
     }
   }
 
-  write(slot: string, value: unknown): void {
+  /** Unless it must be held, a value in a full shard is only saved, and this process will not find it again. */
+  write(slot: string, value: unknown, hold = false): void {
     const [shard, id, row] = [slot.slice(0, 2), slot.slice(2), JSON.stringify(value)];
-    this.rows(slot).set(id, row);
+    const rows = this.rows(slot);
+    if (rows.size < MOST_ROWS_HELD || hold) rows.set(id, row);
     // JSON holds no raw tab, so the closing one shows that the line is whole.
     this.unsaved.set(shard, `${this.unsaved.get(shard) ?? "\n"}${id}${row}\t\n`);
   }
@@ -61,7 +64,7 @@ export class Store {
   }
 
   set(key: string, value: unknown): void {
-    this.write(this.slot(key), value);
+    this.write(this.slot(key), value, true);
   }
 
   async remember<T>(key: string, compute: () => T | Promise<T>): Promise<T> {
