@@ -1,6 +1,6 @@
 import { slice } from "../shell/edit.js";
 import type { ConstructKind, Span, Token, TokenKind } from "../shell/shape.js";
-import { continuesLine, isPipe, type Layout } from "./layout.js";
+import { continuesLine, type Layout } from "./layout.js";
 
 /** Where a trait occurs in a command. */
 export type Finder = (layout: Layout) => Span[];
@@ -45,7 +45,7 @@ export const besidePipe =
         );
 
 /** The end of each pipeline's last stage, marked by the separator that follows it. */
-export const afterPipeline: Finder = ({ shape }) => {
+export const afterPipeline: Finder = ({ shape, bare }) => {
   let piped = false;
   return shape.tokens.filter((found, index) => {
     const separates =
@@ -53,7 +53,8 @@ export const afterPipeline: Finder = ({ shape }) => {
         ? /^(&&|\|\||;|&)$/.test(found.text)
         : found.kind === "newline" && !continuesLine(shape.tokens[index - 1]);
     const ends = piped && separates;
-    piped = isPipe(found) || (piped && !separates);
+    // A pipe inside a substitution counts too.
+    piped = PIPE.test(slice(bare, found)) || (piped && !separates);
     return ends;
   });
 };

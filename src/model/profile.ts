@@ -42,7 +42,14 @@ async function measure(rtk: Rtk, classify: Classify): Promise<Profile> {
     const consistent = far && (await tryProbe(probe, [[far, far.startsWith("rest") ? "§" : ""]]));
     return consistent ?? "unknown";
   };
-  return Object.fromEntries(await Promise.all(TRAITS.map(async ({ name, probe }) => [name, await reachOf(probe)])));
+  const profile: Profile = Object.fromEntries(
+    await Promise.all(TRAITS.map(async ({ name, probe }) => [name, await reachOf(probe)])),
+  );
+  // Where any pipe has the same effect, the bracket beside it is not to blame.
+  for (const name of Object.keys(profile)) {
+    if (name.endsWith("-with-pipe") && profile[name] === profile["after-pipeline"]) profile[name] = "nothing";
+  }
+  return profile;
 }
 
 export function measureProfile(rtk: Rtk, classify: Classify): Promise<Profile> {

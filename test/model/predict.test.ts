@@ -82,6 +82,8 @@ test("a binary with other habits gets another profile, and the predictions follo
     "git log | wc -l && git diff",
     "git log $(x) && ls -l > f",
     "git log | grep x",
+    "echo ${a} && git log | wc",
+    "a=$(b | c) && git log",
   ];
   const { segments } = await explainCommand(rtk, commands[0], { rule: REFERENCE_RULE });
   expect(segments[1].reasons[0].cause).toBe("multi-line");
