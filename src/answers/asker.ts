@@ -1,3 +1,4 @@
+import { SetupError } from "../base/errors.js";
 import { groupBy } from "../base/lists.js";
 import { measureProfile, type Profile } from "../model/profile.js";
 import type { Rtk } from "../rtk/open.js";
@@ -23,6 +24,16 @@ export class Asker {
   /** False once a batched answer has differed from the lone one, in this run or an earlier. */
   get trustsBatches(): boolean {
     return !this.rtk.store.get(DISTRUSTED);
+  }
+
+  /** Saves the answers so far. A binary that has fallen silent would seem to decline, so it is tried again first. */
+  async checkpoint(): Promise<void> {
+    const { rtk } = this;
+    if (!rtk.pinned && (await rtk.call("hook", rtk.control)).kind !== "rewritten") {
+      rtk.store.discardUnsaved();
+      throw new SetupError(`RTK at ${rtk.path} fell silent: its hook no longer rewrites ${rtk.control}`);
+    }
+    rtk.store.save();
   }
 
   /** Runs `task`, and once more if it shows that batches cannot be trusted, since its earlier answers may be wrong. */

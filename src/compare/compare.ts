@@ -103,7 +103,7 @@ export async function compareCommands(
     const parts: Result[][] = [];
     for (const chunk of chunks(entries, CHUNK)) {
       parts.push(await compareChunk(asker, chunk, options, onAnswered));
-      rtk.store.save();
+      await asker.checkpoint();
     }
     const results = parts.flat();
     if (options.confirm !== false) await confirmExamples(asker, results);

@@ -52,7 +52,7 @@ async function ask(
       { exact, routes: checked.flatMap((index) => routes[index] ?? []) },
     ),
   ]);
-  asker.rtk.store.save();
+  await asker.checkpoint();
   const checks = new Map(checked.map((index, place) => [index, check[place] ?? null]));
   return commands.map((command, index) => ({ command, hook: hook[index] as Answer, check: checks.get(index) ?? null }));
 }

@@ -13,6 +13,8 @@ import { PINNED, PLATFORM, pinnedDigest, TARGETS } from "./releases.js";
 
 const MAKERS = "https://github.com/rtk-ai/rtk/releases/download";
 const DOWNLOAD_MS = 180_000;
+/** The first request is small, and shows soon whether the site can be reached. */
+const CHECKSUMS_MS = 15_000;
 
 type Source = (version: string) => Promise<Uint8Array>;
 
@@ -22,8 +24,8 @@ function verify(bytes: Uint8Array, expected: string, what: string): void {
   if (actual !== expected) throw new SetupError(`the digest of ${what} does not match: ${actual}, not ${expected}`);
 }
 
-async function get(url: string): Promise<Uint8Array> {
-  const response = await fetch(url, { signal: AbortSignal.timeout(DOWNLOAD_MS) }).catch((error: Error) => {
+async function get(url: string, ms: number): Promise<Uint8Array> {
+  const response = await fetch(url, { signal: AbortSignal.timeout(ms) }).catch((error: Error) => {
     throw new Error(`${url}: ${describeError(error.cause ?? error) || error.message}`);
   });
   if (!response.ok) throw new Error(`${url}: HTTP ${response.status}`);
@@ -35,12 +37,12 @@ const fromMakers: Source = async (version) => {
   const base = `${process.env.RTK_CONFORM_RELEASES_URL ?? MAKERS}/v${version}`;
   const name = `rtk-${TARGETS[PLATFORM]}.tar.gz`;
   const listed = new TextDecoder()
-    .decode(await get(`${base}/checksums.txt`))
+    .decode(await get(`${base}/checksums.txt`, CHECKSUMS_MS))
     .split("\n")
     .map((line) => line.trim().split(/\s+\*?(?:\.\/)?/))
     .find(([, file]) => file === name)?.[0];
   if (!listed) throw new Error(`checksums.txt does not list ${name}`);
-  const archive = await get(`${base}/${name}`);
+  const archive = await get(`${base}/${name}`, DOWNLOAD_MS);
   verify(archive, listed.toLowerCase(), `${base}/${name}`);
   const binary = parseTar(new Uint8Array(gunzipSync(archive))).find((file) => /(^|\/)rtk$/.test(file.name))?.data;
   if (!binary) throw new Error(`${name} holds no rtk`);

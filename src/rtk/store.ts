@@ -75,6 +75,11 @@ export class Store {
     return value;
   }
 
+  discardUnsaved(): void {
+    this.unsaved.clear();
+    this.shards.clear();
+  }
+
   save(): void {
     if (this.unsaved.size === 0) return;
     try {

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { XMLParser, XMLValidator } from "fast-xml-parser";
 import { lexer, walkTokens } from "marked";
@@ -120,6 +120,17 @@ test.each([
   });
   expect([exitCode, stdout, stderr.split("\n").length, readdirSync(TMPDIR)]).toEqual([2, "", 1, []]);
   expect(stderr).toMatch(message);
+});
+
+test("a binary that falls silent after the control is exit 2, and its silence is not cached", async () => {
+  const at = folder();
+  const rtk = answering(
+    `[ -e ${at}/tired ] && exit\n[ -e ${at}/mended ] || touch ${at}/tired\nexec ${(await findBinary("0.50.0")).path} "$@"`,
+  );
+  const run = () => cli(["test", "--rtk", rtk, "--json", "-"], { input: jsonLines(["ls"]) });
+  expect(await run()).toMatchObject({ exitCode: 2, stderr: expect.stringContaining("fell silent") });
+  renameSync(join(at, "tired"), join(at, "mended"));
+  expect(JSON.parse((await run()).stdout).results[0].actual.text).toBe("rtk ls");
 });
 
 test.each([
