@@ -1,7 +1,9 @@
+import { readFileSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
 import { stringify } from "smol-toml";
 import { sha256 } from "../base/digest.js";
-import { readText } from "../base/text-file.js";
+import { onFile, SetupError } from "../base/errors.js";
+import { decodeText, encodingOf } from "../base/text-file.js";
 import { parseToml } from "../base/toml.js";
 
 /** RTK's own `config.toml`. */
@@ -41,7 +43,12 @@ export function parseRtkConfig(text: string, path: string): RtkConfig {
   return { path, text, sha256: sha256(text.replaceAll("\r\n", "\n")), exclusions, prefixes };
 }
 
-export const readRtkConfig = (path: string): RtkConfig => parseRtkConfig(readText(path), path);
+export function readRtkConfig(path: string): RtkConfig {
+  const bytes = onFile(path, () => readFileSync(path));
+  if (encodingOf(bytes) !== "utf-8")
+    throw new SetupError(`${path}: RTK drops a config that is not UTF-8; save it as UTF-8`);
+  return parseRtkConfig(decodeText(bytes, path), path);
+}
 
 /** The config with other exclusions, written anew. */
 export function withExclusions({ text, path }: RtkConfig, patterns: string[]): string {

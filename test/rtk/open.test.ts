@@ -58,9 +58,10 @@ test.each(["", "[hooks]\n", "[hooks]\ntransparent_prefixes = []"])(
 test.each([
   ['[hooks]\nexclude_commands = ["git"]\n[tracking]\nenabled = false\n', /RTK drops this config/],
   ['[hooks]\nexclude_commands = "git"\n', /RTK drops this config/],
+  [Buffer.from("\ufeff[hooks]", "utf16le"), /RTK drops a config that is not UTF-8/],
   ["[hooks]\nexclude_commands = [1]\n", /RTK drops this config/],
   ["[hooks]\nexclude_commands = [git]\n", /config.toml:2: not valid TOML/],
-])("a faulty config is refused: %j", async (text, message) => {
+])("a faulty config is refused (%#)", async (text, message) => {
   await expect(open({ rtkConfig: configFile(text) })).rejects.toThrow(message);
 });
 
