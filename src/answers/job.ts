@@ -1,15 +1,6 @@
 import { groupBy, mapLimited } from "../base/lists.js";
 import type { Rtk } from "../rtk/open.js";
-import {
-  type Answer,
-  type Evidence,
-  type PackedReply,
-  pack,
-  type Reply,
-  sameReply,
-  UNCHANGED,
-  unpack,
-} from "../rtk/reply.js";
+import { type Answer, type PackedReply, pack, sameReply, UNCHANGED, unpack, withEvidence } from "../rtk/reply.js";
 import type { Surface } from "../rtk/surfaces.js";
 import type { Classify } from "../shell/classify.js";
 import type { Mode } from "./batch.js";
@@ -40,15 +31,6 @@ const SMALLEST_SAMPLED = 64;
 const QUEUED_LONE_CALLS = 64;
 const COVER_LIMIT = 200;
 export const DISTRUSTED = "batches are distrusted";
-
-const NO_REWRITE = {
-  alone: { kind: "unchanged", evidence: "alone" },
-  batch: { kind: "unchanged", evidence: "batch" },
-  inferred: { kind: "unchanged", evidence: "inferred" },
-} as const;
-
-const withEvidence = (reply: Reply, evidence: Evidence): Answer =>
-  reply.kind === "unchanged" ? NO_REWRITE[evidence] : { ...reply, evidence };
 
 /** One list of commands on its way to answers. Members are indexes into it. */
 export class Job {

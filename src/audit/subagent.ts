@@ -1,6 +1,7 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { askerFor } from "../answers/asker.js";
 import { chunks } from "../base/lists.js";
+import { isBreak } from "../compare/result.js";
 import { findBreaks } from "../compare/same-program/index.js";
 import type { Call } from "../corpus/transcript.js";
 import type { Rtk } from "../rtk/open.js";
@@ -27,9 +28,7 @@ export async function lossesOf(rtk: Rtk, calls: Call[]): Promise<Losses> {
   const { classify } = await askerFor(rtk);
   const isBroken = ({ command, recorded }: Call): boolean =>
     recorded !== null &&
-    findBreaks(classify(command), classify(recorded), classify, rtk.config?.prefixes).some(
-      ({ severity }) => severity === "error",
-    );
+    findBreaks(classify(command), classify(recorded), classify, rtk.config?.prefixes).some(isBreak);
   const heard: HeardCall[] = [];
   let broken = 0;
   for (const some of chunks(calls, CALLS_AT_ONCE)) {

@@ -1,5 +1,5 @@
 import { byText, groupBy, shortestFirst } from "../base/lists.js";
-import { type Finding, needsAction } from "../compare/result.js";
+import { type Finding, isBreak, needsAction } from "../compare/result.js";
 import { type Agreement, type Tally, tally } from "../compare/summary.js";
 import type { HeardCall, Standing } from "./hear.js";
 
@@ -44,8 +44,7 @@ export function byCause(calls: HeardCall[], causesOf: (call: HeardCall) => strin
     );
 }
 
-const isBroken = ({ result }: HeardCall): boolean =>
-  result.findings.some(({ kind, severity }) => kind === "broken-rewrite" && severity === "error");
+const isBroken = ({ result }: HeardCall): boolean => result.findings.some(isBreak);
 
 /** What concerns the team. The faults of the prediction and of `hook check` are for `test`. */
 function findingsOf(calls: HeardCall[]): Summary["findings"] {

@@ -21,6 +21,7 @@ import {
   type CommonFlags,
   examples,
   formatOption,
+  mendCommand,
   rtkOptions,
   sameRtkFlags,
   withRtk,
@@ -156,7 +157,7 @@ async function checkConfiguredHandbook(
     import("../report/handbook.js"),
   ]);
   const report = await checkHandbook(rtk, files, label);
-  const view = { version: rtk.version, mendWith: `rtk-conform handbook ${sameRtkFlags(rtk)} --write` };
+  const view = { version: rtk.version, mendWith: mendCommand([], {}, rtk) };
   return {
     ok: report.ok,
     text: (style) => handbookProblems(report, view, style),

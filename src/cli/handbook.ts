@@ -14,13 +14,12 @@ import { handbookJson, handbookMarkdown, handbookText } from "../report/handbook
 import { inert, inertJson, markdownText } from "../report/inert.js";
 import { describeRtk, rtkJson, styleFor } from "../report/style.js";
 import type { Rtk } from "../rtk/open.js";
-import { quote } from "../shell/edit.js";
 import {
   addCommonFlags,
   type CommonFlags,
   examples,
   formatOption,
-  sameRtkFlags,
+  mendCommand,
   wholeNumber,
   withRtk,
 } from "./options.js";
@@ -101,12 +100,6 @@ async function receiptChange(path: string, rtk: Rtk, report: HandbookReport, fil
 
   const after = `${inertJson(await receiptOf(rtk, report), 2)}\n`;
   return before === after ? [] : [{ path, before, after }];
-}
-
-function mendCommand(args: string[], { label, maxBytes, checksums }: Flags, rtk: Rtk): string {
-  const given = Object.entries({ "--label": label, "--max-bytes": maxBytes, "--checksums": checksums });
-  const words = [...args, ...given.flatMap(([flag, value]) => (value === undefined ? [] : [flag, String(value)]))];
-  return ["rtk-conform handbook", ...words.map(quote), sameRtkFlags(rtk), "--write"].join(" ");
 }
 
 async function run(args: string[], flags: Flags, rtk: Rtk, { handbook }: Settings): Promise<void> {

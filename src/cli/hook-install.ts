@@ -10,9 +10,8 @@ import { shownPath } from "../report/hook.js";
 import { changesJson, changesText, type InstallReport, installJson, installText } from "../report/hook-install.js";
 import { inert } from "../report/inert.js";
 import { styleFor } from "../report/style.js";
-import type { Rtk } from "../rtk/open.js";
 import { quote } from "../shell/edit.js";
-import { type CommonFlags, sameRtkFlags, withRtk } from "./options.js";
+import { type CommonFlags, mendCommand, withRtk } from "./options.js";
 import { print, printJson } from "./output.js";
 
 type Flags = CommonFlags & TargetFlags & BlockFlags & { dryRun?: boolean };
@@ -22,12 +21,6 @@ const auditFlags = ({ rtk, rtkConfig }: Flags): Record<string, Argument | undefi
   rtk: rtk === undefined || rtk === "rtk" || isVersion(rtk) ? rtk : { path: resolve(rtk) },
   "rtk-config": rtkConfig === undefined ? undefined : { path: resolve(rtkConfig) },
 });
-
-function mendCommand({ block = "", label, checksums }: Flags, maxBytes: number, rtk: Rtk): string {
-  const given = Object.entries({ "--label": label, "--max-bytes": String(maxBytes), "--checksums": checksums });
-  const words = [block, ...given.flatMap(([flag, value]) => (value === undefined ? [] : [flag, value]))];
-  return `rtk-conform handbook ${words.map(quote).join(" ")} ${sameRtkFlags(rtk)} --write`;
-}
 
 export const install = (flags: Flags): Promise<void> =>
   withRtk(flags, async (rtk, settings) => {
@@ -40,7 +33,14 @@ export const install = (flags: Flags): Promise<void> =>
     const warnings = report.ok ? obstacles([target]) : [];
     const outcome: InstallReport = { rtk, settings: target.settings, dryRun, block, report, changes, warnings };
     if (flags.json) printJson(installJson(outcome));
-    else print(installText(outcome, mendCommand(flags, block.maxBytes, rtk), styleFor(process.stdout)));
+    else
+      print(
+        installText(
+          outcome,
+          mendCommand([flags.block ?? ""], { ...flags, maxBytes: block.maxBytes }, rtk),
+          styleFor(process.stdout),
+        ),
+      );
     process.exitCode = report.ok ? 0 : 1;
   });
 

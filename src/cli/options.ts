@@ -59,3 +59,14 @@ export function sameRtkFlags({ origin, version, path, config, agent }: Rtk): str
   const rest = [...(config ? ["--rtk-config", config.path] : []), ...(agent === "claude" ? [] : ["--agent", agent])];
   return ["--rtk", spec, ...rest].map(quote).join(" ");
 }
+
+/** The command that mends the line in these files, or with none in those of the config file. */
+export function mendCommand(
+  files: string[],
+  { label, maxBytes, checksums }: { label?: string; maxBytes?: number; checksums?: string },
+  rtk: Rtk,
+): string {
+  const given = Object.entries({ "--label": label, "--max-bytes": maxBytes, "--checksums": checksums });
+  const words = [...files, ...given.flatMap(([flag, value]) => (value === undefined ? [] : [flag, String(value)]))];
+  return ["rtk-conform handbook", ...words.map(quote), sameRtkFlags(rtk), "--write"].join(" ");
+}

@@ -5,6 +5,7 @@ import { REFERENCE_RULE, type Rule } from "../handbook/rule.js";
 import { type AskMany, type Frames, withFrames } from "../rtk/frames.js";
 import type { Rtk } from "../rtk/open.js";
 import type { Answer, Reply } from "../rtk/reply.js";
+import { withEvidence } from "../rtk/reply.js";
 import { isLoneCommand } from "../shell/classify.js";
 import type { Shape } from "../shell/shape.js";
 import { distinct, type Entry, howToAsk } from "./distinct.js";
@@ -79,9 +80,9 @@ async function confirmExamples(asker: Asker, results: Result[]): Promise<void> {
   await Promise.all(
     shown.map(async ({ result, finding }) => {
       const { command, actual, check } = result;
-      if (await asker.confirm("hook", command, actual)) result.actual = { ...actual, evidence: "alone" };
+      if (await asker.confirm("hook", command, actual)) result.actual = withEvidence(actual, "alone");
       if (check && finding.kind === "surface-mismatch" && (await asker.confirm("check", command, check)))
-        result.check = { ...check, evidence: "alone" };
+        result.check = withEvidence(check, "alone");
     }),
   );
 }

@@ -3,7 +3,8 @@ import { claimAbout, namedConstructs, type Rule } from "../handbook/rule.js";
 import { describeReason } from "../model/reasons.js";
 import { type Reply, rewriteOf, textOf } from "../rtk/reply.js";
 import type { Classify } from "../shell/classify.js";
-import type { ConstructKind, Shape } from "../shell/shape.js";
+import type { ConstructKind } from "../shell/shape.js";
+import { firstDifference, placeOf } from "./difference.js";
 import { keepOnly } from "./plain.js";
 import type { Fault } from "./result.js";
 import { agree, type Voices, voicesOf, withAskedFrames } from "./voices.js";
@@ -15,16 +16,6 @@ const PLACES = {
   "final-stage": "a pipeline's final stage",
   segment: "a segment",
 };
-
-/** The place of the first simple command on which the line and RTK differ. */
-function differingPlace(shape: Shape, expected: Shape, actual: Shape): keyof typeof PLACES {
-  const words = ({ commands }: Shape, index: number): string | undefined =>
-    commands[index]?.words.map(({ text }) => text).join(" ");
-  const command = shape.commands.find((_, index) => words(expected, index) !== words(actual, index));
-  const stages = command?.pipeline.stages ?? [];
-  if (stages.length < 2) return "segment";
-  return command === stages[0] ? "producer" : command === stages.at(-1) ? "final-stage" : "middle-stage";
-}
 
 function contradiction({ shape, handbook, prediction }: Voices, actual: Reply, rule: Rule, classify: Classify): Fault {
   const fault = (cause: string, about: string, message: string): Fault => {
@@ -40,7 +31,8 @@ function contradiction({ shape, handbook, prediction }: Voices, actual: Reply, r
     );
   }
   const [expected, real] = [handbook, actual].map((answer) => textOf(answer) ?? shape.text) as [string, string];
-  const place = differingPlace(shape, classify(expected), classify(real));
+  const difference = firstDifference(shape, classify(expected), classify(real));
+  const place = difference ? placeOf(difference.command) : "segment";
   const stopper = prediction.blocks[0]?.blocker.trait;
   if (stopper && (place === "segment" || real === shape.text)) {
     return fault(

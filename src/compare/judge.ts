@@ -5,7 +5,7 @@ import { type Answer, type Expectation, sameReply, textOf, UNCHANGED } from "../
 import { constructKinds } from "../shell/classify.js";
 import { caseFault, modelFault, surfaceFault } from "./faults.js";
 import { handbookFaults } from "./handbook-faults.js";
-import type { Fault, Finding, Result } from "./result.js";
+import type { Finding, Result } from "./result.js";
 import { findBreaks } from "./same-program/index.js";
 import { agree, type Voices } from "./voices.js";
 
@@ -25,7 +25,11 @@ export interface JudgeOptions {
   known?: Map<string, string>;
 }
 
-export function accept(fault: Fault, cases: Case[], known: JudgeOptions["known"]): Finding {
+export function accept<F extends { cause: string }>(
+  fault: F,
+  cases: Case[],
+  known: JudgeOptions["known"],
+): F & Pick<Finding, "known" | "reason"> {
   const reason =
     cases.flatMap((one) => one.known).find(({ cause }) => cause === fault.cause)?.reason ?? known?.get(fault.cause);
   return reason === undefined ? { ...fault, known: false } : { ...fault, known: true, reason };
@@ -61,7 +65,7 @@ export async function judge(
         ? findBreaks(shape, classify(actual.text), classify, asker.rtk.config?.prefixes)
         : []),
     ];
-    // Equal values share one object, which halves a large run's memory.
+    // Equal values share one object, since a large run holds all its results.
     const own = actual.kind === "rewritten" ? { kind: actual.kind, text: actual.text } : UNCHANGED;
     const shared = (voice: Expectation): Expectation =>
       voice.kind === own.kind && textOf(voice) === textOf(own) ? own : voice;

@@ -36,4 +36,8 @@ export interface Result {
   missed: string[];
 }
 
-export const needsAction = ({ severity, known }: Finding): boolean => severity === "error" && !known;
+export const needsAction = ({ severity, known }: Pick<Finding, "severity" | "known">): boolean =>
+  severity === "error" && !known;
+
+/** An error-level broken rewrite, whether or not it is accepted. */
+export const isBreak = ({ kind, severity }: Fault): boolean => kind === "broken-rewrite" && severity === "error";

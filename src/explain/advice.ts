@@ -1,4 +1,5 @@
 import type { Asker } from "../answers/asker.js";
+import { isBreak } from "../compare/result.js";
 import { findBreaks } from "../compare/same-program/index.js";
 import type { Frames } from "../rtk/frames.js";
 import { textOf } from "../rtk/reply.js";
@@ -88,7 +89,7 @@ export async function advise(
       const toBeat = whole ? wrappings(actual) - wrappings(shape.text) : 0;
       if (rewrite === null || wrappings(rewrite) - wrappings(candidate.command) <= toBeat) return [];
       const breaks = findBreaks(before, classify(rewrite), classify, rtk.config?.prefixes);
-      return breaks.some(({ severity }) => severity === "error") ? [] : [{ ...candidate, rewrite }];
+      return breaks.some(isBreak) ? [] : [{ ...candidate, rewrite }];
     }),
   );
   const advice = tried.flat();

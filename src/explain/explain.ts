@@ -4,7 +4,7 @@ import type { Result } from "../compare/result.js";
 import { agree, type Voices, voicesOf, withAskedFrames } from "../compare/voices.js";
 import type { Frames } from "../rtk/frames.js";
 import type { Rtk } from "../rtk/open.js";
-import { type Answer, type Reply, textOf } from "../rtk/reply.js";
+import { textOf, withEvidence } from "../rtk/reply.js";
 import { slice } from "../shell/edit.js";
 import type { Shape, Span } from "../shell/shape.js";
 import { type Advice, advise } from "./advice.js";
@@ -26,8 +26,6 @@ export interface Explanation {
 
 const MOST_SEGMENTS = 40;
 const DENIED: Reason = { cause: "denied", message: "a rule of RTK's denies this call" };
-
-const alone = (reply: Reply): Answer => ({ ...reply, evidence: "alone" });
 
 /** What RTK does with one command and why, with the same result that `test` would give. */
 export async function explainCommand(rtk: Rtk, text: string, options: JudgeOptions): Promise<Explanation> {
@@ -51,7 +49,19 @@ export async function explainCommand(rtk: Rtk, text: string, options: JudgeOptio
       ? commands.map((command) => ({ command, rewrite: null, reasons: [DENIED] }))
       : await fatesOf(rtk, voices, suspicions, asker.classify(actual));
   const [[result], advice] = await Promise.all([
-    judge(asker, [{ source: null, cases: [], voices, actual: alone(reply), check: check && alone(check) }], options),
+    judge(
+      asker,
+      [
+        {
+          source: null,
+          cases: [],
+          voices,
+          actual: withEvidence(reply, "alone"),
+          check: check && withEvidence(check, "alone"),
+        },
+      ],
+      options,
+    ),
     advise(asker, shape, fates, actual, frames),
   ]);
   return {

@@ -1,3 +1,4 @@
+import { linesUp } from "../compare/difference.js";
 import type { Voices } from "../compare/voices.js";
 import { obstaclesTo, onItsOwn } from "../model/reasons.js";
 import type { Frames } from "../rtk/frames.js";
@@ -73,7 +74,7 @@ const wordsOf = ({ assignments, words }: SimpleCommand): string =>
 /** Empty where the rewrite is so broken that its commands no longer line up with those typed. */
 export async function fatesOf(rtk: Rtk, voices: Voices, suspicions: Suspicion[], after: Shape): Promise<Fate[]> {
   const { shape } = voices;
-  if (after.commands.length !== shape.commands.length) return [];
+  if (!linesUp(shape, after)) return [];
   const declined = suspicions.filter(({ own }) => own && !/^(no-program|already-prefixed|opted-out)$/.test(own.cause));
   const excluded = await exclusionReasons(rtk, [...new Set(declined.map(({ command }) => onItsOwn(shape, command)))]);
   return suspicions.map((suspicion, index) => {

@@ -1,5 +1,5 @@
 import { groupBy, shortestFirst } from "../base/lists.js";
-import type { Answer } from "../rtk/reply.js";
+import { withEvidence } from "../rtk/reply.js";
 import { causeKey, type FuzzFinding, type FuzzResult, familyOf, type Suspect } from "./finding.js";
 import { type Bench, lookAtRewrites, lookAtVoices } from "./properties.js";
 
@@ -8,8 +8,6 @@ export interface Witness extends Pick<Suspect, "seen" | "shrunk"> {
   finding: FuzzFinding;
   result: FuzzResult;
 }
-
-const alone = (answer: Answer): Answer => ({ ...answer, evidence: "alone" });
 
 /** Every property of each command, with the hook's answers confirmed alone, and those of `hook check` where they differ. */
 export function examine(bench: Bench, commands: string[]): Promise<Map<string, FuzzResult>> {
@@ -28,9 +26,9 @@ export function examine(bench: Bench, commands: string[]): Promise<Map<string, F
         theirs && against?.confirm("hook", command, theirs),
       ]);
       const answers = {
-        actual: alone(actual),
-        check: differs ? alone(check) : check,
-        against: theirs && alone(theirs),
+        actual: withEvidence(actual, "alone"),
+        check: differs ? withEvidence(check, "alone") : check,
+        against: theirs && withEvidence(theirs, "alone"),
       };
       return [command, { ...result, ...answers, findings: [...findings, ...result.findings] }];
     });

@@ -1,11 +1,12 @@
 import { askerFor, type OnProgress } from "../answers/asker.js";
 import { SetupError } from "../base/errors.js";
 import { byText } from "../base/lists.js";
+import { accept } from "../compare/judge.js";
 import type { Rtk } from "../rtk/open.js";
 import { confirmAll, examine, type Witness } from "./confirm.js";
 import type { CoverageReport } from "./coverage.js";
-import type { FuzzFinding } from "./finding.js";
-import { accept, type Bench } from "./properties.js";
+import type { FuzzFault, FuzzFinding } from "./finding.js";
+import type { Bench } from "./properties.js";
 import { Search } from "./search.js";
 import { shrinkAll } from "./shrink.js";
 import { runUntil, stoppable } from "./stop.js";
@@ -93,7 +94,11 @@ export async function fuzz(rtk: Rtk, options: FuzzOptions): Promise<FuzzOutcome>
 async function classifierWitness({ bench, stream: { misread } }: Search): Promise<Witness[]> {
   if (!misread) return [];
   const message = `the classifier does not recover the generated tree: it ${misread.why}`;
-  const finding = accept({ kind: "model-wrong", cause: "misclassified", severity: "error", message }, bench);
+  const finding = accept<FuzzFault>(
+    { kind: "model-wrong", cause: "misclassified", severity: "error", message },
+    [],
+    bench.known,
+  );
   const results = await examine(bench, [misread.command]);
   return [...results.values()].map((result) => ({ finding, result, seen: 1, shrunk: true }));
 }

@@ -1,7 +1,8 @@
 import type { Asker } from "../answers/asker.js";
 import { compareCommands } from "../compare/compare.js";
-import { judge } from "../compare/judge.js";
+import { accept, judge } from "../compare/judge.js";
 import type { Result } from "../compare/result.js";
+import { isBreak } from "../compare/result.js";
 import { findBreaks } from "../compare/same-program/index.js";
 import { agree, voicesOf, withAskedFrames } from "../compare/voices.js";
 import { REFERENCE_RULE, type Rule } from "../handbook/rule.js";
@@ -21,11 +22,6 @@ export interface Bench {
 export type Look = (bench: Bench, commands: string[]) => Promise<Sighting[]>;
 
 const TWICE = "rewritten-twice";
-
-export function accept(fault: FuzzFault, { known }: Bench): FuzzFinding {
-  const reason = known?.get(fault.cause);
-  return reason === undefined ? { ...fault, known: false } : { ...fault, known: true, reason };
-}
 
 export const batches = ({ asker, against, exact }: Bench): boolean =>
   !exact && asker.trustsBatches && against?.trustsBatches !== false;
@@ -47,7 +43,7 @@ export async function lookAtRewrites(bench: Bench, commands: string[]): Promise<
     return {
       command: shape.text,
       actual,
-      findings: faults.map((fault) => accept(fault, bench)),
+      findings: faults.map((fault) => accept(fault, [], bench.known)),
       against: changes?.[index]?.against,
     };
   });
@@ -63,18 +59,14 @@ export async function lookAtVoices(bench: Bench, commands: string[]): Promise<Fu
     const findings = result.findings.filter(({ kind }) => kind !== "broken-rewrite");
     const second = again.get(result);
     const message = `RTK changes its own rewrite again, to ${second}`;
-    const twice = accept({ kind: "broken-rewrite", cause: TWICE, severity: "error", message }, bench);
+    const twice = accept<FuzzFault>({ kind: "broken-rewrite", cause: TWICE, severity: "error", message }, [], known);
     return { ...result, findings: second === undefined ? findings : [...findings, twice] };
   });
 }
 
 async function rewrittenAgain({ asker, exact }: Bench, results: Result[]): Promise<Map<Result, string>> {
   // What RTK makes of text that it has broken says nothing new.
-  const sound = results.filter(
-    ({ actual, findings }) =>
-      actual.kind === "rewritten" &&
-      !findings.some(({ kind, severity }) => kind === "broken-rewrite" && severity === "error"),
-  );
+  const sound = results.filter(({ actual, findings }) => actual.kind === "rewritten" && !findings.some(isBreak));
   const rewrites = sound.map(({ actual }) => textOf(actual) ?? "");
   const answers = await asker.hook(rewrites, { exact, frames: true });
   return new Map(

@@ -1,4 +1,5 @@
 import type { Asker } from "../answers/asker.js";
+import { type Direction, firstDifference, linesUp, placeOf } from "../compare/difference.js";
 import { agree } from "../compare/voices.js";
 import { type Answer, type Reply, textOf } from "../rtk/reply.js";
 import type { Classify } from "../shell/classify.js";
@@ -15,29 +16,24 @@ const PLACES = {
 };
 const VERBS = { gained: "is now rewritten", lost: "is no longer rewritten", changed: "is rewritten otherwise" };
 
-interface Difference {
-  direction: keyof typeof VERBS;
-  command?: SimpleCommand;
-}
+const PLACE_NAMES = {
+  segment: "segment",
+  producer: "producer",
+  "middle-stage": "stage",
+  "final-stage": "stage",
+} as const;
 
-function firstDifference(shape: Shape, before: Reply, after: Reply, classify: Classify): Difference | undefined {
+/** With no `command`, the difference is in no simple command's words. */
+function differenceOf(
+  shape: Shape,
+  before: Reply,
+  after: Reply,
+  classify: Classify,
+): { direction: Direction; command?: SimpleCommand } | undefined {
   const denials = [before, after].filter(({ kind }) => kind === "denied").length;
   if (denials !== 1 && agree(shape.text, before, after, classify)) return undefined;
-  const wordsOf = ({ commands }: Shape): string[] =>
-    commands.map(({ words }) => words.map(({ text }) => text).join(" "));
-  const own = wordsOf(shape);
-  const [was = [], is = []] = [before, after].map((reply) => wordsOf(classify(textOf(reply) ?? shape.text)));
-  const index =
-    was.length === own.length && is.length === own.length ? was.findIndex((text, at) => text !== is[at]) : -1;
-  if (index < 0) return { direction: "changed" };
-  const direction = was[index] === own[index] ? "gained" : is[index] === own[index] ? "lost" : "changed";
-  return { direction, command: shape.commands[index] };
-}
-
-function placeOf(command: SimpleCommand | undefined): keyof typeof PLACES {
-  if (!command) return "text";
-  const { stages } = command.pipeline;
-  return stages.length === 1 ? "segment" : stages[0] === command ? "producer" : "stage";
+  const [old, now] = [before, after].map((reply) => classify(textOf(reply) ?? shape.text)) as [Shape, Shape];
+  return (linesUp(shape, old, now) && firstDifference(shape, old, now)) || { direction: "changed" };
 }
 
 /** Where two releases differ. A command that they differ on by itself is named by its program, any other by its place. */
@@ -53,7 +49,7 @@ export async function compareReleases(
     { exact },
   );
   const differences = shapes.map((shape, index) =>
-    firstDifference(shape, theirs[index] as Answer, answers[index] as Answer, classify),
+    differenceOf(shape, theirs[index] as Answer, answers[index] as Answer, classify),
   );
   const parts = shapes.map(({ text }, index) => differences[index]?.command && slice(text, differences[index].command));
   const distinct = [...new Set(parts.filter((part) => part !== undefined))];
@@ -70,7 +66,7 @@ export async function compareReleases(
     const { direction, command } = difference;
     const program =
       byItself.has(parts[index] ?? "") && /^[\w.+-]{1,30}$/.exec(programName(command?.words[0]?.text ?? ""))?.[0];
-    const place = placeOf(command);
+    const place = command ? PLACE_NAMES[placeOf(command)] : "text";
     const fault: FuzzFault = {
       kind: "release-changed",
       cause: `${direction}-${program || place}`,

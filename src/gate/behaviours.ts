@@ -1,8 +1,9 @@
 import { byText, groupBy, shortestFirst } from "../base/lists.js";
+import type { Direction } from "../compare/difference.js";
 import { describeReason } from "../model/reasons.js";
 import type { Classify } from "../shell/classify.js";
 import type { ConstructKind } from "../shell/shape.js";
-import type { Change, Direction } from "./changes.js";
+import type { Change } from "./changes.js";
 import { locate, type Site, traitsIn } from "./locate.js";
 
 /** The changes that have one cause. */

@@ -1,12 +1,12 @@
 import { byText, groupBy, shortestFirst } from "../base/lists.js";
+import type { Direction } from "../compare/difference.js";
+import { isBreak } from "../compare/result.js";
 import { findBreaks } from "../compare/same-program/index.js";
 import { agree } from "../compare/voices.js";
 import type { Input } from "../corpus/input.js";
 import { type Reply, textOf } from "../rtk/reply.js";
 import type { Classify } from "../shell/classify.js";
 import type { Recorded } from "./lock.js";
-
-export type Direction = "gained" | "lost" | "changed";
 
 export interface Change {
   command: string;
@@ -62,7 +62,7 @@ export function groupBreaks(changes: Change[], classify: Classify, wrappers?: st
       text === null
         ? []
         : findBreaks(shape, classify(text), classify, wrappers)
-            .filter(({ severity }) => severity === "error")
+            .filter(isBreak)
             .map(({ cause }) => cause),
     );
     const only = (kind: BreakGroup["kind"], causes: string[], other: string[]) =>

@@ -63,20 +63,20 @@ async function compare(
   old: Asker | Map<string, Recorded>,
   entries: Entry[],
   options: GateOptions,
-  keep?: Recorded[],
-): Promise<Comparison> {
+): Promise<Comparison & { answers: Recorded[] }> {
   const { classify } = asker;
   const { exact, onProgress } = options;
   const evidence = { alone: 0, batch: 0, inferred: 0 };
   const sides = new Map<Change, [Recorded, Asked]>();
   const changes: Change[] = [];
   const checkChanges: Change[] = [];
+  // Only a lock is written from them, and a history is too large to hold for nothing.
+  const answers: Recorded[] = [];
   let answered = 0;
   const onAnswered = (count: number): void => {
     answered += count;
     onProgress?.("asking RTK", answered, entries.length);
   };
-  keep?.splice(0);
   for (const chunk of chunks(entries, CHUNK)) {
     const shapes = chunk.map(({ input }) => classify(input.command));
     const [before, after] = await Promise.all([
@@ -86,7 +86,7 @@ async function compare(
     for (const [index, { input }] of chunk.entries()) {
       const [was, is] = [before[index], after[index] as Asked];
       evidence[is.hook.evidence]++;
-      keep?.push(is);
+      if (old instanceof Map) answers.push(is);
       const [change, checkChange] = was
         ? [changeOf(input, was.hook, is.hook, classify), checkChangeOf(input, was, is, classify)]
         : [];
@@ -108,7 +108,7 @@ async function compare(
   await Promise.all(
     behaviours.flatMap(({ examples }) => examples).map((example) => confirm(sides.get(example) as [Recorded, Asked])),
   );
-  return { compared: entries.length, evidence, changes, behaviours, checkChanges };
+  return { compared: entries.length, evidence, changes, behaviours, checkChanges, answers };
 }
 
 /** Compares two binaries on the built-in commands and on `inputs`. */
@@ -150,6 +150,5 @@ export async function replayLock(
     inferable: false,
   }));
   const old = new Map(lock?.answers.map((answer) => [answer.command, answer]));
-  const answers: Recorded[] = [];
-  return { ...(await asker.soundly(() => compare(asker, old, entries, options, answers))), answers };
+  return asker.soundly(() => compare(asker, old, entries, options));
 }

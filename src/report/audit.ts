@@ -6,7 +6,7 @@ import type { Rtk } from "../rtk/open.js";
 import { textOf } from "../rtk/reply.js";
 import { placeOf } from "./findings.js";
 import { brief, inert } from "./inert.js";
-import { count, describeAnswer, describeRtk, fields, percent, rtkJson, type Style, table } from "./style.js";
+import { count, describeAnswer, describeRtk, fields, number, percent, rtkJson, type Style, table } from "./style.js";
 import { describeEvidence } from "./test.js";
 
 export interface AuditReport {
@@ -18,8 +18,6 @@ export interface AuditReport {
   /** No command, and no message or path, which can quote one. */
   countsOnly: boolean;
 }
-
-const number = (n: number): string => n.toLocaleString("en-US");
 
 function shares({ summary }: AuditReport): string[] {
   const { calls, rewritten, missed, broken, handbook } = summary;

@@ -1,6 +1,6 @@
 import { groupBy } from "../base/lists.js";
+import { needsAction } from "../compare/result.js";
 import type { Witness } from "../fuzz/confirm.js";
-import type { FuzzFinding } from "../fuzz/finding.js";
 import type { FuzzOutcome } from "../fuzz/fuzz.js";
 import type { Rtk } from "../rtk/open.js";
 import { reproduce } from "./findings.js";
@@ -20,10 +20,8 @@ export interface FuzzReport extends FuzzOutcome {
   again: string;
 }
 
-const isError = ({ severity, known }: FuzzFinding): boolean => severity === "error" && !known;
-
 export function fuzzTotals({ witnesses }: FuzzOutcome): { errors: number; warnings: number; known: number } {
-  const errors = witnesses.filter(({ finding }) => isError(finding)).length;
+  const errors = witnesses.filter(({ finding }) => needsAction(finding)).length;
   const known = witnesses.filter(({ finding }) => finding.known).length;
   return { errors, warnings: witnesses.length - errors - known, known };
 }
@@ -43,7 +41,7 @@ function inFull({ finding, result, seen, shrunk }: Witness, report: FuzzReport, 
     ["seen in", `${count(seen, "command")}${shrunk ? "" : "; stopped before this one was fully shrunk"}`],
     ["reproduce", reproduce(result, report.flags)],
   ];
-  const paint = isError(finding) ? style.colors.red : style.colors.yellow;
+  const paint = needsAction(finding) ? style.colors.red : style.colors.yellow;
   const level = report.familiar.has(cause) ? severity : `new ${severity}`;
   return [
     `${paint(level)}: ${kind} [${cause}]: ${brief(message, 300)}`,
@@ -91,7 +89,7 @@ export function fuzzText(report: FuzzReport, style: Style, verbose = false): str
   const { colors } = style;
   const { witnesses, runs, compared, against } = report;
   const { errors, warnings, known } = fuzzTotals(report);
-  const folded = witnesses.filter(({ finding }) => !verbose && !isError(finding));
+  const folded = witnesses.filter(({ finding }) => !verbose && !needsAction(finding));
   const verdict = `${errors > 0 ? "FAIL" : "OK"}: ${count(runs, "command")}, ${count(errors, "error")}, ${count(warnings, "warning")}, ${known} known`;
   return [
     `${describeRtk(report.rtk)}, seed ${report.seed}`,

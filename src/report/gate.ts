@@ -5,7 +5,7 @@ import type { Comparison } from "../gate/gate.js";
 import type { Rtk } from "../rtk/open.js";
 import type { Annotation } from "./github.js";
 import { brief, inert, markdownCode, markdownText } from "./inert.js";
-import { count, describeRtk, fields, rtkJson, type Style } from "./style.js";
+import { count, describeRtk, fields, number, rtkJson, type Style } from "./style.js";
 import { describeEvidence } from "./test.js";
 
 export interface GateReport extends Comparison {
@@ -108,9 +108,9 @@ function verdict(report: GateReport): string {
   const { changes, checkChanges, behaviours, compared, handbook, updated, from } = report;
   const parts = [
     changes.length > 0 &&
-      `${changes.length.toLocaleString("en-US")} of ${count(compared, "command")} changed, in ${count(behaviours.length, "behaviour")}`,
+      `${number(changes.length)} of ${count(compared, "command")} changed, in ${count(behaviours.length, "behaviour")}`,
     changes.length === 0 && from && `no change in the hook's answers to ${count(compared, "command")}`,
-    checkChanges.length > 0 && `hook check changed on ${checkChanges.length.toLocaleString("en-US")}`,
+    checkChanges.length > 0 && `hook check changed on ${number(checkChanges.length)}`,
     updated && `wrote ${count(compared, "answer")} to ${updated}`,
     handbook && (handbook.ok ? "the handbook holds" : "the handbook does not hold"),
   ];

@@ -1,8 +1,8 @@
-import { structuredPatch } from "diff";
 import type { HandbookReport, Place } from "../handbook/check.js";
 import { type Claim, isFalse } from "../handbook/verify.js";
 import type { Change } from "../handbook/write.js";
 import { textOf } from "../rtk/reply.js";
+import { hunkLines, tintDiff } from "./diff.js";
 import { brief, inert, markdownCode, markdownText } from "./inert.js";
 import { count, describeAnswer, fields, markdownTable, PLAIN, type Style } from "./style.js";
 
@@ -30,11 +30,7 @@ function evidence({ verdict, failure, expected = "" }: Claim): [label: string, v
 
 /** A unified diff. Tabs and line ends are spelled out, so it is for reading and not for `patch`. */
 function diffLines({ path, before, after }: Change): string[] {
-  const { hunks } = structuredPatch(path, path, before ?? "", after, "", "", { context: 0 });
-  const body = hunks.flatMap(({ oldStart, oldLines, newStart, newLines, lines }) => [
-    `@@ -${oldStart},${oldLines} +${newStart},${newLines} @@`,
-    ...lines.filter((line) => !line.startsWith("\\")).map((line) => line.replace(/\r$/, "")),
-  ]);
+  const body = hunkLines(before, after, 0).map((line) => line.replace(/\r$/, ""));
   return [`--- ${path}`, `+++ ${path}`, ...body].map(inert);
 }
 
@@ -64,9 +60,7 @@ export function handbookProblems(report: HandbookReport, { version, mendWith }: 
       .map(([label, value]): [string, string] => [label, brief(value, 400)]);
     return ["", `${inert(first ?? "line")}: ${verdict}: ${inert(claim.text)}`, ...fields(shown, style)];
   });
-  const tint = (line: string): string =>
-    line[0] === "+" ? colors.green(line) : line[0] === "-" ? colors.red(line) : line;
-  const diff = report.changes.flatMap(diffLines).map(tint);
+  const diff = report.changes.flatMap(diffLines).map((line) => tintDiff(line, colors));
   return [
     ...failures,
     ...strayLines(report).flatMap((line) => ["", inert(line)]),

@@ -1,10 +1,10 @@
 import { basename } from "node:path";
-import { structuredPatch } from "diff";
 import type { HandbookReport } from "../handbook/check.js";
 import type { Block } from "../hooks/block.js";
 import type { Change } from "../hooks/install.js";
 import { FILES } from "../hooks/manifest.js";
 import type { Rtk } from "../rtk/open.js";
+import { hunkLines, tintDiff } from "./diff.js";
 import { handbookJson, handbookProblems } from "./handbook.js";
 import { shownPath } from "./hook.js";
 import { inert } from "./inert.js";
@@ -27,24 +27,16 @@ const PROGRAMS = [FILES.launcher, FILES.handler];
 const actionOf = ({ before, after }: Change): string =>
   before === null ? "create" : after === null ? "remove" : "update";
 
-function diffOf({ before, after }: Change): string[] {
-  const { hunks } = structuredPatch("", "", before ?? "", after ?? "", "", "", { context: 2 });
-  return hunks.flatMap(({ oldStart, oldLines, newStart, newLines, lines }) => [
-    `@@ -${oldStart},${oldLines} +${newStart},${newLines} @@`,
-    ...lines.filter((line) => !line.startsWith("\\")),
-  ]);
-}
+const diffOf = ({ before, after }: Change): string[] => hunkLines(before, after, 2);
 
 export function changesText(changes: Change[], dryRun: boolean, { colors }: Style): string[] {
-  const paint = (line: string): string =>
-    line[0] === "+" ? colors.green(line) : line[0] === "-" ? colors.red(line) : line;
   return changes.flatMap((change) => {
     const heading = `${actionOf(change)} ${shownPath(change.path)}`;
     if (!dryRun) return [`  ${heading}`];
     const diff = PROGRAMS.includes(basename(change.path)) ? [] : diffOf(change);
     return [
       colors.bold(`would ${heading}`),
-      ...diff.map((line) => paint(inert(line.replace(/\r$/, "").replaceAll("\t", "    ")))),
+      ...diff.map((line) => tintDiff(inert(line.replace(/\r$/, "").replaceAll("\t", "    ")), colors)),
     ];
   });
 }

@@ -4,7 +4,7 @@ import type { Installation } from "../hooks/status.js";
 import type { LogTotals, Totals } from "../hooks/totals.js";
 import { describeReason } from "../model/reasons.js";
 import { brief, inert } from "./inert.js";
-import { count, fields, percent, type Style, table } from "./style.js";
+import { count, fields, number, percent, type Style, table } from "./style.js";
 
 export interface Status {
   installed: Installation[];
@@ -52,7 +52,7 @@ function totals(log: LogTotals, { colors }: Style): string[] {
     { started, delivered, audited, calls, rewritten, missed, broken, unknown }: Totals,
   ): string[] => [
     brief(name, 40),
-    ...[started, delivered, audited, calls, rewritten, missed, broken, unknown].map((n) => n.toLocaleString("en-US")),
+    ...[started, delivered, audited, calls, rewritten, missed, broken, unknown].map(number),
     percent(missed, calls - unknown),
   ];
   const [head = "", ...body] = table([

@@ -1,6 +1,7 @@
 import type { Span } from "../shell/shape.js";
 import { inert } from "./inert.js";
 import type { Style } from "./style.js";
+import { number } from "./style.js";
 import { fit, type Measure, wrap } from "./width.js";
 
 export interface Mark extends Span {
@@ -40,7 +41,7 @@ export function snippet(text: string, marks: Mark[], { colors, width }: Style, m
   let offset = 0;
   let hidden = 0;
   const flushHidden = (): void => {
-    if (hidden > 0) output.push(`${gutter("")}${colors.dim(`… ${hidden.toLocaleString("en-US")} more`)}`);
+    if (hidden > 0) output.push(`${gutter("")}${colors.dim(`… ${number(hidden)} more`)}`);
     hidden = 0;
   };
   for (const [index, line] of lines.entries()) {

@@ -19,8 +19,10 @@ export function styleFor(stream: NodeJS.WriteStream): Style {
   return { colors: picocolors.createColors(colored), width: (stream.isTTY && stream.columns) || PLAIN.width };
 }
 
+export const number = (n: number): string => n.toLocaleString("en-US");
+
 export const count = (n: number, noun: string, plural = `${noun}s`): string =>
-  `${n.toLocaleString("en-US")} ${n === 1 ? noun : plural}`;
+  `${number(n)} ${n === 1 ? noun : plural}`;
 
 /** Rounded down, so that 100% means all. */
 export const percent = (part: number, whole: number): string =>

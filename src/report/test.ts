@@ -4,7 +4,7 @@ import { type Agreement, type Tally, tally } from "../compare/summary.js";
 import type { Rtk } from "../rtk/open.js";
 import { findingsMarkdown, findingsText, placeOf } from "./findings.js";
 import { brief, inert, markdownText } from "./inert.js";
-import { count, describeRtk, markdownTable, percent, rtkJson, type Style, table } from "./style.js";
+import { count, describeRtk, markdownTable, number, percent, rtkJson, type Style, table } from "./style.js";
 
 export interface TestReport {
   rtk: Rtk;
@@ -19,7 +19,6 @@ export interface TestReport {
   skipped: number;
 }
 
-const number = (n: number): string => n.toLocaleString("en-US");
 const right = ({ right, wrong }: Agreement): string => percent(right, right + wrong);
 const unsure = ({ right, wrong, unsure }: Agreement): string => percent(unsure, right + wrong + unsure);
 

@@ -12,6 +12,15 @@ export type Expectation =
 
 export const UNCHANGED = { kind: "unchanged" } as const;
 
+const NO_REWRITE = {
+  alone: { kind: "unchanged", evidence: "alone" },
+  batch: { kind: "unchanged", evidence: "batch" },
+  inferred: { kind: "unchanged", evidence: "inferred" },
+} as const;
+
+export const withEvidence = (reply: Reply, evidence: Evidence): Answer =>
+  reply.kind === "unchanged" ? NO_REWRITE[evidence] : { ...reply, evidence };
+
 /** An echo of the command is no rewrite. */
 export const rewriteOf = (command: string, text: string): { kind: "rewritten"; text: string } | typeof UNCHANGED =>
   text === command ? UNCHANGED : { kind: "rewritten", text };

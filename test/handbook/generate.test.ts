@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { generateLine, verifyLine } from "../../src/handbook/index.js";
+import { generateLine, verifyLine } from "../../src/handbook/line.js";
 import { mendText } from "../../src/handbook/mend.js";
 import { benchFor } from "../../src/handbook/probe.js";
 import { COMMON_FILTERS } from "../../src/handbook/programs.js";

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { findCopies, verifyLine } from "../../src/handbook/index.js";
+import { findCopies } from "../../src/handbook/find.js";
+import { verifyLine } from "../../src/handbook/line.js";
 import { mendText } from "../../src/handbook/mend.js";
 import { benchFor } from "../../src/handbook/probe.js";
 import { release } from "../support/index.js";
