@@ -8,3 +8,8 @@
 
 ; The grammar takes a stray `fi` or `done` for a command, so each command is checked.
 (command) @command
+
+; In arithmetic (src/shell/expressions.ts).
+(binary_expression operator: _ @operator)
+(unary_expression operator: _ @operator)
+(postfix_expression operator: _ @operator)

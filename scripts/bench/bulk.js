@@ -103,3 +103,26 @@ export async function scale(context) {
   }
   return rows;
 }
+
+const CHAIN_LENGTH = 4000;
+
+/** One command of many segments, and one of ten times as many. */
+export async function chain(context) {
+  const timeOf = async (length) => {
+    const path = join(context.scratch, `chain-${length}.jsonl`);
+    writeFileSync(path, JSON.stringify({ command: Array.from({ length }, (_, n) => `ls d${n}`).join(" && ") }));
+    const cache = emptyCache(context);
+    // The binary is measured first, so that this fixed cost does not flatter the ratio.
+    await run(["check", "--rtk", context.rtk, "ls"], cache);
+    return (await run(["test", "--rtk", context.rtk, path], cache)).ms;
+  };
+  const [short, long] = [await timeOf(CHAIN_LENGTH), await timeOf(10 * CHAIN_LENGTH)];
+  return [
+    [
+      "`test` on a chain of 40,000 segments",
+      `${times(long / short)} one of 4,000`,
+      "10× at most",
+      `${seconds(long)} against ${seconds(short)}`,
+    ],
+  ];
+}

@@ -1,4 +1,4 @@
-import { type Reply, rewriteOf, UNCHANGED } from "../rtk/reply.js";
+import { countRtk, type Reply, rewriteOf, UNCHANGED } from "../rtk/reply.js";
 import type { Surface } from "../rtk/surfaces.js";
 
 /**
@@ -19,8 +19,6 @@ const glue = (mode: Mode): string => (mode === "lines" ? `\n${MARKER}\n` : `; ${
 export const joinBatch = (commands: string[], mode: Mode, control: string): string =>
   [control, ...commands.map((command) => command.trim()), control].join(glue(mode));
 
-const wrappings = (text: string): number => text.match(/rtk/g)?.length ?? 0;
-
 /** Each command's answer, or null if RTK did not go through the batch piece by piece. */
 export function splitBatch(
   commands: string[],
@@ -34,7 +32,7 @@ export function splitBatch(
   return commands.map((command, index) => {
     const part = parts[index + 1] ?? command;
     // Once RTK rewrites any of a call, it also joins its continuations and respaces its line.
-    return part === command || wrappings(part) === wrappings(command) ? UNCHANGED : rewriteOf(command, part.trim());
+    return part === command || countRtk(part) === countRtk(command) ? UNCHANGED : rewriteOf(command, part.trim());
   });
 }
 

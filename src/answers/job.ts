@@ -1,6 +1,7 @@
 import { groupBy, mapLimited } from "../base/lists.js";
 import type { Rtk } from "../rtk/open.js";
-import { type Answer, type PackedReply, pack, sameReply, UNCHANGED, unpack, withEvidence } from "../rtk/reply.js";
+import { type PackedReply, pack, unpack } from "../rtk/packed-reply.js";
+import { type Answer, sameReply, UNCHANGED, withEvidence } from "../rtk/reply.js";
 import type { Surface } from "../rtk/surfaces.js";
 import type { Classify } from "../shell/classify.js";
 import type { Mode } from "./batch.js";

@@ -1,4 +1,4 @@
-import { findBlocker } from "../model/blockers.js";
+import { blockedAt, findBlocker } from "../model/blockers.js";
 import { doubtAboutCall } from "../model/doubts.js";
 import { opensQuote, unbalanced, unpairedTest } from "../model/finders.js";
 import { type Layout, layoutOf } from "../model/layout.js";
@@ -37,11 +37,12 @@ const standsAsLine = (code: string): boolean =>
   !unpairedTest(code) &&
   !(/[(){}]/.test(code) && (unbalanced(code, "(", ")") || unbalanced(code, "{", "}")));
 
-function modeOf(layout: Layout): Mode | null {
+function modeOf(layout: Layout, profile: Profile): Mode | null {
   if (needsOwnCall(layout)) return null;
   const { shape, isBlock } = layout;
   const code = layout.bare.trim();
-  if (!has(shape, "quoted-newline") && (isBlock || standsAsLine(code))) return "lines";
+  const splitsLines = profile["multi-line"] === "nothing";
+  if (splitsLines && !has(shape, "quoted-newline") && (isBlock || standsAsLine(code))) return "lines";
   if (isBlock || PREFIXED.test(code) || has(shape, "comment")) return null;
   const [piped, bracketed] = [/(?<!\|)\|(?!\|)/.test(code), /[(){}]/.test(code)];
   return piped && bracketed ? null : piped ? "piped-chain" : "chain";
@@ -50,10 +51,10 @@ function modeOf(layout: Layout): Mode | null {
 export function routeOf(shape: Shape, profile: Profile): Route {
   if (shape.error) return ALONE;
   const layout = layoutOf(shape);
-  if (doubtAboutCall(layout)) return ALONE;
+  if (doubtAboutCall(layout, blockedAt(layout, profile))) return ALONE;
   const blocker = findBlocker(layout, profile, "call");
   if (blocker) return { way: "blocked", group: blocker.trait.name };
-  const mode = findBlocker(layout, profile, "rest-of-call") ? null : modeOf(layout);
+  const mode = findBlocker(layout, profile, "rest-of-call") ? null : modeOf(layout, profile);
   if (!mode || (mode !== "lines" && findBlocker(layout, profile, "rest-of-line"))) return ALONE;
   // RTK tidies these away, which a release may do differently in a batch.
   const untidy = shape.text !== shape.text.trim() ? " padded" : shape.text.includes("\\\n") ? " continued" : "";

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { SetupError } from "../base/errors.js";
+import { type FileKind, filesIn, findFiles } from "../base/find-files.js";
 import { displayName, readLines } from "../corpus/lines.js";
 import { type Call, TranscriptReader } from "../corpus/transcript.js";
 import { claudeHome } from "../hooks/target.js";
@@ -13,6 +14,8 @@ export interface History {
   /** Lines that are torn, records of an unknown kind, and calls longer than RTK's hook reads. */
   skipped: { unreadable: number; unknown: number; tooLong: number };
 }
+
+const TRANSCRIPTS: FileKind = { name: ".jsonl file", pattern: /\.(jsonl|ndjson)(\.zst)?$/i };
 
 export async function readHistory(paths: string[]): Promise<History> {
   const reader = new TranscriptReader();
@@ -30,13 +33,10 @@ export async function readHistory(paths: string[]): Promise<History> {
 }
 
 /** The user's own transcripts. One agent's folder may well be missing or empty. */
-async function ownTranscripts(): Promise<string[]> {
-  const { globSync } = await import("tinyglobby");
+function ownTranscripts(): string[] {
   const codex = process.env.CODEX_HOME || join(homedir(), ".codex");
   const folders = [join(claudeHome(), "projects"), join(codex, "sessions"), join(codex, "archived_sessions")];
-  const paths = folders
-    .filter(existsSync)
-    .flatMap((cwd) => globSync("**/*.jsonl", { cwd, absolute: true, dot: true }).sort());
+  const paths = folders.filter(existsSync).flatMap((folder) => filesIn(folder, TRANSCRIPTS));
   if (paths.length === 0)
     throw new SetupError(`no transcripts in ${folders[0]} or ${folders[1]}; name their files or folders`);
   return paths;
@@ -44,9 +44,8 @@ async function ownTranscripts(): Promise<string[]> {
 
 /** The calls in files, folders and globs, or without any in the user's own transcripts. */
 export async function findHistory(args: string[]): Promise<History> {
-  const { expandPaths } = await import("../corpus/paths.js");
   const history = await readHistory(
-    args.length > 0 ? (await expandPaths(args, [".jsonl"])).map(({ path }) => path) : await ownTranscripts(),
+    args.length > 0 ? findFiles(args, TRANSCRIPTS).map(({ path }) => path) : ownTranscripts(),
   );
   if (history.calls.length > 0) return history;
   const { unreadable, unknown } = history.skipped;

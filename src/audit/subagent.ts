@@ -27,8 +27,7 @@ const CALLS_AT_ONCE = 250;
 export async function lossesOf(rtk: Rtk, calls: Call[]): Promise<Losses> {
   const { classify } = await askerFor(rtk);
   const isBroken = ({ command, recorded }: Call): boolean =>
-    recorded !== null &&
-    findBreaks(classify(command), classify(recorded), classify, rtk.config?.prefixes).some(isBreak);
+    recorded !== null && findBreaks(classify(command), classify(recorded), classify, rtk.config).some(isBreak);
   const heard: HeardCall[] = [];
   let broken = 0;
   for (const some of chunks(calls, CALLS_AT_ONCE)) {

@@ -11,6 +11,8 @@ const FILE_FAULTS: Record<string, string> = {
   ENOTDIR: "part of the path is not a folder",
   EROFS: "the file system is read-only",
   ENOSPC: "the disk is full",
+  EDQUOT: "the disk quota is used up",
+  EFBIG: "it would be larger than this system allows a file to be",
   ELOOP: "its symbolic links form a loop",
 };
 

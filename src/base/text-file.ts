@@ -1,5 +1,32 @@
-import { readFileSync } from "node:fs";
+import { closeSync, existsSync, openSync, readSync, statSync } from "node:fs";
 import { onFile, SetupError } from "./errors.js";
+
+/** The most that is read of a file which is held whole, in MiB. */
+export const LIMITS = { command: 4, config: 4, document: 16, text: 64, data: 256 } as const;
+export type Limit = keyof typeof LIMITS;
+
+export const bytesIn = (limit: Limit): number => LIMITS[limit] << 20;
+
+export const tooLarge = (name: string, limit: Limit): SetupError =>
+  new SetupError(`${name}: too large: over the limit of ${LIMITS[limit]} MiB`);
+
+/** Stops at the limit, since a pipe or a device has no size to ask for. */
+export function readBytes(path: string, limit: Limit): Buffer {
+  return onFile(path, () => {
+    const stats = statSync(path);
+    if (stats.size > bytesIn(limit)) throw tooLarge(path, limit);
+    const bytes = Buffer.allocUnsafe((stats.isFile() ? stats.size : bytesIn(limit)) + 1);
+    const file = openSync(path, "r");
+    let size = 0;
+    try {
+      for (let added = 1; added > 0; size += added) added = readSync(file, bytes, size, bytes.length - size, null);
+    } finally {
+      closeSync(file);
+    }
+    if (size > bytesIn(limit)) throw tooLarge(path, limit);
+    return bytes.subarray(0, size);
+  });
+}
 
 /** Windows PowerShell saves UTF-16, always with a byte order mark. */
 export function encodingOf(head: Uint8Array): "utf-8" | "utf-16le" | "utf-16be" {
@@ -7,13 +34,28 @@ export function encodingOf(head: Uint8Array): "utf-8" | "utf-16le" | "utf-16be" 
   return head[0] === 0xfe && head[1] === 0xff ? "utf-16be" : "utf-8";
 }
 
+export const notUtf8 = (place: string): SetupError => new SetupError(`${place}: not UTF-8 text; save it as UTF-8`);
+
 /** Text to read and not write back: the byte order mark is dropped. */
 export function decodeText(bytes: Uint8Array, name: string): string {
   try {
     return new TextDecoder(encodingOf(bytes), { fatal: true }).decode(bytes);
   } catch {
-    throw new SetupError(`${name}: not UTF-8 text; save it as UTF-8`);
+    throw notUtf8(name);
   }
 }
 
-export const readText = (path: string): string => onFile(path, () => decodeText(readFileSync(path), path));
+export const readText = (path: string, limit: Limit = "config"): string => decodeText(readBytes(path, limit), path);
+
+/** Text to write back: it encodes to the very same bytes, byte order mark and all. */
+export function readExact(path: string, limit: Limit = "document"): string {
+  if (!onFile(path, () => statSync(path)).isFile()) throw new SetupError(`${path}: not a regular file`);
+  const bytes = readBytes(path, limit);
+  const text = bytes.toString();
+  // UTF-16 with no byte order mark is valid UTF-8, full of NULs.
+  if (text.includes("\0") || !bytes.equals(Buffer.from(text))) throw notUtf8(path);
+  return text;
+}
+
+export const readIfThere = (path: string, limit?: Limit): string | null =>
+  existsSync(path) ? readExact(path, limit) : null;

@@ -1,9 +1,10 @@
 import { type Command, Option } from "commander";
 import { SetupError } from "../base/errors.js";
-import { decodeText } from "../base/text-file.js";
+import { bytesIn, decodeText } from "../base/text-file.js";
 import { needsAction } from "../compare/result.js";
 import { loadSettings } from "../config/settings.js";
 import { openRtk, type Rtk } from "../rtk/open.js";
+import { TOO_LONG } from "../rtk/surfaces.js";
 import { quote } from "../shell/edit.js";
 import { addCommonFlags, type CommonFlags, examples, rtkOptions } from "./options.js";
 import { print, printJson } from "./output.js";
@@ -35,7 +36,11 @@ function hasUnknownFlag({ options }: Command): boolean {
 
 /** A last newline is the file's, and so are CRLF line ends if every line has one. */
 async function readStandardInput(): Promise<string> {
-  const text = decodeText(Buffer.concat(await process.stdin.toArray()), "<stdin>");
+  const { getStreamAsBuffer, MaxBufferError } = await import("get-stream");
+  const bytes = await getStreamAsBuffer(process.stdin, { maxBuffer: bytesIn("command") }).catch((error) => {
+    throw error instanceof MaxBufferError ? new SetupError(`<stdin>: ${TOO_LONG}`) : error;
+  });
+  const text = decodeText(bytes, "<stdin>");
   return (text.endsWith("\r\n") && !/(?<!\r)\n/.test(text) ? text.replaceAll("\r\n", "\n") : text).replace(/\n$/, "");
 }
 

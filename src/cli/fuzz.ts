@@ -1,8 +1,6 @@
 import { randomInt } from "node:crypto";
-import { accessSync, constants, existsSync } from "node:fs";
-import { dirname } from "node:path";
 import { type Command, InvalidArgumentError } from "commander";
-import { onFile, SetupError } from "../base/errors.js";
+import { SetupError } from "../base/errors.js";
 import { builtInCases, readCorpus } from "../corpus/read.js";
 import { appendCases } from "../corpus/save-cases.js";
 import type { Witness } from "../fuzz/confirm.js";
@@ -83,12 +81,6 @@ async function readOriginals(files: string[]): Promise<string[]> {
   );
 }
 
-/** Fails before the search, and not after it, on a file that cannot take the findings. */
-function checkSavable(path: string): void {
-  onFile(path, () => accessSync(existsSync(path) ? path : dirname(path), constants.W_OK));
-  appendCases(path, []);
-}
-
 function save(path: string, witnesses: Witness[]): void {
   const cases = witnesses
     .filter(({ finding }) => !finding.known)
@@ -101,7 +93,8 @@ function save(path: string, witnesses: Witness[]): void {
 
 async function run(files: string[], flags: Flags): Promise<void> {
   const { seed = randomInt(2 ** 31), time, runs = time ? undefined : DEFAULT_RUNS, exact } = flags;
-  if (flags.save !== undefined) checkSavable(flags.save);
+  // A file that cannot take the findings should fail before the search, not after it.
+  if (flags.save !== undefined) appendCases(flags.save, []);
   const originals = await readOriginals(files);
   const familiar = new Set(
     (await builtInCases()).flatMap((input) => input.case?.known.map(({ cause }) => cause) ?? []),

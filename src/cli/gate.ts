@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { type Command, Option } from "commander";
 import { isVersion, type Settings } from "../config/settings.js";
-import type { Input } from "../corpus/input.js";
+import { type Input, isPrivate } from "../corpus/input.js";
 import { readCorpus } from "../corpus/read.js";
 import { groupBreaks } from "../gate/changes.js";
 import { tryExclusions } from "../gate/exclusions.js";
@@ -98,10 +98,12 @@ async function updateLock(run: Run): Promise<Outcome> {
   const lock = existsSync(path) ? readLock(path) : null;
   const { answers, ...comparison } = await replayLock(lock, rtk, [...(await builtInInputs()), ...inputs], options);
   writeLock(path, formatLock(rtk, answers));
-  const secret = inputs.filter(({ origin }) => origin === "transcript").length;
+  const secret = inputs.filter(isPrivate).length;
   const stale = settings.rtk && isVersion(settings.rtk) && settings.rtk.replace(/^v/, "") !== rtk.version;
   const notes = [
-    ...(secret > 0 ? [`Left out: ${count(secret, "command")} from transcripts, which never enter the lock.`] : []),
+    ...(secret > 0
+      ? [`Left out: ${count(secret, "command")} from transcripts and shell histories, which never enter the lock.`]
+      : []),
     ...(stale ? [`${settings.file} still says rtk = "${settings.rtk}"; change it to "${rtk.version}".`] : []),
   ];
   return { ...comparison, from: lock && sideOf(lock), updated: path, notes, next: "" };
@@ -127,7 +129,7 @@ async function gate(files: string[], flags: Flags): Promise<void> {
       ...outcome,
       rtk,
       claimOf: ({ construct }) => construct && claimAbout(rule, construct),
-      breaks: groupBreaks(outcome.changes, await loadClassifier(), rtk.config?.prefixes),
+      breaks: groupBreaks(outcome.changes, await loadClassifier(), rtk.config),
       exclusions,
       handbook,
       notes: [

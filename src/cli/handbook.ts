@@ -1,15 +1,15 @@
-import { existsSync, readFileSync } from "node:fs";
 import type { Command } from "commander";
-import { onFile, SetupError } from "../base/errors.js";
-import { encodingOf } from "../base/text-file.js";
+import { entriesFor } from "../base/checksums.js";
+import { SetupError } from "../base/errors.js";
+import { realPath } from "../base/paths.js";
+import { readExact, readIfThere } from "../base/text-file.js";
+import { type FileChange, writeFiles } from "../base/write-files.js";
 import type { HandbookFile, Settings } from "../config/settings.js";
 import { checkHandbook, checkLine, type HandbookReport, planMending } from "../handbook/check.js";
-import { entriesFor, realPath } from "../handbook/checksums.js";
-import { readExact } from "../handbook/document.js";
-import { DEFAULT_LABEL, findCopies } from "../handbook/find.js";
+import { findDocuments } from "../handbook/discover.js";
+import { DEFAULT_LABEL } from "../handbook/find.js";
 import { generateLine } from "../handbook/line.js";
 import { receiptOf } from "../handbook/receipt.js";
-import { type Change, writeAll } from "../handbook/write.js";
 import { handbookJson, handbookMarkdown, handbookText } from "../report/handbook.js";
 import { inert, inertJson, markdownText } from "../report/inert.js";
 import { describeRtk, rtkJson, styleFor } from "../report/style.js";
@@ -55,28 +55,13 @@ export function define(command: Command): void {
     .action((args: string[], flags: Flags) => withRtk(flags, (rtk, settings) => run(args, flags, rtk, settings)));
 }
 
-/** Good enough to look for a label: a file in another encoding is a fault only if it holds the line. */
-function readLoosely(path: string): string {
-  const bytes = onFile(path, () => readFileSync(path));
-  return new TextDecoder(encodingOf(bytes)).decode(bytes);
-}
-
-/** Of a folder or a glob, the files that hold the line. */
-async function pathsIn(args: string[], label: string): Promise<string[]> {
-  if (args.includes("-")) throw new SetupError("handbook reads files, not standard input");
-  const found = await (await import("../corpus/paths.js")).expandPaths(args, [".md", ".mdc", ".txt"]);
-  const paths = found.filter(({ path, named }) => named || findCopies(readLoosely(path), label).length > 0);
-  if (paths.length === 0) throw new SetupError(`${args.join(", ")}: no file has a line labelled "${label}"`);
-  return paths.map(({ path }) => path);
-}
-
 /** A file keeps what the config file asks of it, except where a flag says otherwise. */
-async function filesFor(args: string[], flags: Flags, listed: HandbookFile[], label: string): Promise<HandbookFile[]> {
+function filesFor(args: string[], flags: Flags, listed: HandbookFile[], label: string): HandbookFile[] {
   const configured = (path: string): HandbookFile => ({
     ...listed.find((file) => realPath(file.path) === realPath(path)),
     path,
   });
-  const files = args.length > 0 ? (await pathsIn(args, label)).map(configured) : listed;
+  const files = args.length > 0 ? findDocuments(args, label).map(configured) : listed;
   const { checksums } = flags;
   const summed = checksums
     ? files.filter(({ path }) => entriesFor(checksums, readExact(checksums), path).length > 0)
@@ -91,15 +76,17 @@ async function filesFor(args: string[], flags: Flags, listed: HandbookFile[], la
   }));
 }
 
-async function receiptChange(path: string, rtk: Rtk, report: HandbookReport, files: HandbookFile[]): Promise<Change[]> {
+async function receiptChange(
+  path: string,
+  rtk: Rtk,
+  report: HandbookReport,
+  files: HandbookFile[],
+): Promise<FileChange[]> {
   const inputs = [rtk.config?.path, ...files.flatMap((file) => [file.path, file.checksums, file.verbatimIn])];
   if (inputs.some((input) => input && realPath(input) === realPath(path))) {
     throw new SetupError(`${path}: the receipt would overwrite a file that is being checked; name another`);
   }
-  const before = existsSync(path) ? readExact(path) : null;
-
-  const after = `${inertJson(await receiptOf(rtk, report), 2)}\n`;
-  return before === after ? [] : [{ path, before, after }];
+  return [{ path, before: readIfThere(path), after: `${inertJson(await receiptOf(rtk, report), 2)}\n` }];
 }
 
 async function run(args: string[], flags: Flags, rtk: Rtk, { handbook }: Settings): Promise<void> {
@@ -112,12 +99,12 @@ async function run(args: string[], flags: Flags, rtk: Rtk, { handbook }: Setting
       : "name the files that hold the line, or list them in rtk-conform.toml";
     throw new SetupError(why);
   }
-  const files = prints ? [] : await filesFor(args, flags, handbook.files, label);
+  const files = prints ? [] : filesFor(args, flags, handbook.files, label);
   const report = prints
     ? await checkLine(rtk, await generateLine(rtk, { label, maxBytes: flags.maxBytes }), label)
     : await (flags.write ? planMending : checkHandbook)(rtk, files, label);
   const receipt = flags.receipt === undefined ? [] : await receiptChange(flags.receipt, rtk, report, files);
-  await writeAll([...(flags.write ? report.changes : []), ...receipt]);
+  writeFiles([...(flags.write ? report.changes : []), ...receipt]);
 
   const view = { version: rtk.version, mendWith: flags.write ? undefined : mendCommand(args, flags, rtk) };
   if (flags.json || flags.format === "json") {

@@ -29,7 +29,7 @@ export const install = (flags: Flags): Promise<void> =>
     // The stop hook has only seconds, so the binary is measured for it now.
     const [{ block, report }] = await Promise.all([checkBlock(rtk, flags, settings), askerFor(rtk)]);
     const changes = report.ok ? planInstall(target, block, rtk.version, auditFlags(flags)) : [];
-    if (report.ok && !dryRun) await applyChanges(target, changes);
+    if (report.ok && !dryRun) applyChanges(target, changes);
     const warnings = report.ok ? obstacles([target]) : [];
     const outcome: InstallReport = { rtk, settings: target.settings, dryRun, block, report, changes, warnings };
     if (flags.json) printJson(installJson(outcome));
@@ -48,7 +48,7 @@ export async function uninstall(flags: Flags): Promise<void> {
   const { dryRun = false } = flags;
   const [target, ...others] = targetsFor(flags);
   const changes = planUninstall(target);
-  if (!dryRun && changes.length > 0) await applyChanges(target, changes);
+  if (!dryRun && changes.length > 0) applyChanges(target, changes);
   if (flags.json) return printJson({ schema: 1, settings: target.settings, dryRun, changes: changesJson(changes) });
   if (changes.length > 0) return print(changesText(changes, dryRun, styleFor(process.stdout)));
   const elsewhere = others

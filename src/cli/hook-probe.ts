@@ -1,9 +1,9 @@
-import { mkdirSync, readFileSync } from "node:fs";
+import { mkdirSync } from "node:fs";
 import { join, resolve } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import { onFile, SetupError } from "../base/errors.js";
 import { makeScratch } from "../base/scratch.js";
-import { readExact } from "../handbook/document.js";
+import { readBytes, readExact, readIfThere } from "../base/text-file.js";
+import { writeFiles } from "../base/write-files.js";
 import { DEFAULT_MAX_BYTES, stateFolder } from "../hooks/handler.js";
 import { applyChanges, planInstall, readSettings } from "../hooks/install.js";
 import { FILES } from "../hooks/manifest.js";
@@ -24,11 +24,11 @@ interface ProbeFlags extends TargetFlags {
 }
 
 /** A block is tried as it would be installed, though its line is not checked. */
-async function installInScratch(path: string, maxBytes = DEFAULT_MAX_BYTES): Promise<Target> {
+function installInScratch(path: string, maxBytes = DEFAULT_MAX_BYTES): Target {
   const target = targetAt(join(makeScratch().path, "settings.json"));
   const text = readExact(path);
   if (text.trim() === "") throw new SetupError(`${path}: the block is empty`);
-  await applyChanges(target, planInstall(target, { text, path, maxBytes }, "unchecked"));
+  applyChanges(target, planInstall(target, { text, path, maxBytes }, "unchecked"));
   return target;
 }
 
@@ -40,7 +40,7 @@ function subjectAmong(targets: Target[]): Subject {
     const [obstacle] = obstacles(targets);
     if (obstacle) throw new SetupError(obstacle);
     const path = join(target.folder, FILES.block);
-    return { hook, block: onFile(path, () => readFileSync(path)), project: target.project };
+    return { hook, block: readBytes(path, "document"), project: target.project };
   }
   throw new SetupError(`no hook is installed in ${targets[0]?.settings}; run hook install, or give --block FILE`);
 }
@@ -48,14 +48,12 @@ function subjectAmong(targets: Target[]): Subject {
 export async function runProbe(flags: ProbeFlags): Promise<void> {
   refuseInsideProbe();
   const subject = subjectAmong(
-    flags.block === undefined ? targetsFor(flags) : [await installInScratch(flags.block, flags.maxBytes)],
+    flags.block === undefined ? targetsFor(flags) : [installInScratch(flags.block, flags.maxBytes)],
   );
   const receipt = await probe(flags.claude.includes("/") ? resolve(flags.claude) : flags.claude, subject);
   const path = flags.receipt ?? join(stateFolder(), "probe-receipt.json");
-  onFile(path, () => {
-    if (flags.receipt === undefined) mkdirSync(stateFolder(), { recursive: true, mode: 0o700 });
-    writeFileAtomic.sync(path, `${JSON.stringify(receipt, null, 2)}\n`);
-  });
+  if (flags.receipt === undefined) onFile(path, () => mkdirSync(stateFolder(), { recursive: true, mode: 0o700 }));
+  writeFiles([{ path, before: readIfThere(path), after: `${JSON.stringify(receipt, null, 2)}\n` }]);
   if (flags.json) printJson(receipt);
   else print(probeText(receipt, path, styleFor(process.stdout)));
   process.exitCode = receipt.passed ? 0 : 1;

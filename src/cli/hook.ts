@@ -69,5 +69,6 @@ export function define(hook: Command): void {
   subcommand("subagent-stop", "the SubagentStop hook: log what the subagent's Bash calls missed", "< payload.json")
     .option("--rtk <version|path>", "the RTK to ask, which is never downloaded")
     .option("--rtk-config <file>", "the config.toml that RTK runs with")
+    .option("--scope <user>", "take no program from the project")
     .action(misplaced);
 }

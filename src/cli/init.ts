@@ -1,12 +1,13 @@
-import { existsSync, lstatSync, mkdirSync, writeFileSync } from "node:fs";
-import { dirname, relative } from "node:path";
+import { existsSync, lstatSync } from "node:fs";
+import { relative } from "node:path";
 import type { Command } from "commander";
 import { onFile } from "../base/errors.js";
 import { readText } from "../base/text-file.js";
+import { writeFiles } from "../base/write-files.js";
 import { CONFIG_NAME, emptySettings, loadSettings } from "../config/settings.js";
 import { builtInInputs, replayLock } from "../gate/gate.js";
 import { formatLock, LOCK_NAME } from "../gate/lock.js";
-import { findHandbooks } from "../init/discover.js";
+import { findHandbooks } from "../handbook/discover.js";
 import { configTemplate, WORKFLOW_PATH, workflowTemplate } from "../init/templates.js";
 import { inert } from "../report/inert.js";
 import { count, describeRtk, rtkJson } from "../report/style.js";
@@ -33,7 +34,7 @@ const specOf = ({ pinned, origin, version, path }: Rtk): string =>
 async function init(flags: Flags): Promise<void> {
   const settings = existsSync(CONFIG_NAME) ? await loadSettings() : emptySettings();
   const rtk = await openRtk(rtkOptions(flags, settings));
-  const files = settings.file ? settings.handbook.files : await findHandbooks(flags.label);
+  const files = settings.file ? settings.handbook.files : findHandbooks(flags.label);
   const isDependency =
     existsSync("package.json") && /"rtk-conform"\s*:/.test(readText("package.json")) && existsSync("package-lock.json");
   const rtkConfig = flags.rtkConfig && relative(".", flags.rtkConfig);
@@ -46,16 +47,12 @@ async function init(flags: Flags): Promise<void> {
     [WORKFLOW_PATH, () => workflowTemplate(isDependency)],
   ];
   const kept = makers.map(([path]) => path).filter(isTaken);
-  // All are made before any is written, so that a fault leaves the folder as it was.
   const made = await Promise.all(
-    makers.filter(([path]) => !kept.includes(path)).map(async ([path, make]) => ({ path, text: await make() })),
+    makers
+      .filter(([path]) => !kept.includes(path))
+      .map(async ([path, make]) => ({ path, before: null, after: await make() })),
   ).finally(() => rtk.close());
-  for (const { path, text } of made) {
-    onFile(path, () => {
-      mkdirSync(dirname(path), { recursive: true });
-      writeFileSync(path, text, { flag: "wx" });
-    });
-  }
+  writeFiles(made, { makeFolders: true });
   const written = made.map(({ path }) => path);
   const handbooks = files.map(({ path }) => path);
   if (flags.json) return printJson({ schema: 1, rtk: rtkJson(rtk), written, kept, handbooks });

@@ -1,7 +1,15 @@
+import { fstatSync, writeFileSync } from "node:fs";
+import { onFile } from "../base/errors.js";
 import { inertJson } from "../report/inert.js";
 
+/** Node's own stream for a file takes a short write for a whole one. */
+function write(text: string): Promise<unknown> | undefined {
+  if (!fstatSync(1).isFile()) return new Promise((done) => process.stdout.write(text, done));
+  onFile("<stdout>", () => writeFileSync(1, text));
+}
+
 export function print(lines: string | string[]): void {
-  process.stdout.write(`${typeof lines === "string" ? lines : lines.join("\n")}\n`);
+  write(`${typeof lines === "string" ? lines : lines.join("\n")}\n`);
 }
 
 export const printJson = (document: object): void => print(inertJson(document, 2));
@@ -15,7 +23,6 @@ const BUFFER_LENGTH = 1 << 18;
 
 /** Prints any number of lines, never holding them as one string. */
 export async function printLines(lines: Iterable<string>): Promise<void> {
-  const write = (text: string): Promise<unknown> => new Promise((done) => process.stdout.write(text, done));
   let buffer = "";
   for (const line of lines) {
     buffer += `${line}\n`;

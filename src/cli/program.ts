@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { Command, CommanderError } from "commander";
 import { describeError, SetupError } from "../base/errors.js";
+import { onNote } from "../base/notes.js";
 import { packageFile } from "../base/package-file.js";
 import { inert } from "../report/inert.js";
 import { exitOnSignals } from "./signals.js";
@@ -26,6 +27,7 @@ Exit codes: 0 nothing to act on, 1 something to act on, 2 could not run.`;
 
 export async function run(args: string[]): Promise<void> {
   exitOnSignals();
+  onNote((text) => process.stderr.write(`rtk-conform: note: ${inert(text)}\n`));
   const { version, description } = JSON.parse(readFileSync(packageFile("package.json"), "utf8"));
   const program = new Command("rtk-conform")
     .description(description)

@@ -1,5 +1,5 @@
 import type { AskOptions } from "../answers/job.js";
-import type { Case, Input } from "../corpus/input.js";
+import { type Case, type Input, isPrivate } from "../corpus/input.js";
 import type { Rtk } from "../rtk/open.js";
 
 /** A command as it first appears, with every case that states something about it. */
@@ -17,7 +17,7 @@ export function distinct(inputs: readonly Input[]): Entry[] {
   for (const input of inputs) {
     const entry = entries.get(input.command) ?? { input, cases: NO_CASES, inferable: true };
     if (input.case) entry.cases = [...entry.cases, input.case];
-    entry.inferable &&= input.origin === "list" || input.origin === "transcript";
+    entry.inferable &&= input.origin === "list" || isPrivate(input);
     entries.set(input.command, entry);
   }
   return [...entries.values()];

@@ -1,8 +1,9 @@
 import type { Asker } from "../answers/asker.js";
 import { claimAbout, namedConstructs, type Rule } from "../handbook/rule.js";
 import { describeReason } from "../model/reasons.js";
-import { type Reply, rewriteOf, textOf } from "../rtk/reply.js";
+import { countRtk, type Reply, rewriteOf, textOf } from "../rtk/reply.js";
 import type { Classify } from "../shell/classify.js";
+import { slice } from "../shell/edit.js";
 import type { ConstructKind } from "../shell/shape.js";
 import { firstDifference, placeOf } from "./difference.js";
 import { keepOnly } from "./plain.js";
@@ -35,22 +36,34 @@ function contradiction({ shape, handbook, prediction }: Voices, actual: Reply, r
   const place = difference ? placeOf(difference.command) : "segment";
   const stopper = prediction.blocks[0]?.blocker.trait;
   if (stopper && (place === "segment" || real === shape.text)) {
+    if (!claimAbout(rule, stopper.name as ConstructKind) && stopper.name !== "after-pipeline")
+      return unnamed(stopper.name);
     return fault(
       `stopped-by-${stopper.name}`,
       stopper.name,
       `RTK stops at ${stopper.what}, and the line says otherwise`,
     );
   }
+  const wrapped = (text: string): string =>
+    classify(text)
+      .commands.map((command) => countRtk(slice(text, command)))
+      .join();
+  // The line says which commands are rewritten. Damage to the text around them is another finding's.
+  if (wrapped(expected) === wrapped(real)) return unnamed("odd-text");
   const about = place === "segment" ? (shape.constructs[0]?.kind ?? "") : "pipeline";
-  return expected.split("rtk").length > real.split("rtk").length
+  return countRtk(expected) > countRtk(real)
     ? fault(`${place}-not-rewritten`, about, `the line says that ${PLACES[place]} is rewritten here, and it is not`)
     : fault(`${place}-rewritten`, about, `RTK rewrites ${PLACES[place]} here, and the line does not say so`);
 }
 
 function omission({ shape, prediction }: Voices, named: Set<ConstructKind>): Fault {
-  const unnamed = shape.constructs.map(({ kind }) => kind).filter((kind) => !named.has(kind));
-  const name =
-    prediction.blocks[0]?.blocker.trait.name ?? unnamed.find((kind) => !HARMLESS.has(kind)) ?? unnamed[0] ?? "odd-text";
+  const others = shape.constructs.map(({ kind }) => kind).filter((kind) => !named.has(kind));
+  return unnamed(
+    prediction.blocks[0]?.blocker.trait.name ?? others.find((kind) => !HARMLESS.has(kind)) ?? others[0] ?? "odd-text",
+  );
+}
+
+function unnamed(name: string): Fault {
   const message = `the line does not mention ${describeReason(name)}, which changes the answer`;
   return { kind: "handbook-wrong", cause: `unnamed-${name}`, severity: "warning", message };
 }

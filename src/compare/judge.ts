@@ -61,9 +61,7 @@ export async function judge(
       ...modelFault(voices, actual, classify),
       ...(disputed.get(hearing) ?? []),
       ...surfaceFault(command, actual, check, classify),
-      ...(actual.kind === "rewritten"
-        ? findBreaks(shape, classify(actual.text), classify, asker.rtk.config?.prefixes)
-        : []),
+      ...findBreaks(shape, actual.kind === "rewritten" ? classify(actual.text) : shape, classify, asker.rtk.config),
     ];
     // Equal values share one object, since a large run holds all its results.
     const own = actual.kind === "rewritten" ? { kind: actual.kind, text: actual.text } : UNCHANGED;

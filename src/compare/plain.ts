@@ -1,4 +1,4 @@
-import { applyEdits, contains, slice } from "../shell/edit.js";
+import { applyEdits, slice, within } from "../shell/edit.js";
 import type { ConstructKind, Pipeline, Shape, Stage, Token } from "../shell/shape.js";
 import { shellScript } from "../shell/structure.js";
 
@@ -16,7 +16,7 @@ export function keepOnly(shape: Shape, kept: Set<ConstructKind>): string {
   const { text, constructs, pipelines } = shape;
   const inWords = constructs.filter(({ kind }) => IN_WORDS.test(kind));
   const word = (token: Token): string => {
-    const inside = inWords.filter((found) => contains(token, found));
+    const inside = within(inWords, token);
     const named = inside.filter(({ kind }) => kept.has(kind));
     if (named.length > 0) return slice(text, token);
     const edits = inside.map(({ start, end }) => ({ start: start - token.start, end: end - token.start, text: "x" }));
@@ -38,7 +38,7 @@ export function keepOnly(shape: Shape, kept: Set<ConstructKind>): string {
   const fallback = SEPARATORS.find(([kind]) => kept.has(kind))?.[1] ?? " && ";
   const separator = (before: Pipeline, after: Pipeline): string => {
     const gap = { start: before.end, end: after.start };
-    const between = constructs.filter((found) => contains(gap, found)).map(({ kind }) => kind);
+    const between = within(constructs, gap).map(({ kind }) => kind);
     return SEPARATORS.find(([kind]) => kept.has(kind) && between.includes(kind))?.[1] ?? fallback;
   };
   const segments = pipelines.map((pipeline, index) => {

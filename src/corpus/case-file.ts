@@ -3,8 +3,12 @@ import { SetupError } from "../base/errors.js";
 import type { Case, Input } from "./input.js";
 
 const TITLE = /^###(?:[ \t]+(.*))?$/s;
-const DIRECTIVE = /^#>[ \t]*(\S*)[ \t]*(.*)$/s;
+const DIRECTIVE = /^\s*#>[ \t]*(\S*)[ \t]*(.*)$/s;
+const EXPECTATION = /^#>[ \t]*(rewritten|unchanged|denied)\b/;
+const INDENTED_DIRECTIVE = /^\s+#>[ \t]*((rewritten|unchanged|denied|known|command)\b|[a-z]+\s*$)/i;
 const KNOWN = /^([^\s:]+):?\s+(\S.*)$/s;
+
+export const isTitle = (line: string): boolean => TITLE.test(line);
 
 export const topicOf = (file: string): string => basename(file, extname(file));
 
@@ -15,6 +19,17 @@ function joinRaw(lines: string[]): string {
   let end = text.length;
   while ((text[end - 1] === " " || text[end - 1] === "\t") && text[end - 2] !== "\\") end--;
   return text.slice(0, end);
+}
+
+/**
+ * An indented `#>` line may be the command's own text, as in a heredoc. It is if it reads as no directive, or if more
+ * of the command follows it and the case has an expectation at the margin.
+ */
+function isDirective(lines: string[], index: number): boolean {
+  const line = lines[index] ?? "";
+  if (!INDENTED_DIRECTIVE.test(line)) return line.startsWith("#>");
+  const next = lines.slice(index + 1).find((later) => later.trim() !== "");
+  return next === undefined || DIRECTIVE.test(next) || !lines.some((other) => EXPECTATION.test(other));
 }
 
 function parseCase(lines: string[], file: string, firstLine: number): Input {
@@ -34,7 +49,7 @@ function parseCase(lines: string[], file: string, firstLine: number): Input {
   let raw: string[] | null = commandLines;
   for (const [index, line] of lines.entries()) {
     if (index === 0) continue;
-    const [, name, rest = ""] = DIRECTIVE.exec(line) ?? [];
+    const [, name, rest = ""] = ((!raw || isDirective(lines, index)) && DIRECTIVE.exec(line)) || [];
     const argument = rest.trim();
     if (name === undefined) {
       if (raw) raw.push(line);
@@ -75,7 +90,7 @@ export function parseCases(lines: string[], file: string): Input[] {
 
 /** Raw text must read back the same, and survive an editor that trims lines. */
 const staysRaw = (text: string): boolean =>
-  text !== "" && !/^\s*\n|\s$|[ \t]\n|(^|\n)(###|#>)|(?![\n\t])[\p{Cc}\p{Cf}\p{Surrogate}\p{Zl}\p{Zp}]/u.test(text);
+  text !== "" && !/^\s*\n|\s$|[ \t]\n|(^|\n)(###|\s*#>)|(?![\n\t])[\p{Cc}\p{Cf}\p{Surrogate}\p{Zl}\p{Zp}]/u.test(text);
 
 /** One case, with its last newline. */
 export function formatCase(command: string, { title, expected, known }: Case): string {

@@ -15,7 +15,10 @@ export interface Input {
   source: { file: string; line: number } | null;
   /** The heading that it is reported under. */
   topic: string;
-  /** Only the answers to a `list` or a `transcript` may be inferred, and a transcript's commands are never stored. */
-  origin: "case" | "list" | "transcript" | "generated";
+  origin: "case" | "list" | "history" | "transcript" | "generated";
   case?: Case;
 }
+
+/** Such a command may hold a secret, so it is never stored in the lock or shown on GitHub. */
+export const isPrivate = ({ origin }: Pick<Input, "origin">): boolean =>
+  origin === "history" || origin === "transcript";

@@ -1,4 +1,3 @@
-import { isUtf8 } from "node:buffer";
 import { createReadStream } from "node:fs";
 import { describeError, SetupError } from "../base/errors.js";
 import { encodingOf } from "../base/text-file.js";
@@ -6,19 +5,31 @@ import { encodingOf } from "../base/text-file.js";
 export const MAX_LINE_BYTES = 64 << 20;
 
 export interface Line {
-  /** Without its line end. */
+  /** Without its line end. Bytes that are not UTF-8 show as U+FFFD. */
   text: string;
   number: number;
-  /** False if the line held bytes that are not UTF-8, which `text` shows as U+FFFD. */
-  wellFormed: boolean;
+  bytes: Buffer;
 }
 
 export const displayName = (path: string): string => (path === "-" ? "<stdin>" : path);
 
+/** Codex can compress its old transcripts. */
+async function* decompressed(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+  const ready: Buffer[] = [];
+  const zstd = new (await import("fzstd")).Decompress((part) => ready.push(Buffer.from(part)));
+  for await (const chunk of chunks) {
+    zstd.push(chunk);
+    yield* ready.splice(0);
+  }
+  zstd.push(new Uint8Array(), true);
+  yield* ready;
+}
+
 async function* utf8Chunks(path: string): AsyncGenerator<Buffer> {
   let decoder: InstanceType<typeof TextDecoder> | null | undefined;
   try {
-    for await (const chunk of path === "-" ? process.stdin : createReadStream(path, { highWaterMark: 1 << 18 })) {
+    const stream = path === "-" ? process.stdin : createReadStream(path, { highWaterMark: 1 << 18 });
+    for await (const chunk of /\.zst$/i.test(path) ? decompressed(stream) : stream) {
       if (decoder === undefined) decoder = encodingOf(chunk) === "utf-8" ? null : new TextDecoder(encodingOf(chunk));
       yield decoder ? Buffer.from(decoder.decode(chunk, { stream: true })) : chunk;
     }
@@ -31,7 +42,7 @@ function lineOf(bytes: Buffer, number: number): Line {
   const text = bytes.toString();
   // Files that were joined with `cat` have a byte order mark on later lines too.
   const bare = text.slice(text[0] === "\ufeff" ? 1 : 0, text.endsWith("\r") ? -1 : undefined);
-  return { text: bare, number, wellFormed: isUtf8(bytes) };
+  return { text: bare, number, bytes };
 }
 
 /** Streams a file, or standard input for `-`. Reads UTF-8 and UTF-16, with any kind of line end. */
@@ -53,5 +64,6 @@ export async function* readLines(path: string): AsyncGenerator<Line> {
   if (held === 0) return;
   const last = lineOf(Buffer.concat(parts), number);
   // A file with no LF at all may end its lines in a bare CR.
-  for (const text of number === 1 ? last.text.split("\r") : [last.text]) yield { ...last, text, number: number++ };
+  for (const part of number === 1 ? last.bytes.toString("latin1").split("\r") : [null])
+    yield part === null ? last : lineOf(Buffer.from(part, "latin1"), number++);
 }

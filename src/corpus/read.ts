@@ -1,107 +1,162 @@
+import { isUtf8 } from "node:buffer";
+import { basename } from "node:path";
 import { describeError, SetupError } from "../base/errors.js";
+import { type FileKind, findFiles } from "../base/find-files.js";
+import { note } from "../base/notes.js";
 import { packageFile } from "../base/package-file.js";
+import { bytesIn, notUtf8, tooLarge } from "../base/text-file.js";
 import { fits, TOO_LONG } from "../rtk/surfaces.js";
-import { parseCases, topicOf } from "./case-file.js";
-import type { Input } from "./input.js";
+import { isTitle, parseCases, topicOf } from "./case-file.js";
+import { type Input, isPrivate } from "./input.js";
 import { displayName, type Line, readLines } from "./lines.js";
-import { expandPaths } from "./paths.js";
-import { isTranscriptRecord, TranscriptReader } from "./transcript.js";
+import { type HistoryEntry, hasStamps, parseHistory } from "./shell-history.js";
+import { type Call, isTranscriptRecord, TranscriptReader } from "./transcript.js";
 
 export interface Corpus {
   inputs: Input[];
-  /** Transcript lines that were torn or of an unknown kind, and calls too long to ask about. */
+  /** Lines of transcripts and histories that were torn or of an unknown kind, and calls too long to ask about. */
   skipped: number;
 }
 
-const notUtf8 = (file: string, { number }: Line): SetupError =>
-  new SetupError(`${file}:${number}: not UTF-8 text; save it as UTF-8`);
+const COMMAND_FILES: FileKind = {
+  name: ".sh or .jsonl file",
+  pattern: /\.(sh|(jsonl|ndjson)(\.zst)?|bash_history|zsh_history)$/i,
+};
+const MOST_LINES = 1_000_000;
+const ONE_A_LINE = 'write one {"command": …} a line, or an array of strings';
+const JSON_LINES = /\.(jsonl|ndjson)(\.zst)?$/i;
+// `[ -f x ]` and `{ ls; }` are commands.
+const OPENS_OBJECT = /^\s*\{\s*("|\}|$)/;
+const OPENS_ARRAY = /^\s*\[\s*("(?:[^"\\]|\\.)*"\s*(,|\]\s*$|$)|\{|\]|$)/;
+
+/** The file holds nothing that we read. Beside transcripts, and in a dot folder, such a file is only skipped. */
+class UnknownFile extends SetupError {}
 
 /** One file of JSON Lines. Its first row of a known shape says whether it is a command list or a transcript. */
-class JsonRows {
-  readonly inputs: Input[] = [];
-  kind: "list" | "transcript" | undefined;
-  /** What is wrong with each row so far, should the file not turn out to be a transcript. */
-  readonly faults: SetupError[] = [];
-  private readonly topic: string;
-
-  constructor(
-    private readonly file: string,
-    private readonly transcripts: TranscriptReader,
-  ) {
-    this.topic = topicOf(file);
-  }
-
-  add(line: Line): void {
-    const source = { file: this.file, line: line.number };
-    let row: { command?: unknown; topic?: unknown } | null;
+async function readRows(lines: AsyncIterable<Line>, file: string, transcripts: TranscriptReader): Promise<Input[]> {
+  const [inputs, callsBefore] = [[] as Input[], transcripts.calls.length];
+  let kind: "list" | "transcript" | undefined;
+  const faults: string[] = [];
+  for await (const { text, number, bytes } of lines) {
+    if (text.trim() === "") continue;
+    const source = { file, line: number };
+    const reject = (why: string): unknown => faults.push(faults.length === 0 ? `${file}:${number}: ${why}` : "");
+    let row: { command?: unknown; topic?: unknown } | null | undefined;
     try {
-      row = JSON.parse(line.text);
+      row = JSON.parse(text);
     } catch (error) {
-      this.reject(line, `not a row of JSON: ${describeError(error)}`);
-      return;
+      reject(`not a row of JSON: ${describeError(error)}${/^\s*\{\s*$/.test(text) ? `; ${ONE_A_LINE}` : ""}`);
     }
-    this.kind ??= isTranscriptRecord(row) ? "transcript" : typeof row?.command === "string" ? "list" : undefined;
-    if (this.kind === "transcript") this.transcripts.add(row, source);
-    else if (typeof row?.command !== "string") this.reject(line, 'the row has no "command" string');
-    else if (!line.wellFormed) this.faults.push(notUtf8(this.file, line));
-    else
-      this.inputs.push({
-        command: row.command,
-        source,
-        topic: typeof row.topic === "string" ? row.topic : this.topic,
-        origin: "list",
-      });
+    const { command, topic } = row ?? {};
+    kind ??= isTranscriptRecord(row) ? "transcript" : typeof command === "string" ? "list" : undefined;
+    if (row !== undefined && kind === "transcript") transcripts.add(row, source);
+    else if (typeof command === "string" && !isUtf8(bytes)) throw notUtf8(`${file}:${number}`);
+    else if (typeof command === "string")
+      inputs.push({ command, source, topic: typeof topic === "string" ? topic : topicOf(file), origin: "list" });
+    else if (row !== undefined) reject('the row has no "command" string');
+    if (kind === "list" && faults[0]) throw new SetupError(faults[0]);
   }
-
-  private reject({ number, text }: Line, why: string): void {
-    const hint = /^\s*(\[|\{\s*$)/.test(text) ? '; write one {"command": …} a line' : "";
-    if (this.kind === "transcript") this.transcripts.skip();
-    else if (this.faults.length < 1000) this.faults.push(new SetupError(`${this.file}:${number}: ${why}${hint}`));
-  }
+  if (!kind) throw new UnknownFile(faults[0] ?? `${file}: no commands in it`);
+  transcripts.skipped.unreadable += faults.length;
+  return kind === "list" ? inputs : transcripts.calls.slice(callsBefore).map(inputOfCall);
 }
 
-/** Returns a fault rather than throwing it for a file that is empty or of no known kind, as some among transcripts are. */
-async function readFile(path: string, transcripts: TranscriptReader): Promise<Input[] | SetupError> {
-  const file = displayName(path);
-  const caseLines: string[] = [];
-  let rows: JsonRows | null | undefined = /\.(jsonl|ndjson)$/i.test(path) ? new JsonRows(file, transcripts) : undefined;
-  for await (const line of readLines(path)) {
-    const blank = line.text.trim() === "";
-    if (rows === undefined && !blank) rows = /^\s*[{[]/.test(line.text) ? new JsonRows(file, transcripts) : null;
-    if (!rows && !line.wellFormed) throw notUtf8(file, line);
-    if (!rows) caseLines.push(line.text);
-    else if (!blank) rows.add(line);
-    if (rows?.kind === "list" && rows.faults[0]) throw rows.faults[0];
+export const inputOfCall = ({ command, source }: Call): Input => ({
+  command,
+  source,
+  topic: "transcripts",
+  origin: "transcript",
+});
+
+function parseArray(lines: Line[], file: string): HistoryEntry[] {
+  let items: unknown[];
+  try {
+    items = JSON.parse(lines.map(({ text }) => text).join("\n"));
+  } catch (error) {
+    throw new UnknownFile(`${file}: not valid JSON: ${describeError(error)}`);
   }
-  if (rows?.kind === "transcript") for (const _ of rows.faults) transcripts.skip();
-  if (rows?.kind) return rows.inputs;
-  const cases = parseCases(caseLines, file);
-  return cases.length > 0 ? cases : (rows?.faults[0] ?? new SetupError(`${file}: no commands in it`));
+  // JSON has no line break inside a string, so the strings of each line can be counted.
+  const places = lines.flatMap((line) => (line.text.match(/"[^"\\]*(?:\\.[^"\\]*)*"/g) ?? []).map(() => line));
+  return items.map((command, index) => {
+    const line = places[index];
+    if (typeof command === "string" && line) return { command, line: line.number, readable: isUtf8(line.bytes) };
+    throw new UnknownFile(`${file}: item ${index + 1} is not a string; ${ONE_A_LINE}`);
+  });
 }
 
-/** The commands in case files, command lists and transcripts, named as files, folders, globs or `-`. */
+async function collect(lines: AsyncIterable<Line>, file: string): Promise<Line[]> {
+  const all: Line[] = [];
+  let size = 0;
+  for await (const line of lines) {
+    size += line.bytes.length + 1;
+    if (size > bytesIn("text")) throw tooLarge(file, "text");
+    if (all.push(line) > MOST_LINES) throw new SetupError(`${file}: too large: over the limit of a million lines`);
+  }
+  return all;
+}
+
+/** A case file, a JSON array, a shell's history, or any text of one command a line. */
+function parseText(lines: Line[], file: string, opening: string, transcripts: TranscriptReader): Input[] {
+  const name = basename(file);
+  const isNamedHistory = /hist/i.test(name) && !/\.sh$/i.test(name);
+  const hasCases = lines.some(({ text }) => isTitle(text));
+  // Someone may well have typed `### note` at a prompt, or pasted a heredoc that holds one.
+  const isHistory = hasCases ? isNamedHistory && !/^\s*#(?!\d)/.test(opening) : isNamedHistory || hasStamps(lines);
+  const odd = isHistory ? undefined : lines.find(({ bytes }) => !isUtf8(bytes) || bytes.includes(0));
+  if (odd) throw new UnknownFile(notUtf8(`${file}:${odd.number}`).message);
+  const texts = lines.map(({ text }) => text);
+  if (!isHistory && (hasCases || texts.some((text) => /^\s*#>/.test(text)))) return parseCases(texts, file);
+  if (!isHistory && (/\.sh$/i.test(name) || opening.startsWith("#!"))) {
+    const code = lines.find(({ text }) => !/^\s*(#|$)/.test(text));
+    if (code) throw new UnknownFile(`${file}:${code.number}: expected a case's "### title"; a script is not read`);
+  }
+  const isArray = OPENS_ARRAY.test(opening);
+  // Text on standard input could be anyone's history.
+  const origin = isHistory || (file === displayName("-") && !isArray) ? "history" : "list";
+  const entries = isArray ? parseArray(lines, file) : parseHistory(lines, name);
+  const readable = entries.filter((entry) => entry.readable);
+  transcripts.skipped.unreadable += entries.length - readable.length;
+  return readable.map(({ command, line }) => ({ command, source: { file, line }, topic: topicOf(file), origin }));
+}
+
+/** A file is known by its first line of text, and by its name. */
+async function readFile(path: string, transcripts: TranscriptReader): Promise<Input[]> {
+  const [file, rest, head] = [displayName(path), readLines(path), [] as Line[]];
+  for (let next = await rest.next(); !next.done; next = await rest.next()) {
+    if (head.push(next.value) > MOST_LINES || next.value.text.trim() !== "") break;
+  }
+  const lines = (async function* () {
+    yield* head;
+    yield* rest;
+  })();
+  const opening = head.at(-1)?.text ?? "";
+  if (JSON_LINES.test(path) || OPENS_OBJECT.test(opening)) return readRows(lines, file, transcripts);
+  const inputs = parseText(await collect(lines, file), file, opening, transcripts);
+  if (inputs.length === 0) throw new UnknownFile(`${file}: no commands in it`);
+  return inputs;
+}
+
+/** The commands in case files, lists, histories and transcripts, named as files, folders, globs or `-`. */
 export async function readCorpus(args: string[]): Promise<Corpus> {
   const transcripts = new TranscriptReader();
   const lists: Input[][] = [];
-  const strays: SetupError[] = [];
-  for (const { path, named } of await expandPaths(args)) {
-    const before = transcripts.calls.length;
-    const read = await readFile(path, transcripts);
-    if (read instanceof SetupError) {
-      if (named) throw read;
-      strays.push(read);
-      continue;
+  const strays: { error: UnknownFile; hidden: boolean }[] = [];
+  for (const { path, named } of findFiles(args, COMMAND_FILES)) {
+    try {
+      lists.push(await readFile(path, transcripts));
+    } catch (error) {
+      if (named || !(error instanceof UnknownFile)) throw error;
+      strays.push({ error, hidden: /(^|\/)\.[^./]/.test(path) });
     }
-    const calls = transcripts.calls
-      .slice(before)
-      .map(({ command, source }): Input => ({ command, source, topic: "transcripts", origin: "transcript" }));
-    lists.push(read, calls);
   }
-  if (strays[0] && transcripts.calls.length === 0) throw strays[0];
+  for (const { error, hidden } of strays) {
+    if (!hidden && transcripts.calls.length === 0) throw error;
+    note(`skipped ${error.message}`);
+  }
   const all = lists.flat();
-  const long = all.find(({ command, origin }) => origin !== "transcript" && !fits("hook", command));
+  const long = all.find((input) => !isPrivate(input) && !fits("hook", input.command));
   if (long) throw new SetupError(`${long.source?.file}:${long.source?.line}: ${TOO_LONG}`);
-  const inputs = all.filter(({ command, origin }) => origin !== "transcript" || fits("hook", command));
+  const inputs = all.filter((input) => !isPrivate(input) || fits("hook", input.command));
   if (inputs.length === 0) throw new SetupError(`${args.map(displayName).join(", ")}: no commands found`);
   const { unreadable, unknown } = transcripts.skipped;
   return { inputs, skipped: unreadable + unknown + strays.length + all.length - inputs.length };

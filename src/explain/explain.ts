@@ -62,7 +62,7 @@ export async function explainCommand(rtk: Rtk, text: string, options: JudgeOptio
       ],
       options,
     ),
-    advise(asker, shape, fates, actual, frames),
+    advise(asker, shape, fates, frames),
   ]);
   return {
     result: result as Result,

@@ -1,38 +1,88 @@
-import { matches } from "../model/finders.js";
 import { layoutOf } from "../model/layout.js";
-import { type Edit, slice } from "../shell/edit.js";
-import type { Shape, Span } from "../shell/shape.js";
+import { type Edit, lastBefore, slice } from "../shell/edit.js";
+import type { Shape, SimpleCommand, Span } from "../shell/shape.js";
 
-/** Another way to write the whole command. With no caveat, bash reads it to the same effect. */
+/** Another way to write the whole command. With no caveat, bash and zsh read it to the same effect. */
 export interface Respelling {
   /** The causes that call for it. */
   causes: RegExp;
   title: string;
-  edits(shape: Shape): Edit[];
+  /** `stopped` are the commands that those causes keep from being rewritten. */
+  edits(shape: Shape, stopped: SimpleCommand[]): Edit[];
   caveat?: string;
 }
 
 const replace = ({ start, end }: Span, text: string): Edit => ({ start, end, text });
 
-function withoutBareBraces(shape: Shape): Edit[] {
-  const { bare } = layoutOf(shape);
-  const inWords = (pattern: RegExp): Span[] =>
-    shape.tokens.flatMap((token) => (token.kind === "word" ? matches(bare, pattern, token) : []));
-  return [
-    ...inWords(/(?<!\$)\$\{[A-Za-z_]\w*\}(?![\w[{])/g).map((span) =>
-      replace(span, slice(shape.text, span).replace(/[{}]/g, "")),
-    ),
-    // With no comma or `..`, bash expands nothing in these braces, so quotes change nothing.
-    ...inWords(/(?<!\{[^}]*|\$)\{[A-Za-z0-9-]*\}/g).map((span) => replace(span, `'${slice(shape.text, span)}'`)),
-  ];
+/** `${NAME}` with the plain text after it, or braces in which no shell expands anything. */
+const BARE_BRACES = /(?<!\$)\$\{([A-Za-z_]\w*)\}([\w:][\w:./-]*)?(?![^./"'$-])|(?<!\$)\{[A-Za-z0-9-]*\}/g;
+
+function withoutBareBraces(shape: Shape, stopped: SimpleCommand[]): Edit[] {
+  const { bare, lines } = layoutOf(shape);
+  const blocked = new Set(stopped.map(({ start }) => lastBefore(lines, start + 1)));
+  const words = [...blocked].flatMap((line) => line?.tokens.filter(({ kind }) => kind === "word") ?? []);
+  return words.flatMap((word) => {
+    // Inside a brace list, `{b,${C}}_old`, the text after a variable is not the text beside it.
+    const source = slice(shape.text, word);
+    if (/[{}]/.test(slice(bare, word).replace(/\$?\{[\w-]*\}/g, ""))) return [];
+    return [...source.matchAll(BARE_BRACES)]
+      .filter(({ index }) => bare[word.start + index] !== "_")
+      .map(({ 0: all, 1: name, 2: next, index }) => {
+        // Quotes end the name: `$REV:app` would be a modifier to zsh, and `$Ax` another variable.
+        const text = name ? `$${name}${next ? `"${next}"` : ""}` : `'${all}'`;
+        return { start: word.start + index, end: word.start + index + all.length, text };
+      });
+  });
 }
+
+/** Starts of commands that RTK may know under another spelling. */
+const NEAR_SPELLINGS: [from: RegExp, to: string, caveat?: string][] = [
+  [/^(npm|pnpm) t(?:est)?(?= |$)/, "$1 run test"],
+  [/^npm (start|stop)(?= |$)/, "npm run $1", "it needs a script of that name in package.json"],
+  [/^(npm|pnpm|bun) i(?= |$)/, "$1 install"],
+  [/^cargo b(?= |$)/, "cargo build"],
+  [/^cargo c(?= |$)/, "cargo check"],
+  [/^cargo t(?= |$)/, "cargo test"],
+  [/^docker-compose(?= )/, "docker compose", "it runs Docker's Compose plugin, not the program docker-compose"],
+  [/^docker container (?:ls|list|ps)(?= |$)/, "docker ps"],
+  [/^docker image (?:ls|list)(?= |$)/, "docker images"],
+  [/^docker container (logs|exec|run)(?= |$)/, "docker $1"],
+  [/^egrep(?= )/, "grep -E"],
+  [/^fgrep(?= )/, "grep -F"],
+  [/^(head|tail) (?:-n ?|--lines[= ])(\d+)(?= [^-]\S*$)/, "$1 -$2"],
+  [/^(head|tail)(?= [\w./][\w./-]*$)/, "$1 -10"],
+];
+
+const nearSpelling = ([
+  from,
+  to,
+  caveat = "the program gets other words, of the same meaning",
+]: (typeof NEAR_SPELLINGS)[number]): Respelling => ({
+  causes: /^(no-rule|option)$/,
+  title: "Use the spelling that RTK knows",
+  caveat,
+  edits: (shape, stopped) =>
+    stopped.flatMap((command) => {
+      const start = command.words[0]?.start ?? command.start;
+      const typed = shape.text.slice(start, command.words.at(-1)?.end);
+      const span = { start, end: start + typed.length };
+      return from.test(typed) && !bindsNames(shape) ? [replace(span, typed.replace(from, to))] : [];
+    }),
+});
+
+/** A function, an alias or a shell option of its own can give any word another meaning. */
+const bindsNames = ({ constructs, commands }: Shape): boolean =>
+  constructs.some(({ kind }) => kind === "function") ||
+  commands.some(({ words }) => /^(alias|unalias|shopt|setopt|unsetopt|hash)$/.test(words[0]?.text ?? ""));
 
 const withoutComments = ({ tokens }: Shape): Edit[] =>
   tokens.flatMap(({ kind, end }, index) =>
     kind === "comment" ? [{ start: tokens[index - 1]?.end ?? 0, end, text: "" }] : [],
   );
 
-function onOneLine({ tokens }: Shape): Edit[] {
+function onOneLine(shape: Shape): Edit[] {
+  const { tokens } = shape;
+  if (bindsNames(shape)) return [];
   if (tokens.some(({ kind }) => !/^(word|assignment|redirect|target|operator|newline)$/.test(kind))) return [];
   return tokens.flatMap((token, index) => {
     const previous = tokens[index - 1];
@@ -73,4 +123,5 @@ export const RESPELLINGS: Respelling[] = [
         return lines ? [replace(command, `head -n ${lines}`)] : [];
       }),
   },
+  ...NEAR_SPELLINGS.map(nearSpelling),
 ];

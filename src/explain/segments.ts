@@ -31,9 +31,9 @@ export const suspect = (
 ): Suspicion => ({
   command,
   own: ownReason(shape, command, frames, rtk.config?.prefixes ?? []),
-  obstacles: obstaclesTo(shape, command, prediction, frames, rtk.control).map((obstacle) =>
-    obstacleReason(shape, obstacle),
-  ),
+  obstacles: obstaclesTo(shape, [command], prediction, frames, rtk.control)
+    .flat()
+    .map((obstacle) => obstacleReason(shape, obstacle)),
 });
 
 /** For a command that RTK rewrites on its own, and that no measured trait blocks. */

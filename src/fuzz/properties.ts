@@ -1,8 +1,7 @@
 import type { Asker } from "../answers/asker.js";
 import { compareCommands } from "../compare/compare.js";
 import { accept, judge } from "../compare/judge.js";
-import type { Result } from "../compare/result.js";
-import { isBreak } from "../compare/result.js";
+import { isBreak, type Result } from "../compare/result.js";
 import { findBreaks } from "../compare/same-program/index.js";
 import { agree, voicesOf, withAskedFrames } from "../compare/voices.js";
 import { REFERENCE_RULE, type Rule } from "../handbook/rule.js";
@@ -37,7 +36,7 @@ export async function lookAtRewrites(bench: Bench, commands: string[]): Promise<
     const actual = answers[index] as Answer;
     const rewrite = textOf(actual);
     const faults = [
-      ...(rewrite === null ? [] : findBreaks(shape, classify(rewrite), classify, asker.rtk.config?.prefixes)),
+      ...(rewrite === null ? [] : findBreaks(shape, classify(rewrite), classify, asker.rtk.config)),
       ...(changes?.[index]?.faults ?? []),
     ];
     return {

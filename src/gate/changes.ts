@@ -5,6 +5,7 @@ import { findBreaks } from "../compare/same-program/index.js";
 import { agree } from "../compare/voices.js";
 import type { Input } from "../corpus/input.js";
 import { type Reply, textOf } from "../rtk/reply.js";
+import type { RtkConfig } from "../rtk/rtk-config.js";
 import type { Classify } from "../shell/classify.js";
 import type { Recorded } from "./lock.js";
 
@@ -55,13 +56,13 @@ export interface BreakGroup {
   changes: Change[];
 }
 
-export function groupBreaks(changes: Change[], classify: Classify, wrappers?: string[]): BreakGroup[] {
+export function groupBreaks(changes: Change[], classify: Classify, config?: RtkConfig | null): BreakGroup[] {
   const entries = changes.flatMap((change) => {
     const shape = classify(change.command);
     const [old = [], now = []] = [change.before, change.after].map((text) =>
       text === null
         ? []
-        : findBreaks(shape, classify(text), classify, wrappers)
+        : findBreaks(shape, classify(text), classify, config)
             .filter(isBreak)
             .map(({ cause }) => cause),
     );

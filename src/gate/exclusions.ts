@@ -1,8 +1,8 @@
 import { shortestFirst } from "../base/lists.js";
+import { readVocabulary } from "../corpus/vocabulary.js";
 import type { Rtk } from "../rtk/open.js";
 import type { RtkConfig } from "../rtk/rtk-config.js";
 import { openWithExclusions } from "../rtk/variant.js";
-import { readVocabulary } from "./vocabulary.js";
 
 export interface ExclusionReport {
   pattern: string;

@@ -1,15 +1,15 @@
 import { type Asker, askerFor, type OnProgress } from "../answers/asker.js";
 import { chunks } from "../base/lists.js";
 import { distinct, type Entry, howToAsk } from "../compare/distinct.js";
-import type { Input } from "../corpus/input.js";
+import { type Input, isPrivate } from "../corpus/input.js";
 import { builtInCases } from "../corpus/read.js";
+import { vocabularyInputs } from "../corpus/vocabulary.js";
 import type { Rtk } from "../rtk/open.js";
 import type { Answer, Evidence } from "../rtk/reply.js";
 import type { Shape } from "../shell/shape.js";
 import { type Behaviour, groupChanges } from "./behaviours.js";
 import { type Change, changeOf, checkChangeOf } from "./changes.js";
 import type { Lock, Recorded } from "./lock.js";
-import { vocabularyInputs } from "./vocabulary.js";
 
 export interface GateOptions {
   exact?: boolean;
@@ -125,7 +125,7 @@ export async function compareReleases(
 
 /**
  * Asks about the lock's commands and the `added` ones, inferring nothing, and compares with the lock.
- * A transcript's commands are left out, since the answers may be stored.
+ * Private commands are left out, since the answers may be stored.
  */
 export async function replayLock(
   lock: Lock | null,
@@ -145,7 +145,7 @@ export async function replayLock(
       origin: isCase.has(command) ? "case" : "generated",
     }),
   );
-  const entries = distinct([...locked, ...added.filter(({ origin }) => origin !== "transcript")]).map((entry) => ({
+  const entries = distinct([...locked, ...added.filter((input) => !isPrivate(input))]).map((entry) => ({
     ...entry,
     inferable: false,
   }));

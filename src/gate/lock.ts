@@ -1,10 +1,10 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import * as v from "valibot";
-import writeFileAtomic from "write-file-atomic";
-import { describeError, onFile, SetupError } from "../base/errors.js";
+import { describeError, SetupError } from "../base/errors.js";
 import { byText } from "../base/lists.js";
-import { readText } from "../base/text-file.js";
+import { readBytes, readText } from "../base/text-file.js";
 import { validate } from "../base/validate.js";
+import { writeFiles } from "../base/write-files.js";
 import { inertJson } from "../report/inert.js";
 import type { Rtk } from "../rtk/open.js";
 import { type Reply, sameReply, textOf } from "../rtk/reply.js";
@@ -75,7 +75,7 @@ export function parseLock(text: string, path: string): Lock {
 export function readLock(path: string): Lock {
   if (!existsSync(path))
     throw new SetupError(`${path}: no lock file; write one with gate --update, or compare with --from`);
-  return parseLock(readText(path), path);
+  return parseLock(readText(path, "data"), path);
 }
 
 /** Answers under another config or agent differ for reasons that have nothing to do with the release. */
@@ -108,8 +108,5 @@ export function formatLock({ version, sha256, agent, config }: Rtk, answers: Rec
   return `${head.slice(0, -2)},\n  "answers": [\n    ${rows.join(",\n    ")}\n  ]\n}\n`;
 }
 
-export function writeLock(path: string, text: string): void {
-  onFile(path, () => {
-    if (!existsSync(path) || readFileSync(path, "utf8") !== text) writeFileAtomic.sync(path, text);
-  });
-}
+export const writeLock = (path: string, after: string): void =>
+  writeFiles([{ path, before: existsSync(path) ? readBytes(path, "data").toString() : null, after }]);

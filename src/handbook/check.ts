@@ -1,10 +1,11 @@
 import { sha256 } from "../base/digest.js";
 import { SetupError } from "../base/errors.js";
 import { groupBy } from "../base/lists.js";
+import { realPath } from "../base/paths.js";
 import { readText } from "../base/text-file.js";
+import type { FileChange } from "../base/write-files.js";
 import type { HandbookFile } from "../config/settings.js";
 import type { Rtk } from "../rtk/open.js";
-import { realPath } from "./checksums.js";
 import { readCopies } from "./document.js";
 import { DEFAULT_LABEL } from "./find.js";
 import { type Omission, omissionsOf } from "./omissions.js";
@@ -12,7 +13,6 @@ import { changesBetween, type Document, isOverBudget, loadDocuments, mendDocumen
 import { benchFor, type Hook } from "./probe.js";
 import { type Mention, otherVersions, strayBullets } from "./surroundings.js";
 import { type Claim, isFalse, verifySentences } from "./verify.js";
-import type { Change } from "./write.js";
 
 export interface Place {
   file: string;
@@ -32,7 +32,7 @@ export interface HandbookReport {
   otherVersions: (Mention & Place)[];
   strayBullets: (Mention & Place & { handbook: string })[];
   /** What `--write` would change, or has changed. */
-  changes: Change[];
+  changes: FileChange[];
   /** Why `--write` would refuse. */
   refusal: string | null;
 }
@@ -45,7 +45,7 @@ async function inspect(rtk: Subject, documents: Document[], label = DEFAULT_LABE
     copies.map((copy) => ({ ...copy, place: { file: path, line: copy.line } })),
   );
   const textOf = (path: string): string =>
-    documents.find((document) => realPath(document.path) === realPath(path))?.text ?? readText(path);
+    documents.find((document) => realPath(document.path) === realPath(path))?.text ?? readText(path, "document");
   const strays = documents.flatMap(({ path, text, verbatimIn }) =>
     verbatimIn.flatMap((handbook) =>
       strayBullets(text, textOf(handbook)).map((stray) => ({ file: path, ...stray, handbook })),

@@ -1,5 +1,6 @@
+import { readExact } from "../base/text-file.js";
 import type { Settings } from "../config/settings.js";
-import { readCopies, readExact } from "./document.js";
+import { readCopies } from "./document.js";
 import { REFERENCE_RULE, type Rule } from "./rule.js";
 import { ruleOf } from "./rule-of.js";
 

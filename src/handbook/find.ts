@@ -13,7 +13,7 @@ export interface Copy extends Span {
 
 type Piece = Span & { breaks?: boolean };
 
-const MARKS = "[*_]{0,3}(?:</(?:b|strong)>)?";
+const CLOSING_MARKS = String.raw`(?:\x60(?![\w$<>&|])|\]\([^)\n]*\))?[*_]{0,3}(?:</(?:b|strong|code|a)>){0,2}`;
 const BULLET = /^(?:[-*+•]|\d{1,3}[.)])\s+/;
 const OTHER_BLOCK = /^(?:#{1,6}\s|```|~~~|>\s|<\/?[a-z!][^(]*>|[-=*_]{3,}\s*$|\|.*\|\s*$)/;
 /** What starts every line of a block quote or of a comment in code. */
@@ -21,10 +21,23 @@ const MARGIN = /^\ufeff?[ \t]*(?:(?:>[ \t]*)+|(?:#|\/\/+|--)(?=\s|$)[ \t]*)?/;
 const LONGEST_EXAMPLE = 200;
 const CLOSING_TAG = /<\/(?:p|li|td|div|dd)>|-->/;
 
+/** Emphasis, the marks of a code span, the two ends of a link, and inline HTML. */
+const MARKUP = String.raw`(?:[*_\x60[]|\](?:\([^)\n]{0,500}\)|\[[^\]\n]{0,100}\])?|</?[a-z][^<>\n]{0,500}>){0,8}`;
+
 function labelPattern(label: string): RegExp {
-  const [, words = "", colon] = /^(.*?)\s*(:?)$/s.exec(label.trim()) ?? [];
-  const spelled = words.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&").replace(/\s+/g, "\\s[\\s>#/]*");
-  return new RegExp(`(?<![a-z\\d])${spelled}${MARKS}${colon ? "[ \\u00a0]?:" : "(?![a-z\\d]):?"}${MARKS}`, "gi");
+  const [, words = "", colon] = /^(.*?)\s*(:?)$/s.exec(label.trim().replaceAll("`", "")) ?? [];
+  const blank = `${MARKUP}(?:\\s|&nbsp;)[\\s>#/]*${MARKUP}`;
+  const spelled = words.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&").replace(/\s+/g, () => blank);
+  const end = colon ? `${MARKUP}[ \\u00a0]?:` : `(?![a-z\\d])(?:${MARKUP}:)?`;
+  return new RegExp(`(?<![a-z\\d])${spelled}${end}${CLOSING_MARKS}`, "gi");
+}
+
+/** A label in quotes of its own is a mention of the line, unless a sentence follows it at the start of a line. */
+function isMention(text: string, { 0: label, index }: RegExpExecArray): boolean {
+  const after = text.slice(index + label.length, index + label.length + LONGEST_EXAMPLE);
+  if (text[index - 1] === "`" && label.endsWith("`"))
+    return !/^[\s>*+\d.-]*`$/.test(text.slice(startOfLine(text, index), index)) || !/^.*rewrit/i.test(after);
+  return /["'“‘]/.test(text.charAt(index - 1)) && /^["'”’]/.test(after);
 }
 
 export const startOfLine = (text: string, at: number): number =>
@@ -86,15 +99,12 @@ function piecesAfter(text: string, from: number, limit: number, lead: string): P
 
 /** Every copy of the line in a text, found by its label. */
 export function findCopies(text: string, label = DEFAULT_LABEL): Copy[] {
-  // A label in quotes of its own is a mention of the line, not a copy.
-  const labels = [...text.matchAll(labelPattern(label))].filter(
-    ({ 0: found, index }) =>
-      !(/[`"'“‘]/.test(text.charAt(index - 1)) && /[`"'”’]/.test(text.charAt(index + found.length))),
-  );
+  const labels = [...text.matchAll(labelPattern(label))].filter((match) => !isMention(text, match));
   let line = 1;
   return labels.map(({ 0: found, index: start }, nth) => {
     line += text.slice(labels[nth - 1]?.index ?? 0, start).match(/\r\n?|\n/g)?.length ?? 0;
-    const lead = text.slice(startOfLine(text, start), start);
+    // The label may close a code span that opens just ahead of it.
+    const lead = text.slice(startOfLine(text, start), start) + found.replace(/[^`]/g, "");
     const body = flatten(text, piecesAfter(text, start + found.length, labels[nth + 1]?.index ?? text.length, lead));
     return { start, end: body.origins[body.text.length - 1]?.end ?? start + found.length, line, body };
   });

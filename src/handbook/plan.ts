@@ -1,11 +1,12 @@
+import { requireChecksum, withChecksum } from "../base/checksums.js";
 import { SetupError } from "../base/errors.js";
+import { realPath } from "../base/paths.js";
+import { readExact } from "../base/text-file.js";
+import type { FileChange } from "../base/write-files.js";
 import type { HandbookFile } from "../config/settings.js";
-import { realPath, requireChecksum, withChecksum } from "./checksums.js";
-import { readExact } from "./document.js";
 import { mendText } from "./mend.js";
 import type { Bench } from "./probe.js";
 import { LENGTHS } from "./wording.js";
-import type { Change } from "./write.js";
 
 /** A file with its text. One that was named twice, or through a link, is one document with all its demands. */
 export interface Document {
@@ -28,7 +29,7 @@ export function loadDocuments(files: HandbookFile[]): Document[] {
     };
     documents.set(realPath(path), document);
     document.maxBytes = Math.min(document.maxBytes, maxBytes);
-    if (checksums) requireChecksum(checksums, path);
+    if (checksums) requireChecksum(checksums, path, document.text);
     if (checksums) document.checksums.push(checksums);
     if (verbatimIn) document.verbatimIn.push(verbatimIn);
   }
@@ -54,9 +55,9 @@ export async function mendDocuments(bench: Bench, documents: Document[], label?:
 }
 
 /** The files that differ between two states of the documents, then their checksum files. */
-export function changesBetween(documents: Document[], mended: Document[]): Change[] {
-  const changes: Change[] = [];
-  const sumFiles = new Map<string, Change>();
+export function changesBetween(documents: Document[], mended: Document[]): FileChange[] {
+  const changes: FileChange[] = [];
+  const sumFiles = new Map<string, FileChange & { after: string }>();
   for (const [index, { path, text, checksums }] of mended.entries()) {
     const before = documents[index]?.text ?? text;
     if (before === text) continue;

@@ -2,7 +2,7 @@ import { slice } from "../shell/edit.js";
 import type { Span } from "../shell/shape.js";
 import type { Clause, Context } from "./grammar/predicate.js";
 import { readClauses } from "./grammar/sentence.js";
-import { BRACKETS, lettersOf, QUOTED, type Token, tokenize } from "./grammar/tokens.js";
+import { BRACKETS, lettersOf, type Phrase, QUOTED, tokenize } from "./grammar/tokens.js";
 import { describe, isOnPipelines, type Statement } from "./statement.js";
 
 /** What `--write` replaces as one: a sentence, or a part between semicolons that stands by itself. */
@@ -35,7 +35,7 @@ function splitSentences(text: string): Span[] {
 }
 
 // "The last command" need not be a pipeline's, but "a final grep" is.
-const mentionsPipe = (tokens: Token[]): boolean =>
+const mentionsPipe = (tokens: Phrase[]): boolean =>
   /z.*g|g.*z/.test(lettersOf(tokens)) ||
   tokens.some(
     ({ letter, text, inner }) =>
@@ -43,7 +43,7 @@ const mentionsPipe = (tokens: Token[]): boolean =>
   );
 
 /** What a sentence may take from the one before it. */
-function contextOf(tokens: Token[], before: Clause | undefined): Context {
+function contextOf(tokens: Phrase[], before: Clause | undefined): Context {
   const letters = lettersOf(tokens);
   // "gh is not." leans on the sentence before, but "Never gh." may be policy.
   const leans = /[bu]|^-/.test(letters) && !/[vl]|^_*e/.test(letters);
@@ -52,12 +52,12 @@ function contextOf(tokens: Token[], before: Clause | undefined): Context {
   return { previous: leans ? before : undefined, piped: mentionsPipe(tokens) || staysOnPipes };
 }
 
-const extentOf = (tokens: Token[]): Span => ({
+const extentOf = (tokens: Phrase[]): Span => ({
   start: Math.min(...tokens.map(({ start }) => start)),
   end: Math.max(...tokens.map(({ end }) => end)),
 });
 
-function readSpan(text: string, span: Span, tokens: Token[], context: Context): [Sentence, Clause | undefined] {
+function readSpan(text: string, span: Span, tokens: Phrase[], context: Context): [Sentence, Clause | undefined] {
   const { parts, last } = readClauses(tokens, context);
   const whole = slice(text, span);
   const statements = parts.flatMap((part) => (Array.isArray(part) ? [] : [part]));
@@ -66,7 +66,7 @@ function readSpan(text: string, span: Span, tokens: Token[], context: Context): 
 }
 
 /** After a semicolon: "gh is not", an example, or more on the same pipelines. */
-function goesWith(before: Sentence, next: Sentence, tokens: Token[]): boolean {
+function goesWith(before: Sentence, next: Sentence, tokens: Phrase[]): boolean {
   if (!before.text.endsWith(";") || before.statements.length === 0 || next.statements.length === 0) return false;
   const bothOnPipelines = [before, next].every(({ statements }) => statements.some(isOnPipelines));
   return (

@@ -2,7 +2,8 @@ import type { Frames } from "../rtk/frames.js";
 import { type Expectation, rewriteOf, UNCHANGED } from "../rtk/reply.js";
 import { applyEdits, type Edit, slice } from "../shell/edit.js";
 import type { Pipeline, Shape, SimpleCommand, Stage } from "../shell/shape.js";
-import { programName } from "../shell/word.js";
+import { programName, unquote } from "../shell/word.js";
+import { isTransparentWrapper } from "../shell/wrappers.js";
 import type { Effect, PipelineRule, Rule } from "./rule.js";
 
 /** Whether a stage is one of the programs that a line lists. A string says why the line does not settle it. */
@@ -11,23 +12,21 @@ type Match = boolean | string;
 /** The stage's new text, or why the line does not settle it. */
 type Step = Edit | string;
 
-const WRAPPERS = new Set("timeout time nice nohup env sudo command exec builtin noglob nocorrect stdbuf".split(" "));
-
 /** Options that make a program more than a filter of its input: it follows a file, or reads its patterns from one. */
 const OTHER_JOB = new Map([
-  ["tail", /^["']?(-\w*[fF]|--f)/],
-  ["grep", /^["']?(-\w*f|--file\b(?!-))/],
-  ["rg", /^["']?(-\w*f|--file\b(?!-))/],
+  ["tail", /^(-\w*[fF]|--f)/],
+  ["grep", /^(-\w*f|--file\b(?!-))/],
+  ["rg", /^(-\w*f|--file\b(?!-))/],
 ]);
 
 function isOneOf(stage: Stage, programs: readonly string[]): Match {
   if (stage.kind !== "simple") return false;
   const first = stage.words[0]?.text ?? "";
   if (programs.includes(first) && stage.assignments.length === 0) {
-    const option = stage.words.find(({ text }) => OTHER_JOB.get(first)?.test(text));
+    const option = stage.words.find(({ text }) => OTHER_JOB.get(first)?.test(unquote(text)));
     return option ? `the line does not say whether ${first} ${option.text.slice(0, 20)} counts as ${first}` : true;
   }
-  const candidates = WRAPPERS.has(programName(first)) ? stage.words : stage.words.slice(0, 1);
+  const candidates = isTransparentWrapper(first) ? stage.words : stage.words.slice(0, 1);
   const hidden = candidates.map(({ text }) => programName(text)).find((name) => programs.includes(name));
   return hidden ? `the line does not say whether ${hidden} counts behind a path, quote, variable or wrapper` : false;
 }
@@ -67,16 +66,23 @@ function pipelineSteps(pipeline: Pipeline, rule: PipelineRule | null, source: st
   ];
 }
 
-const isHidden = (rule: Rule, { parent }: Pipeline): boolean =>
-  parent !== null && (rule.effects[parent.kind] === "hides" || isHidden(rule, parent.pipeline));
+/** The compound commands whose inside the line says is not rewritten. Pipelines come outermost first. */
+function hiddenCompounds(rule: Rule, { pipelines }: Shape): Set<Stage | null> {
+  const hidden = new Set<Stage | null>();
+  for (const { stages, parent } of pipelines)
+    for (const stage of stages)
+      if (stage.kind !== "simple" && (hidden.has(parent) || rule.effects[stage.kind] === "hides")) hidden.add(stage);
+  return hidden;
+}
 
 /** What a fair reader of the line expects, segment by segment. */
 export function expectByRule(rule: Rule, shape: Shape, frames: Frames): Expectation {
   if (shape.error) return { kind: "unsure", reason: `not valid bash: ${shape.error.message}` };
   const having = (effect: Effect) => shape.constructs.find(({ kind }) => rule.effects[kind] === effect);
   if (having("blocks")) return UNCHANGED;
+  const hidden = hiddenCompounds(rule, shape);
   const steps = shape.pipelines.flatMap((pipeline) =>
-    isHidden(rule, pipeline) ? [] : pipelineSteps(pipeline, rule.pipeline, shape.text, frames),
+    hidden.has(pipeline.parent) ? [] : pipelineSteps(pipeline, rule.pipeline, shape.text, frames),
   );
   const joined = steps.length > 0 && (having("joins") ?? having("leads"));
   const reason = joined

@@ -1,9 +1,9 @@
 import { resolve } from "node:path";
 import { SetupError } from "../base/errors.js";
+import { realPath } from "../base/paths.js";
+import { readExact } from "../base/text-file.js";
 import type { HandbookFile, Settings } from "../config/settings.js";
 import { checkHandbook, checkLine, type HandbookReport } from "../handbook/check.js";
-import { realPath } from "../handbook/checksums.js";
-import { readExact } from "../handbook/document.js";
 import { generateLine } from "../handbook/line.js";
 import type { Rtk } from "../rtk/open.js";
 import { DEFAULT_MAX_BYTES } from "./handler.js";

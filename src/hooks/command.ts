@@ -1,15 +1,29 @@
 import { join, relative, resolve } from "node:path";
 import { SetupError } from "../base/errors.js";
-import { quote } from "../shell/edit.js";
+import { plainQuote } from "../shell/edit.js";
 import type { HookName } from "./handler.js";
 import type { Target } from "./target.js";
 
 /** Every subagent's hook starts here. It is a stored format: commands in users' settings call it. */
 export const LAUNCHER_NAME = "run.sh";
 
-export const LAUNCHER = `# Written by \`rtk-conform hook install\`. Runs a hook of Claude Code: sh run.sh HOOK [FLAGS].
-here=\${0%/*}
+const PATH_WITHOUT_PROJECT = `
+# These hooks fire in every project, so no program is taken from one: PATH loses its relative and project folders.
+project=\${CLAUDE_PROJECT_DIR:-$PWD} kept=
+case $HOME/ in "\${project%/}"/*) project=/dev/null ;; esac
+set -f; IFS=:
+for entry in $PATH; do
+  case $entry/ in "\${project%/}"/* | */node_modules/*) ;; /?*) kept=\${kept:+$kept:}$entry ;; esac
+done
+unset IFS
+export PATH="\${kept:-/usr/bin:/bin}"
+`;
 
+export const launcherFor = ({
+  userLevel,
+}: Target): string => `# Written by \`rtk-conform hook install\`. Runs a hook of Claude Code: sh run.sh HOOK [FLAGS].
+here=\${0%/*}
+${userLevel ? PATH_WITHOUT_PROJECT : ""}
 # Where Node and rtk-conform are on this machine. A clone has no such file, and either may be gone.
 node= package=
 [ -r "$here/local" ] && { read -r node; read -r package; } < "$here/local"
@@ -17,11 +31,16 @@ node= package=
 
 # Only the audit needs the package. Without it, the copy beside this file logs that.
 if [ "$1" = subagent-stop ]; then
-  for main in "$package" "$CLAUDE_PROJECT_DIR/node_modules/rtk-conform/dist/cli/main.js"; do
-    [ -f "$main" ] && exec "$node" "$main" hook "$@"
+  for main in "$package"${userLevel ? "" : ' "$CLAUDE_PROJECT_DIR/node_modules/rtk-conform/dist/cli/main.js"'}; do
+    case $main in *\\\\*) ;; *) [ -f "$main" ] && exec "$node" "$main" hook "$@" ;; esac
   done
   command -v rtk-conform > /dev/null && exec rtk-conform hook "$@"
 fi
+
+# Node loads no module whose real path holds a backslash. From such a folder it gets the handler as text.
+case $(CDPATH= cd -P "$here" && pwd) in
+  *\\\\*) exec "$node" --input-type=module -e "$(command -p cat "$here/hook.mjs")" - "$@" ;;
+esac
 exec "$node" "$here/hook.mjs" "$@"
 `;
 
@@ -30,9 +49,8 @@ export type Argument = string | { path: string };
 
 /** One word for `sh`, which unlike bash has no way to spell a control character. */
 export function shellWord(text: string): string {
-  const word = quote(text);
-  if (word.startsWith("$")) throw new SetupError(`${text}: a hook cannot run from a path with a control character`);
-  return word;
+  if (/\p{Cc}/u.test(text)) throw new SetupError(`${text}: a hook cannot run from a path with a control character`);
+  return plainQuote(text);
 }
 
 /**
@@ -40,7 +58,7 @@ export function shellWord(text: string): string {
  * `|| true` is for a launcher that is gone: `sh` then exits 2, which would replace a subagent's report.
  */
 export function hookCommand(
-  { folder, project }: Target,
+  { folder, project, userLevel }: Target,
   hook: HookName,
   flags: Record<string, Argument | undefined>,
 ): string {
@@ -53,11 +71,16 @@ export function hookCommand(
     value === undefined ? [] : [`--${name}`, word(value)],
   );
   const root = project === null ? "" : `root=\${CLAUDE_PROJECT_DIR:-${shellWord(project)}}; `;
-  return `${root}sh ${[word({ path: join(folder, LAUNCHER_NAME) }), hook, ...options].join(" ")} || true`;
+  return `${root}${userLevel ? "/bin/sh" : "sh"} ${[word({ path: join(folder, LAUNCHER_NAME) }), hook, ...options].join(" ")} || true`;
 }
 
 export const isOurCommand = (command: string): boolean =>
   /\/rtk-conform[^/]*\/run\.sh'? subagent-(start|stop)\b/.test(command);
+
+/** A stop hook that is told this takes no program from the project in which it fires. */
+export const USER_SCOPE = { scope: "user" };
+
+export const hasUserScope = (command: string): boolean => / --scope user\b/.test(command);
 
 /** The project's own path serves only a run by hand, so a clone elsewhere has nothing to change. */
 export function isSameCommand(a: string, b: string): boolean {

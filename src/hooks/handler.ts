@@ -9,11 +9,18 @@ export const DEFAULT_MAX_BYTES = 3500;
 export const LOG_CAP_BYTES = 4 << 20;
 /** Claude Code kills a hook after this long. An audit gives up a second sooner, and says so in the log. */
 export const TIMEOUT_SECONDS = 5;
+const CLEAN_UP_MS = 400;
 const MAX_PAYLOAD_BYTES = 16 << 20;
 
 export type Flags = Map<string, string>;
 type Payload = Record<string, unknown>;
-type Finish = (outcome: Outcome) => never;
+
+export interface AuditJob {
+  transcript: string;
+  flags: Flags;
+  /** As `Date.now()` counts. */
+  deadline: number;
+}
 
 export function stateFolder(): string {
   const configured = process.env.XDG_STATE_HOME;
@@ -57,26 +64,32 @@ async function start(payload: Payload, flags: Flags): Promise<Outcome> {
   return { outcome: "delivered" };
 }
 
-async function stop(payload: Payload, flags: Flags, finish: Finish): Promise<Outcome> {
+async function stop(payload: Payload, flags: Flags): Promise<Outcome> {
   const { agent_type: type, agent_transcript_path: transcript } = payload;
   if (type === "" || typeof transcript !== "string" || sizeOfFile(transcript) === undefined) return skipped("internal");
-  // A project's copy of this file has no package around it.
-  if (import.meta.url.endsWith(".mjs")) return failed("not-installed");
+  // The installed copy of this file has no package around it.
+  if (!import.meta.url.endsWith("/handler.js")) return failed("not-installed");
+  // The audit has a thread of its own, so that no computation can keep this one past its time.
+  const { Worker } = await import("node:worker_threads");
+  const left = (TIMEOUT_SECONDS - 1 - process.uptime()) * 1000;
+  const job: AuditJob = { transcript, flags, deadline: Date.now() + left - CLEAN_UP_MS };
+  const worker = new Worker(new URL("./subagent-audit.js", import.meta.url), { workerData: job });
   let counts: Counts | undefined;
-  const giveUp = (reason: string) => () => finish({ ...failed(reason), counts });
-  setTimeout(giveUp("timeout"), (TIMEOUT_SECONDS - 1 - process.uptime()) * 1000);
-  process.on("SIGTERM", giveUp("timeout")).on("uncaughtException", giveUp("fault"));
-  try {
-    for await (counts of (await import("./subagent-audit.js")).auditSubagent(transcript, flags));
-    return { outcome: "audited", counts };
-  } catch (error) {
-    return { ...failed((error as Error).name === "SetupError" ? "bad-setup" : "fault"), counts };
-  }
+  worker.on("message", (message: Counts) => {
+    counts = message;
+  });
+  return new Promise((resolve) => {
+    const giveUp = (reason: string): void => resolve({ ...failed(reason), counts });
+    setTimeout(giveUp, left, "timeout");
+    process.on("SIGTERM", () => giveUp("timeout"));
+    worker.on("error", ({ name }) => giveUp(name === "SetupError" ? "bad-setup" : "fault"));
+    worker.on("exit", (code) => (code === 0 ? resolve({ outcome: "audited", counts }) : giveUp("timeout")));
+  });
 }
 
 const HOOKS = {
   "subagent-start": { event: "SubagentStart", flags: ["block", "max-bytes"], handle: start },
-  "subagent-stop": { event: "SubagentStop", flags: ["rtk", "rtk-config"], handle: stop },
+  "subagent-stop": { event: "SubagentStop", flags: ["rtk", "rtk-config", "scope"], handle: stop },
 } as const;
 
 export type HookName = keyof typeof HOOKS;
@@ -113,7 +126,7 @@ export async function runHook(name: HookName, args: string[]): Promise<never> {
   const { event, flags: names, handle } = HOOKS[name];
   const isOff = process.env.RTK_CONFORM_HOOKS === "off";
   const payload = isOff ? {} : readPayload();
-  const finish: Finish = (outcome) => {
+  const finish = (outcome: Outcome): never => {
     const label = (value: unknown): string | null => (typeof value === "string" ? value.slice(0, 200) : null);
     const agent = { agent_type: label(payload.agent_type), agent_id: label(payload.agent_id) };
     try {
@@ -133,5 +146,5 @@ export async function runHook(name: HookName, args: string[]): Promise<never> {
   if (typeof payload.agent_type !== "string" || (payload.hook_event_name ?? event) !== event)
     return finish(failed("bad-payload"));
   const flags = parseFlags(args, names);
-  return finish(flags ? await handle(payload, flags, finish).catch(() => failed("fault")) : failed("bad-flag"));
+  return finish(flags ? await handle(payload, flags).catch(() => failed("fault")) : failed("bad-flag"));
 }

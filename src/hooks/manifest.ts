@@ -1,7 +1,8 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import * as v from "valibot";
-import { onFile, SetupError } from "../base/errors.js";
+import { SetupError } from "../base/errors.js";
+import { readBytes } from "../base/text-file.js";
 import { LAUNCHER_NAME } from "./command.js";
 import { CONTAINERS } from "./settings.js";
 import type { Target } from "./target.js";
@@ -31,13 +32,13 @@ const schema = v.object({
 /** A stored format: every later release must read it. */
 export type Manifest = v.InferOutput<typeof schema>;
 
-export const readIfThere = (path: string): Buffer | null =>
-  existsSync(path) ? onFile(path, () => readFileSync(path)) : null;
+/** As bytes, since a damaged file must still be told apart and replaced. */
+export const readInstalled = (path: string): Buffer | null => (existsSync(path) ? readBytes(path, "document") : null);
 
 /** Null if it is missing or damaged, which an install mends. */
 export function readManifest({ folder }: Target): Manifest | null {
   const path = join(folder, FILES.manifest);
-  const text = readIfThere(path)?.toString().trim() ?? "";
+  const text = readInstalled(path)?.toString().trim() ?? "";
   const stored = v.safeParse(v.pipe(v.string(), v.parseJson(), v.looseObject({ schema: v.number() })), text);
   if (!stored.success) return null;
   if (stored.output.schema > 1)

@@ -1,8 +1,9 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { sha256 } from "../base/digest.js";
+import { hasUserScope } from "./command.js";
 import { readSettings } from "./install.js";
-import { FILES, readIfThere, readManifest } from "./manifest.js";
+import { FILES, readInstalled, readManifest } from "./manifest.js";
 import { EVENTS, findHook, type HookEvent, parseSettings } from "./settings.js";
 import type { Target } from "./target.js";
 
@@ -16,6 +17,12 @@ export interface Installation {
   problems: string[];
 }
 
+/** A user-level stop hook from before they were told to take no program from a project. */
+export function isUnscoped(target: Target): boolean {
+  const stop = target.userLevel && findHook(readSettings(target) ?? "", target.settings, "SubagentStop");
+  return !!stop && !hasUserScope(stop.command);
+}
+
 /** Null if these settings hold neither hook. */
 export function inspect(target: Target): Installation | null {
   const { settings, folder } = target;
@@ -23,14 +30,15 @@ export function inspect(target: Target): Installation | null {
   const hooks = EVENTS.filter((event) => findHook(text, settings, event));
   if (hooks.length === 0) return null;
   const [manifest, path] = [readManifest(target), join(folder, FILES.block)];
-  const copy = readIfThere(path);
+  const copy = readInstalled(path);
   const digest = copy && sha256(copy);
   const source = manifest?.block.source ? resolve(folder, manifest.block.source) : null;
-  const original = source ? readIfThere(source) : null;
+  const original = source ? readInstalled(source) : null;
   const intact = digest === manifest?.block.sha256;
   const lost = [FILES.block, FILES.launcher, FILES.handler].filter((name) => !existsSync(join(folder, name)));
   const problems = [
     ...EVENTS.map((event) => !hooks.includes(event) && `the ${event} hook is missing`),
+    isUnscoped(target) && "this older install can run a program of any project that you open, so install again",
     ...lost.map((name) => `${name} is missing`),
     !manifest && `${FILES.manifest} is missing or damaged`,
     manifest && copy && !intact && "the block's copy has changed since it was checked",

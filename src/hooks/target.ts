@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
+import { isSameFile } from "../base/paths.js";
 import { CONFIG_NAME } from "../config/settings.js";
 
 export interface TargetFlags {
@@ -15,6 +16,8 @@ export interface Target {
   folder: string;
   /** The project whose shared settings these are, which others may clone to anywhere. */
   project: string | null;
+  /** They are no project's own, so their hooks fire in any project that the user opens. */
+  userLevel: boolean;
 }
 
 export const claudeHome = (): string => resolve(process.env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude"));
@@ -30,10 +33,10 @@ function projectRoot(): string {
 export function targetAt(path: string): Target {
   const settings = resolve(path);
   const [parent, stem] = [dirname(settings), basename(settings, ".json")];
-  const isUsers = [claudeHome(), join(homedir(), ".claude")].includes(parent);
-  const isProjects = !isUsers && basename(parent) === ".claude" && stem === "settings";
+  const isUsers = [claudeHome(), join(homedir(), ".claude")].some((home) => isSameFile(home, parent));
+  const userLevel = isUsers || basename(parent) !== ".claude";
   const folder = join(parent, stem === "settings" ? "rtk-conform" : `rtk-conform.${stem}`);
-  return { settings, folder, project: isProjects ? dirname(parent) : null };
+  return { settings, folder, project: !userLevel && stem === "settings" ? dirname(parent) : null, userLevel };
 }
 
 /** The file that the flags name. Without a flag, each that Claude Code reads here, the project's first. */

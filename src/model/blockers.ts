@@ -1,3 +1,4 @@
+import { lastBefore } from "../shell/edit.js";
 import type { Span } from "../shell/shape.js";
 import type { Layout } from "./layout.js";
 import type { Profile, Reach } from "./profile.js";
@@ -18,7 +19,7 @@ export function findBlockers(layout: Searched, profile: Profile): Blocker[] {
   if (known?.profile === profile) return known.blockers;
   const blockers: Blocker[] = [];
   for (const trait of TRAITS) {
-    const reach = profile[trait.name] ?? "unknown";
+    const reach = profile[trait.id] ?? "unknown";
     if (reach !== "nothing")
       for (const { start, end } of trait.find(layout)) blockers.push({ start, end, trait, reach });
   }
@@ -33,9 +34,16 @@ export const findBlocker = (layout: Layout, profile: Profile, reach: Reach): Blo
 /** The part of the text whose segments the blocker keeps from being rewritten, if it reaches past its own. */
 export function blockedSpan({ reach, start }: Blocker, { lines, shape }: Layout): Span | undefined {
   const whole = { start: 0, end: shape.text.length };
-  const line = (): Span => lines.findLast((candidate) => candidate.start <= start) ?? whole;
+  const line = (): Span => lastBefore(lines, start + 1) ?? whole;
   if (reach === "call") return whole;
   if (reach === "line") return line();
   if (reach === "rest-of-call") return { start, end: whole.end };
   return reach === "rest-of-line" ? { start, end: line().end } : undefined;
 }
+
+/** Where the first trait that blocks the whole call starts. */
+export const blockedAt = (layout: Layout, profile: Profile): number =>
+  findBlockers(layout, profile).reduce(
+    (at, { reach, start }) => (reach === "call" ? Math.min(at, start) : at),
+    Infinity,
+  );

@@ -1,5 +1,7 @@
-import { slice } from "../shell/edit.js";
-import { matches, opensQuote } from "./finders.js";
+import { groupBy } from "../base/lists.js";
+import { lastBefore, slice } from "../shell/edit.js";
+import type { Construct, Span } from "../shell/shape.js";
+import { construct, matches, opensQuote, quoted } from "./finders.js";
 import type { Layout } from "./layout.js";
 
 /** Text that bash and a simpler lexer read differently, so that no profile says what RTK does. */
@@ -8,8 +10,28 @@ type Doubt = [reason: string, applies: (layout: Layout) => boolean];
 const has = ({ shape }: Layout, kind: string, source: RegExp): boolean =>
   shape.constructs.some((found) => found.kind === kind && source.test(slice(shape.text, found)));
 
+const WORDS = /^(word|assignment|target|operand|arithmetic)$/;
+/** Inside a substitution these change nothing, even for a reader who splits there. */
+const KEPT_AS_IT_IS = /(?<=\S) \| (?=\S)|>&\d|(?<=\S) (\|\||&&) (?=(true|echo|pwd)\b)/g;
+const PLAIN_QUOTES = /\\[\s\S]|'[^']*'|"(?:[^"\\]|\\[\s\S])*"/g;
+
+/** The first expansion or substitution whose own quotes put a reader who knows only plain quotes out of step. */
+function nestedQuotes({ shape: { text, tokens, constructs }, bare }: Layout): Span | undefined {
+  const nests = (found: Construct): boolean =>
+    /expansion|substitution|backticks/.test(found.kind) && /['"]/.test(slice(text, found));
+  const holders = groupBy(constructs.filter(nests), ({ start }) => lastBefore(tokens, start + 1));
+  for (const [token, inside] of holders) {
+    if (!token || token.kind === "heredoc") continue;
+    const endsOpen = /['"]/.test(slice(text, token).replace(PLAIN_QUOTES, ""));
+    const hidesQuote = (found: Span): boolean => bare[found.start] === "_" && /"[^"]*'/.test(slice(text, found));
+    if (endsOpen || inside.some(hidesQuote)) return inside[0];
+  }
+  return undefined;
+}
+
 /** These can hide a blocker from RTK, or show it one. */
 const ABOUT_THE_CALL: Doubt[] = [
+  ["a file after `>&` that looks like a descriptor", (layout) => has(layout, "redirect-to-file", /^\d*>&[\d-]/)],
   ["an escaped quote in $'…'", (layout) => has(layout, "ansi-c-quote", /^\$'(?:[^\\]|\\[^'])*\\'/)],
   [
     "quotes and operators inside ${…}",
@@ -46,12 +68,24 @@ const ABOUT_THE_TEXT: Doubt[] = [
         has(layout, kind, /[;&|]/),
       ),
   ],
+  [
+    "an operator inside a word",
+    ({ shape, bare }) =>
+      shape.tokens.some(
+        (found) => WORDS.test(found.kind) && /[;&|]/.test(slice(bare, found).replace(KEPT_AS_IT_IS, "")),
+      ),
+  ],
   ["a bare word after an operator inside [[ ]]", (layout) => has(layout, "test", /(?:&&|\|\|)\s*[\w./]/)],
   ["a path directly after a `(`", (layout) => has(layout, "subshell", /^\([^\s;&|]*\//)],
-  ["a heredoc that does not block the call", (layout) => has(layout, "heredoc", /./)],
+  ["a heredoc that does not block the call", (layout) => quoted(false, construct("heredoc"))(layout).length > 0],
 ];
 
 const firstOf = (doubts: Doubt[]) => (layout: Layout) => doubts.find(([, applies]) => applies(layout))?.[0];
 
-export const doubtAboutCall: (layout: Layout) => string | undefined = firstOf(ABOUT_THE_CALL);
+/** `blockedAt` is where the call's first blocker starts. What follows that cannot hide it. */
+export function doubtAboutCall(layout: Layout, blockedAt = Infinity): string | undefined {
+  const isLost = (nestedQuotes(layout)?.start ?? Infinity) < blockedAt;
+  return firstOf(ABOUT_THE_CALL)(layout) ?? (isLost ? "quotes inside an expansion or a substitution" : undefined);
+}
+
 export const doubtAboutText: (layout: Layout) => string | undefined = firstOf(ABOUT_THE_TEXT);

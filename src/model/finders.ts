@@ -113,3 +113,24 @@ export const commentBeforeCode =
       return false;
     });
   };
+
+/** The occurrences that are, or are not, inside quotes to a reader who knows no substitutions. */
+export const quoted =
+  (wanted: boolean, finder: Finder): Finder =>
+  (layout) =>
+    finder(layout).filter(({ start }) => (layout.bare[start] === "_") === wanted);
+
+/** The occurrences in a command that has, or has not, a real `[[ ]]`. */
+export const besideTest =
+  (wanted: boolean, finder: Finder): Finder =>
+  (layout) => {
+    const found = finder(layout);
+    return found.length > 0 && construct("test")(layout).length > 0 === wanted ? found : [];
+  };
+
+/** The first word of a segment, where a continuation stands between it and the operator. */
+export const afterLeadingContinuation: Finder = ({ shape: { text, tokens } }) =>
+  tokens.filter(({ start }, index) => {
+    const previous = tokens[index - 1];
+    return previous?.kind === "operator" && text.slice(previous.end, start).includes("\\\n");
+  });

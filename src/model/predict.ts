@@ -1,9 +1,9 @@
 import type { Frames } from "../rtk/frames.js";
 import { type Expectation, rewriteOf, UNCHANGED } from "../rtk/reply.js";
 import { isLoneCommand } from "../shell/classify.js";
-import { applyEdits, type Edit, slice } from "../shell/edit.js";
+import { applyEdits, countBefore, type Edit, lastBefore, slice } from "../shell/edit.js";
 import type { Shape, Span, Token } from "../shell/shape.js";
-import { type Blocker, blockedSpan, findBlocker, findBlockers } from "./blockers.js";
+import { type Blocker, blockedAt, blockedSpan, findBlocker, findBlockers } from "./blockers.js";
 import { doubtAboutCall, doubtAboutText } from "./doubts.js";
 import { type Layout, layoutOf } from "./layout.js";
 import type { Profile } from "./profile.js";
@@ -28,11 +28,11 @@ const isSyntax = ({ kind, text }: Token): boolean =>
 /** The command of a segment's first piece, past its keywords. Null if it has none, or if one of them hides it. */
 function headOf({ tokens, end }: Piece, hiding: Map<number, Blocker>, blocks: Prediction["blocks"]): Span | null {
   for (const token of tokens) {
-    if (!isOpener(token))
-      return isSyntax(token) || tokens.every(({ kind }) => kind === "comment") ? null : { start: token.start, end };
     const blocker = hiding.get(token.start);
     if (blocker) blocks.push({ blocker, over: { start: token.start, end } });
     if (blocker) break;
+    if (!isOpener(token))
+      return isSyntax(token) || tokens.every(({ kind }) => kind === "comment") ? null : { start: token.start, end };
   }
   return null;
 }
@@ -57,6 +57,19 @@ function editsOf({ stages, pipe }: Segment, head: Span | null, text: string, fra
   ];
 }
 
+/** For each of the spans, which are in source order, the first block in which it starts. */
+export function blocksOver(spans: Span[], blocks: Prediction["blocks"]): (Blocker | undefined)[] {
+  const found = new Array<Blocker | undefined>(spans.length);
+  // For each end, the start from which blocks with that end are done: many share a line, or the rest of one.
+  const done = new Map<number, number>();
+  for (const { blocker, over } of blocks) {
+    const end = done.get(over.end) ?? over.end;
+    for (let at = countBefore(spans, over.start); (spans[at]?.start ?? Infinity) < end; at++) found[at] ??= blocker;
+    done.set(over.end, Math.min(end, over.start));
+  }
+  return found;
+}
+
 function predictSegments(layout: Layout, profile: Profile, frames: Frames): Prediction {
   const { text } = layout.shape;
   const blockers = findBlockers(layout, profile);
@@ -64,7 +77,7 @@ function predictSegments(layout: Layout, profile: Profile, frames: Frames): Pred
     const over = blockedSpan(blocker, layout);
     return over ? [{ blocker, over }] : [];
   });
-  const wide = blocks.map(({ over }) => over);
+  const wide = [...blocks];
   const hiding = new Map(
     blockers.filter(({ reach }) => reach === "segment").map((blocker) => [blocker.start, blocker]),
   );
@@ -72,11 +85,12 @@ function predictSegments(layout: Layout, profile: Profile, frames: Frames): Pred
   for (const blocker of blockers.filter(
     ({ trait, reach }) => reach === "segment" && SEPARATOR_TRAITS.includes(trait),
   )) {
-    const joined = segments.findLast(({ start }) => start <= blocker.start);
+    const joined = lastBefore(segments, blocker.start + 1);
     if (joined) blocks.push({ blocker, over: { start: blocker.start, end: joined.end } });
   }
+  const blocked = blocksOver(segments, wide);
   const edits = segments
-    .filter(({ start }) => !wide.some((over) => over.start <= start && start < over.end))
+    .filter((_, index) => !blocked[index])
     .flatMap((segment) =>
       editsOf(segment, segment.stages[0] ? headOf(segment.stages[0], hiding, blocks) : null, text, frames),
     );
@@ -101,7 +115,7 @@ export function predict(shape: Shape, profile: Profile, frames: Frames): Predict
   if (!blocker && isLoneCommand(shape)) {
     return { expectation: rewriteOf(shape.text, frames.alone(shape.text) ?? shape.text), lone: true, blocks };
   }
-  const doubt = doubtAboutCall(layout);
+  const doubt = doubtAboutCall(layout, blockedAt(layout, profile));
   if (doubt) return unsure(doubt, blocks);
   if (blocker) return { expectation: UNCHANGED, lone: false, blocks };
   const prediction = predictSegments(layout, profile, frames);

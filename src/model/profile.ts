@@ -43,7 +43,7 @@ async function measure(rtk: Rtk, classify: Classify): Promise<Profile> {
     return consistent ?? "unknown";
   };
   const profile: Profile = Object.fromEntries(
-    await Promise.all(TRAITS.map(async ({ name, probe }) => [name, await reachOf(probe)])),
+    await Promise.all(TRAITS.map(async ({ id, probe }) => [id, await reachOf(probe)])),
   );
   // Where any pipe has the same effect, the bracket beside it is not to blame.
   for (const name of Object.keys(profile)) {
@@ -53,11 +53,6 @@ async function measure(rtk: Rtk, classify: Classify): Promise<Profile> {
 }
 
 export function measureProfile(rtk: Rtk, classify: Classify): Promise<Profile> {
-  const key = JSON.stringify([
-    TRAITS.map(({ name, probe }) => [name, probe]),
-    ON_ITS_LINE,
-    AMONG_LINES,
-    amongLines(""),
-  ]);
+  const key = JSON.stringify([TRAITS.map(({ id, probe }) => [id, probe]), ON_ITS_LINE, AMONG_LINES, amongLines("")]);
   return rtk.store.remember(`profile ${key}`, () => measure(rtk, classify));
 }

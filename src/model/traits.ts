@@ -1,7 +1,9 @@
 import type { ConstructKind } from "../shell/shape.js";
 import {
+  afterLeadingContinuation,
   afterPipeline,
   besidePipe,
+  besideTest,
   blockLine,
   commentBeforeCode,
   construct,
@@ -10,6 +12,7 @@ import {
   lineStartsWith,
   matches,
   opensQuote,
+  quoted,
   token,
   unbalanced,
   unpairedTest,
@@ -19,6 +22,8 @@ import { continuesLine } from "./layout.js";
 
 /** Something in a command's text that may keep RTK from rewriting. Whether it does, and how far, is measured. */
 export interface Trait {
+  /** Its key in a profile: the name, and for a form of it that is measured apart, a slash and that form. */
+  id: string;
   /** Stable: it serves as a cause in findings and reports. */
   name: string;
   what: string;
@@ -27,7 +32,7 @@ export interface Trait {
   find: Finder;
 }
 
-type Row = [name: string, what: string, probe: string, find: Finder];
+type Row = [id: string, what: string, probe: string, find: Finder];
 
 const inSegment = (text: string): string => `§ && ¤ ${text} && ¶`;
 const beside = (segment: string): string => `§ && ${segment} && ¶`;
@@ -53,12 +58,15 @@ const OPENERS: Row[] = [
   ["branch", "`then` or `else`", beside("if true; then ¤; fi"), token("keyword", /^(then|else)$/)],
   ["group", "the `{` of a group", beside("{ ¤; }"), token("keyword", /^\{$/)],
   ["subshell", "the `(` of a subshell", beside("(¤; true)"), token("operator", /^\($/)],
+  ["continuation/leading", "a line continuation", beside("\\\n¤"), afterLeadingContinuation],
   ["negation", "`!`", beside("! ¤"), token("keyword", /^!$/)],
 ];
 
 const OTHERS: Row[] = [
-  ["heredoc", "a heredoc", "§ && ¤ <<END\ntext\nEND", construct("heredoc")],
-  plain("here-string", "a here-string", "<<< text"),
+  ["heredoc", "a heredoc", "§ && ¤ <<END\ntext\nEND", quoted(false, construct("heredoc"))],
+  ["heredoc/quoted", "a heredoc", inSegment('"$(cat <<END\ntext\nEND\n)"'), quoted(true, construct("heredoc"))],
+  ["here-string", "a here-string", inSegment("<<< text"), quoted(false, construct("here-string"))],
+  ["here-string/quoted", "a here-string", inSegment('"$(cat <<< text)"'), quoted(true, construct("here-string"))],
   plain("command-substitution", "a command substitution", "$(date)"),
   plain("backticks", "a backtick substitution", "`date`"),
   plain("process-substitution", "a process substitution", "<(date)"),
@@ -75,6 +83,9 @@ const OTHERS: Row[] = [
   ["quoted-null", "a quoted /dev/null", inSegment('>"/dev/null"'), construct("redirect-null", /['"\\]/)],
   ["forced-null", "`>|` or `<>` on /dev/null", inSegment(">|/dev/null"), construct("redirect-null", />\||<>/)],
   ["redirect-descriptor", "a redirect to a descriptor", inSegment("2>&1"), construct("redirect-descriptor", />/)],
+  ["spaced-descriptor", "a blank after `>&`", inSegment(">& 2"), construct("redirect-descriptor", />&\s/)],
+  ["quoted-descriptor", "a quoted descriptor", inSegment('>&"2"'), construct("redirect-descriptor", /['"\\]/)],
+  ["spaced-descriptor/input", "a blank after `<&`", inSegment("<& 3"), construct("redirect-descriptor", /<&\s/)],
   ["input-descriptor", "a redirect from a descriptor", inSegment("<&3"), construct("redirect-descriptor", /</)],
   plain("parameter-expansion", "a `${…}` expansion", "${x}"),
   plain("continuation", "a line continuation", "\\\n x"),
@@ -105,6 +116,12 @@ const OTHERS: Row[] = [
     "`<` or `>` in a test, a sum or an expansion",
     beside("[[ a > b ]]"),
     unquotedIn(["operand", "arithmetic", "word", "assignment"], /[<>](?![(&])/g),
+  ],
+  [
+    "angle-in-expression/shift",
+    "`<` or `>` in a test, a sum or an expansion",
+    beside("a[1<<2]=3"),
+    unquotedIn(["operand", "arithmetic", "word", "assignment"], /<</g),
   ],
   [
     "brace-with-pipe",
@@ -149,7 +166,13 @@ const OTHERS: Row[] = [
     "test-beside-operator",
     "a `[[` or `]]` that touches an operator in a multi-line block",
     between("[[ a ]]; true"),
-    blockLine(unpairedTest),
+    besideTest(true, blockLine(unpairedTest)),
+  ],
+  [
+    "stray-brackets",
+    "a lone `[[` or `]]` in a multi-line block",
+    between("echo ]]"),
+    besideTest(false, blockLine(unpairedTest)),
   ],
   [
     "quoted-newline-in-block",
@@ -166,7 +189,8 @@ const OTHERS: Row[] = [
   ],
 ];
 
-const traitsOf = (rows: Row[]): Trait[] => rows.map(([name, what, probe, find]) => ({ name, what, probe, find }));
+const traitsOf = (rows: Row[]): Trait[] =>
+  rows.map(([id, what, probe, find]) => ({ id, name: id.replace(/\/.*/, ""), what, probe, find }));
 
 export const SEPARATOR_TRAITS = traitsOf(SEPARATORS);
 export const OPENER_TRAITS = traitsOf(OPENERS);

@@ -1,6 +1,6 @@
+import type { FileChange } from "../base/write-files.js";
 import type { HandbookReport, Place } from "../handbook/check.js";
 import { type Claim, isFalse } from "../handbook/verify.js";
-import type { Change } from "../handbook/write.js";
 import { textOf } from "../rtk/reply.js";
 import { hunkLines, tintDiff } from "./diff.js";
 import { brief, inert, markdownCode, markdownText } from "./inert.js";
@@ -29,7 +29,7 @@ function evidence({ verdict, failure, expected = "" }: Claim): [label: string, v
 }
 
 /** A unified diff. Tabs and line ends are spelled out, so it is for reading and not for `patch`. */
-function diffLines({ path, before, after }: Change): string[] {
+function diffLines({ path, before, after }: FileChange): string[] {
   const body = hunkLines(before, after, 0).map((line) => line.replace(/\r$/, ""));
   return [`--- ${path}`, `+++ ${path}`, ...body].map(inert);
 }

@@ -1,7 +1,7 @@
 import { basename } from "node:path";
+import type { FileChange } from "../base/write-files.js";
 import type { HandbookReport } from "../handbook/check.js";
 import type { Block } from "../hooks/block.js";
-import type { Change } from "../hooks/install.js";
 import { FILES } from "../hooks/manifest.js";
 import type { Rtk } from "../rtk/open.js";
 import { hunkLines, tintDiff } from "./diff.js";
@@ -17,19 +17,19 @@ export interface InstallReport {
   block: Block;
   /** On the block. Unless it is `ok`, there are no changes. */
   report: HandbookReport;
-  changes: Change[];
+  changes: FileChange[];
   warnings: string[];
 }
 
 /** The same in every install, and long. */
 const PROGRAMS = [FILES.launcher, FILES.handler];
 
-const actionOf = ({ before, after }: Change): string =>
+const actionOf = ({ before, after }: FileChange): string =>
   before === null ? "create" : after === null ? "remove" : "update";
 
-const diffOf = ({ before, after }: Change): string[] => hunkLines(before, after, 2);
+const diffOf = ({ before, after }: FileChange): string[] => hunkLines(before, after, 2);
 
-export function changesText(changes: Change[], dryRun: boolean, { colors }: Style): string[] {
+export function changesText(changes: FileChange[], dryRun: boolean, { colors }: Style): string[] {
   return changes.flatMap((change) => {
     const heading = `${actionOf(change)} ${shownPath(change.path)}`;
     if (!dryRun) return [`  ${heading}`];
@@ -41,7 +41,7 @@ export function changesText(changes: Change[], dryRun: boolean, { colors }: Styl
   });
 }
 
-export const changesJson = (changes: Change[]): object[] =>
+export const changesJson = (changes: FileChange[]): object[] =>
   changes.map((change) => ({ path: change.path, action: actionOf(change), diff: diffOf(change).join("\n") }));
 
 export function installText(

@@ -1,8 +1,10 @@
 import { relative } from "node:path";
 import type { Receipt, RunName } from "../hooks/probe.js";
 import type { Installation } from "../hooks/status.js";
+import { targetsFor } from "../hooks/target.js";
 import type { LogTotals, Totals } from "../hooks/totals.js";
 import { describeReason } from "../model/reasons.js";
+import { quote } from "../shell/edit.js";
 import { brief, inert } from "./inert.js";
 import { count, fields, number, percent, type Style, table } from "./style.js";
 
@@ -26,6 +28,11 @@ export function shownPath(path: string): string {
   return inert(near.startsWith("..") ? path : near);
 }
 
+function flagsFor(settings: string): string {
+  if (settings === targetsFor({ user: true })[0].settings) return " --user";
+  return settings === targetsFor({})[0].settings ? "" : ` --settings ${inert(quote(settings))}`;
+}
+
 function installation({ settings, hooks, block, rtk, problems }: Installation, style: Style): string[] {
   const size = block.sha256 ? `, ${count(block.bytes ?? 0, "byte")}, sha256 ${block.sha256.slice(0, 12)}` : "";
   const rows: [string, string][] = [
@@ -40,7 +47,9 @@ function installation({ settings, hooks, block, rtk, problems }: Installation, s
         ]
       : []),
     ...problems.map((problem): [string, string] => ["problem", style.colors.red(problem)]),
-    ...(problems.length > 0 ? [["mend it", "run rtk-conform hook install again"] as [string, string]] : []),
+    ...(problems.length > 0
+      ? [["mend it", `run rtk-conform hook install${flagsFor(settings)} again`] as [string, string]]
+      : []),
   ];
   return [style.colors.bold(shownPath(settings)), ...fields(rows, style), ""];
 }

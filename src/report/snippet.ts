@@ -1,7 +1,6 @@
 import type { Span } from "../shell/shape.js";
 import { inert } from "./inert.js";
-import type { Style } from "./style.js";
-import { number } from "./style.js";
+import { number, type Style } from "./style.js";
 import { fit, type Measure, wrap } from "./width.js";
 
 export interface Mark extends Span {

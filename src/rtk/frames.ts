@@ -15,11 +15,12 @@ export interface Frames {
   stage(command: string, place: "middle" | "final", pipe?: string): { text: string | null; passes: boolean };
 }
 
-/** An argument that nobody types, so that a frame is never the whole of a command under test. */
+// Arguments that nobody types, so that a frame is never the whole of a command under test.
+export const FRAME_WORD = " frame7919";
 const HEAD = "head -n 7919";
 
 export function framesOver(control: string, lookUp: (frame: string) => Reply | undefined): Frames {
-  const feeder = `${control} --frame`;
+  const feeder = control + FRAME_WORD;
   const text = (frame: string): string | null => {
     const reply = lookUp(frame);
     return reply?.kind === "rewritten" ? reply.text : null;

@@ -2,11 +2,13 @@ import { sha256 } from "../base/digest.js";
 import { SetupError } from "../base/errors.js";
 import type { Agent } from "../config/settings.js";
 import { type Binary, type BinaryOptions, findBinary } from "./binary.js";
+import { FRAME_WORD } from "./frames.js";
+import { type PackedReply, pack, unpack } from "./packed-reply.js";
 import { FIRST_WITH_HOOK, isOlder } from "./releases.js";
-import { type PackedReply, pack, type Reply, unpack } from "./reply.js";
+import type { Reply } from "./reply.js";
 import type { RtkConfig } from "./rtk-config.js";
 import { openSandbox, type Sandbox } from "./sandbox.js";
-import { Store } from "./store.js";
+import { removeStore, Store } from "./store.js";
 import { askCheck, askHook, fits, type Surface } from "./surfaces.js";
 
 export interface RtkOptions extends BinaryOptions {
@@ -59,7 +61,13 @@ async function findControl(
   binary: Binary,
   config: RtkConfig | null,
 ): Promise<string> {
-  for (const control of CONTROLS) if ((await ask(control)).kind === "rewritten") return control;
+  // Probes and frames add words to the control, and an exclusion that matched those would bend the prediction.
+  for (const endings of config ? [["", FRAME_WORD, " a", " 2>&1"], [""]] : [[""]]) {
+    for (const control of CONTROLS) {
+      const replies = await Promise.all(endings.map((ending) => ask(control + ending)));
+      if (replies.every(({ kind }) => kind === "rewritten")) return control;
+    }
+  }
   const why = config ? `, or ${config.path} excludes them all` : "";
   throw new SetupError(`${nameOf(binary)} is silent: its hook rewrites none of ${CONTROLS.join(", ")}${why}`);
 }
@@ -106,14 +114,16 @@ async function prove(binary: Binary, sandbox: Sandbox, agent: Agent, config: Rtk
     );
   }
   const setting = `${agent} ${config?.sha256 ?? "defaults"}`;
-  const control = await proof(setting, async () => {
+  const control = await proof(`control ${setting}`, async () => {
     const found = await findControl((command) => call("hook", command), binary, config);
     if (config) await proveConfig(binary, agent, config, found);
     return found;
   });
   proofs.save();
 
-  const store = new Store("answers-1", sha256(`${binary.sha256} ${version} ${setting}`).slice(0, 32));
+  // Earlier releases kept the text of commands there.
+  removeStore("answers-1");
+  const store = new Store("answers-2", sha256(`${binary.sha256} ${version} ${setting}`).slice(0, 32));
   const cached = (surface: Surface, command: string): Reply | undefined => {
     const packed = store.get<PackedReply>(`${surface} ${command}`);
     return packed && unpack(command, packed);

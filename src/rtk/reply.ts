@@ -28,23 +28,5 @@ export const rewriteOf = (command: string, text: string): { kind: "rewritten"; t
 export const textOf = (reply: Reply | Expectation): string | null => (reply.kind === "rewritten" ? reply.text : null);
 
 export const sameReply = (a: Reply, b: Reply): boolean => a.kind === b.kind && textOf(a) === textOf(b);
-
-/** For the cache: only what RTK changed, which is short and holds little of the command. */
-export type PackedReply = "unchanged" | "denied" | [keptBefore: number, keptAfter: number, between: string];
-
-export function pack(command: string, reply: Reply): PackedReply {
-  if (reply.kind !== "rewritten") return reply.kind;
-  const { text } = reply;
-  const most = Math.min(command.length, text.length);
-  let after = 0;
-  while (after < most && command[command.length - 1 - after] === text[text.length - 1 - after]) after++;
-  let before = 0;
-  while (before < most - after && command[before] === text[before]) before++;
-  return [before, after, text.slice(before, text.length - after)];
-}
-
-export function unpack(command: string, packed: PackedReply): Reply {
-  if (typeof packed === "string") return { kind: packed };
-  const [before, after, between] = packed;
-  return { kind: "rewritten", text: command.slice(0, before) + between + command.slice(command.length - after) };
-}
+/** How often `rtk` stands in a text as a word of its own, and not in a path such as `smartkit/`. */
+export const countRtk = (text: string): number => text.match(/(?<![\w./-])rtk(?=\s)/g)?.length ?? 0;

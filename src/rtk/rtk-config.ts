@@ -1,9 +1,8 @@
-import { readFileSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
 import { stringify } from "smol-toml";
 import { sha256 } from "../base/digest.js";
-import { onFile, SetupError } from "../base/errors.js";
-import { decodeText, encodingOf } from "../base/text-file.js";
+import { SetupError } from "../base/errors.js";
+import { decodeText, encodingOf, readBytes } from "../base/text-file.js";
 import { parseToml } from "../base/toml.js";
 
 /** RTK's own `config.toml`. */
@@ -30,9 +29,14 @@ function listOf(table: Table, key: string): string[] {
 function exclusionLines(text: string): number[] {
   const start = text.search(/^[^#\n]*exclude_commands["']?\s*=/m);
   const from = text.indexOf("=", text.indexOf("exclude_commands", start));
-  return [...text.slice(from).matchAll(/#.*|"""[\s\S]*?"""|'''[\s\S]*?'''|"(?:[^"\\\n]|\\.)*"|'[^'\n]*'/g)]
-    .filter(([match]) => match[0] !== "#")
-    .map(({ index }) => text.slice(0, from + index).split("\n").length);
+  let line = text.slice(0, from).split("\n").length;
+  return [...text.slice(from).matchAll(/\n|#.*|"""[\s\S]*?"""|'''[\s\S]*?'''|"(?:[^"\\\n]|\\.)*"|'[^'\n]*'/g)].flatMap(
+    ([match]) => {
+      const start = line;
+      line += match.split("\n").length - 1;
+      return /^["']/.test(match) ? [start] : [];
+    },
+  );
 }
 
 export function parseRtkConfig(text: string, path: string): RtkConfig {
@@ -44,7 +48,7 @@ export function parseRtkConfig(text: string, path: string): RtkConfig {
 }
 
 export function readRtkConfig(path: string): RtkConfig {
-  const bytes = onFile(path, () => readFileSync(path));
+  const bytes = readBytes(path, "config");
   if (encodingOf(bytes) !== "utf-8")
     throw new SetupError(`${path}: RTK drops a config that is not UTF-8; save it as UTF-8`);
   return parseRtkConfig(decodeText(bytes, path), path);

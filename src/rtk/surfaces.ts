@@ -25,7 +25,7 @@ export function fits(surface: Surface, command: string): boolean {
   return Buffer.byteLength(command) <= MAX_ARGUMENT_BYTES && !command.includes("\0") && command.isWellFormed();
 }
 
-export const TOO_LONG = "the command is over 1 MiB as JSON, which is more than RTK's hook reads";
+export const TOO_LONG = "the command is over 1 MiB as JSON, the limit of what RTK's hook reads";
 
 function failure(name: string, entry: string, { code, stderr }: Exit): SetupError {
   const [reason] = stderr.trim().split("\n");

@@ -1,7 +1,15 @@
 import { findCompounds } from "./compounds.js";
+import { readArithmetic } from "./expressions.js";
 import { loadParser, type Parse } from "./parser.js";
 import { Scanner } from "./scanner.js";
-import { type Construct, type ConstructKind, type Shape, ShellError } from "./shape.js";
+import {
+  type Construct,
+  type ConstructKind,
+  ignoringSyntaxErrors,
+  type Shape,
+  ShellError,
+  type Span,
+} from "./shape.js";
 import { buildStructure } from "./structure.js";
 import { MAX_DEPTH, type Source } from "./word.js";
 
@@ -26,43 +34,73 @@ export function loadClassifier(): Promise<Classify> {
   return loading;
 }
 
-function shapeOf(text: string, parse: Parse): Shape {
-  const constructs: Construct[] = [];
-  let depth = 0;
-  let substitutions = 0;
-  const mark: Source["mark"] = (kind, start, end) => {
-    constructs.push({ kind, start, end, nested: substitutions > 0 });
+/** The text between two backticks as bash reads it, and where each of its characters stands outside. */
+function unescapeBackticks(text: string, { start, end }: Span): { script: string; offsets: number[] } {
+  const characters = [...text.slice(start, end).matchAll(/\\([\\`$])|[\s\S]/g)];
+  return {
+    script: characters.map(([all, escaped]) => escaped ?? all).join(""),
+    offsets: [...characters.map(({ index }) => start + index), end],
   };
+}
+
+/** What all the scripts nested in one command share. */
+interface Nesting {
+  depth: number;
+  substitutions: number;
+  options: Source["options"];
+  parse: Parse;
+}
+
+function sourceOf(text: string, mark: Source["mark"], nesting: Nesting): Source {
   const descend: Source["descend"] = (at, read) => {
-    if (depth >= MAX_DEPTH) throw new ShellError(`nested more than ${MAX_DEPTH} deep`, at);
-    depth++;
+    if (nesting.depth >= MAX_DEPTH) throw new ShellError(`nested more than ${MAX_DEPTH} deep`, at);
+    nesting.depth++;
     try {
       return read();
     } finally {
-      depth--;
+      nesting.depth--;
     }
   };
-  const readSubstitution = (inner: Scanner): number => {
-    substitutions++;
+  const readSubstitution = (inner: Source, at: number, bracketed: boolean): number => {
+    nesting.substitutions++;
     try {
-      const end = inner.scan();
-      buildStructure(inner.tokens, findCompounds(inner.tokens, parse), mark);
+      const scanner = new Scanner(inner, at, bracketed);
+      const end = descend(at, () => scanner.scan());
+      buildStructure(scanner.tokens, findCompounds(scanner.tokens, nesting.parse), inner.mark);
       return end;
     } finally {
-      substitutions--;
+      nesting.substitutions--;
     }
   };
-  const upTo = (end: number): Source => {
-    const script = (at: number): number => descend(at, () => readSubstitution(new Scanner(source, at, true)));
-    const source: Source = { text: text.slice(0, end), mark, descend, script, upTo };
-    return source;
+  const source: Source = {
+    text,
+    mark,
+    descend,
+    options: nesting.options,
+    upTo: (end) => sourceOf(text.slice(0, end), mark, nesting),
+    script: (at) => readSubstitution(source, at, true),
+    backticks(inside) {
+      const { script, offsets } = unescapeBackticks(text, inside);
+      const markOutside: Source["mark"] = (kind, start, end) => mark(kind, offsets[start] ?? 0, offsets[end] ?? 0);
+      ignoringSyntaxErrors(() => readSubstitution(sourceOf(script, markOutside, nesting), 0, false));
+    },
   };
-  const scanner = new Scanner(upTo(text.length), 0, false);
+  return source;
+}
+
+function shapeOf(text: string, parse: Parse): Shape {
+  const constructs: Construct[] = [];
+  const nesting: Nesting = { depth: 0, substitutions: 0, options: { extglob: false }, parse };
+  const mark: Source["mark"] = (kind, start, end) => {
+    constructs.push({ kind, start, end, nested: nesting.substitutions > 0 });
+  };
+  const scanner = new Scanner(sourceOf(text, mark, nesting), 0, false);
   const { tokens } = scanner;
   const shape: Shape = { text, error: null, incomplete: false, tokens, pipelines: [], commands: [], constructs };
   try {
     scanner.scan();
     Object.assign(shape, buildStructure(tokens, findCompounds(tokens, parse), mark));
+    for (const token of tokens) if (token.kind === "arithmetic") token.reading = readArithmetic(token.text, parse);
     const last = tokens.at(-1);
     const continues = last?.end === text.length && last.kind !== "comment" && last.kind !== "heredoc";
     shape.incomplete =

@@ -6,7 +6,7 @@ const MAX_OUTLINE = 20_000;
 
 /** The compound commands among the tokens, outermost first. Throws if bash would refuse their order. */
 export function findCompounds(tokens: Token[], parse: Parse): CompoundSpan[] {
-  const { pieces, atoms, functionHeads } = new Outline(tokens);
+  const { pieces, atoms, functionHeads } = new Outline(tokens, parse);
   const flat = pieces.every(({ text }) => text === "w" || text === ";" || text === "&");
   const found = flat ? atoms : [...atoms, ...parseOutline(pieces, parse)];
   const bodyEnds = new Map(found.map(({ start, end }) => [start, end]));

@@ -8,6 +8,25 @@ export const slice = (text: string, { start, end }: Span): string => text.slice(
 
 export const contains = (outer: Span, inner: Span): boolean => outer.start <= inner.start && inner.end <= outer.end;
 
+/** How many of the spans, which are in source order, start before `offset`. */
+export function countBefore(spans: readonly Span[], offset: number): number {
+  let [low, high] = [0, spans.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if ((spans[middle] as Span).start < offset) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+/** Of spans in source order, the last that starts before `offset`. */
+export const lastBefore = <T extends Span>(spans: readonly T[], offset: number): T | undefined =>
+  spans[countBefore(spans, offset) - 1];
+
+/** Of spans in source order, those that lie in `outer`. */
+export const within = <T extends Span>(spans: readonly T[], outer: Span): T[] =>
+  spans.slice(countBefore(spans, outer.start), countBefore(spans, outer.end)).filter(({ end }) => end <= outer.end);
+
 /** An edit inside an earlier one is dropped. */
 export function applyEdits(text: string, edits: Edit[]): string {
   let result = "";
@@ -20,11 +39,18 @@ export function applyEdits(text: string, edits: Edit[]): string {
   return result + text.slice(at);
 }
 
-/** Text as one shell word. Control characters are spelled out, so that the word is safe to print and to paste. */
+/** Text as one word of any POSIX shell. */
+export const plainQuote = (text: string): string =>
+  /^[\w@%+:,./-][\w@%+=:,./-]*$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
+
+// What a report would have to spell out: hidden characters, odd blanks, and what a CI runner takes for its command.
+const UNPRINTABLE = /[\p{Cc}\p{Cf}\p{Zl}\p{Zp}\ufffe\uffff]|(?! )\p{Zs}|(?<=##)\[/u;
+const ESCAPED = new RegExp(`${UNPRINTABLE.source}|['\\\\]`, "gu");
+const NAMED: Record<string, string> = { "\n": "\\n", "\r": "\\r", "\t": "\\t", "'": "\\'", "\\": "\\\\" };
+
+/** Text as one word of bash or zsh, which is safe to print as it is, and to paste. */
 export function quote(text: string): string {
-  if (/^[\w@%+=:,./-]+$/.test(text)) return text;
-  if (!/[\p{Cc}\p{Cf}\u2028\u2029]/u.test(text)) return `'${text.replaceAll("'", "'\\''")}'`;
-  const named: Record<string, string> = { "\n": "\\n", "\r": "\\r", "\t": "\\t", "'": "\\'", "\\": "\\\\" };
+  if (!UNPRINTABLE.test(text)) return plainQuote(text);
   const bytes = (char: string): string => Buffer.from(char).toString("hex").replace(/../g, "\\x$&");
-  return `$'${text.replace(/[\p{Cc}\p{Cf}\u2028\u2029'\\]/gu, (char) => named[char] ?? bytes(char))}'`;
+  return `$'${text.replace(ESCAPED, (char) => NAMED[char] ?? bytes(char))}'`;
 }

@@ -1,4 +1,4 @@
-import { ShellError, type Token } from "./shape.js";
+import { ignoringSyntaxErrors, type Token } from "./shape.js";
 import { type Source, scanQuoting, skip, unquote } from "./word.js";
 
 export interface Heredoc {
@@ -30,17 +30,12 @@ export function scanHeredoc(
     continued = expands && raw.endsWith("\\") && raw.replace(/\\./gs, "").endsWith("\\");
     at = lineEnd + 1;
   }
-  if (expands) markExpansions(source.upTo(end), start, end);
+  if (expands) ignoringSyntaxErrors(() => markExpansions(source.upTo(end), start, end));
   return { end, closed };
 }
 
 function markExpansions(source: Source, start: number, end: number): void {
-  try {
-    for (let at = skip(PLAIN, source.text, start); at < end; ) {
-      at = skip(PLAIN, source.text, source.text[at] === "\\" ? at + 2 : scanQuoting(source, at, true));
-    }
-  } catch (error) {
-    // Bash reads a body only when it runs, so a fault in it is no syntax error.
-    if (!(error instanceof ShellError)) throw error;
+  for (let at = skip(PLAIN, source.text, start); at < end; ) {
+    at = skip(PLAIN, source.text, source.text[at] === "\\" ? at + 2 : scanQuoting(source, at, true));
   }
 }

@@ -36,7 +36,8 @@ export const REDIRECT = new RegExp(
   `${anyOf("&>> &>")}|(?:(?:\\d+|\\{\\w+\\})(?:\\\\\\n)*)?(?:${anyOf("<<< <<- << <> <& >> >& >|")}|[<>](?!\\())`,
   "y",
 );
-export const ASSIGNMENT = /[A-Za-z_]\w*(?:\[[^\]\n]{0,256}\])?\+?=/y;
+export const NAME = /[A-Za-z_]\w*/y;
+export const ASSIGNS = /\+?=/y;
 export const FUNCTION_BRACKETS = /[ \t]*\([ \t]*\)/y;
 export const COMPOUND_AHEAD = /[ \t]+[({]/y;
 export const TAKES_OPERAND = /^(\[\[|&&|\|\||[=!]?=|-[a-z])$/;

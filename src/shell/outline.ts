@@ -1,4 +1,6 @@
+import { isValidTest } from "./expressions.js";
 import { isCaseTerminator } from "./lexicon.js";
+import type { Parse } from "./parser.js";
 import { type CompoundKind, ShellError, type Span, type Token } from "./shape.js";
 
 export interface CompoundSpan extends Span {
@@ -16,7 +18,6 @@ const PREFIXES = new Set(["!", "time", "-p", "coproc"]);
 const NEED_BODY = new Set([...JOINERS, "if", "then", "elif", "else", "while", "until", "do", "{", "("]);
 const END_BODY = new Set([...CLOSERS, "then", "elif", "else", "do"]);
 const LOOP_HEADS = new Set(["v", "in v"]);
-const TEST_BINARY = /^(==?|!=|=~|<|>|-(eq|ne|lt|le|gt|ge|nt|ot|ef))$/;
 
 const unexpected = ({ text, start }: Token): ShellError => new ShellError(`unexpected "${text.slice(0, 20)}"`, start);
 
@@ -39,7 +40,10 @@ export class Outline {
   private readonly braces: string[] = [];
 
   /** Throws on the faults in order that the grammar lets pass. */
-  constructor(tokens: Token[]) {
+  constructor(
+    tokens: Token[],
+    private readonly parse: Parse,
+  ) {
     for (const token of tokens) this.read(token);
     if (NEED_BODY.has(this.last) || this.head !== undefined || this.previous === "coproc") {
       throw new ShellError(
@@ -120,7 +124,8 @@ export class Outline {
     if (token.kind !== "newline") this.test.push(token);
     if (token.kind !== "keyword" || token.text !== "]]") return;
     const [first = token, ...rest] = this.test.splice(0);
-    if (!isTestExpression(rest.slice(0, -1))) throw new ShellError('the test in "[[ ]]" is malformed', first.start);
+    if (!isValidTest(rest.slice(0, -1), this.parse))
+      throw new ShellError('the test in "[[ ]]" is malformed', first.start);
     this.addAtom("test", first, token);
   }
 
@@ -160,23 +165,4 @@ export class Outline {
     if (END_BODY.has(text) && (this.afterCommand || this.last === "v")) this.add(";", token);
     this.add(isCaseTerminator(text) ? ";;" : text === "select" ? "for" : text, token);
   }
-}
-
-/** Terms of one to three words, joined by `&&` and `||`, in balanced brackets. */
-function isTestExpression(operands: Token[]): boolean {
-  const terms: string[][] = [[]];
-  let depth = 0;
-  for (const { text } of operands) {
-    const term = terms.at(-1) ?? [];
-    if (text === "&&" || text === "||") terms.push([]);
-    else if (text === "(" && term.length === 0) depth++;
-    else if (text === ")" && depth > 0) depth--;
-    else if (text === "(" || text === ")") return false;
-    else if (text !== "!" || term.length > 0) term.push(text);
-  }
-  const isTerm = ([first = "", second = "", ...rest]: string[]): boolean =>
-    /^-[a-z]$/i.test(first)
-      ? second !== "" && rest.length === 0
-      : first !== "" && (second === "" || (TEST_BINARY.test(second) && rest.length === 1));
-  return depth === 0 && terms.every(isTerm);
 }

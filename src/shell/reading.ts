@@ -1,6 +1,5 @@
 import type { Shape, Token } from "./shape.js";
 
-const ARITHMETIC_TOKEN = /[\w$#@]+|<<=|>>=|&&|\|\||\+\+|--|\*\*|<<|>>|[-+*/%&|^<>=!]=|\S/g;
 const UNREAD_TOKEN =
   /\\\n|#.*|;;&?|;&|&&|\|[|&]|[;&|\n]|(?:[^ \t\n;&|\\'"]+|\\[^\n]|'[^']*'?|"(?:[^"\\]+|\\[\s\S])*"?)+|\\/g;
 const JOINS_NEXT_LINE = /^(&&|\|\||\|&?|&|;|;;&?|;&|\()$/;
@@ -17,10 +16,7 @@ export function significantTokens({ tokens }: Shape): Token[] {
   return kept;
 }
 
-export const arithmeticReading = (text: string): string => (text.match(ARITHMETIC_TOKEN) ?? []).join(" ");
-
-/** A token's text, with the blanks that arithmetic ignores made uniform. */
-export const tokenReading = ({ kind, text }: Token): string => (kind === "arithmetic" ? arithmeticReading(text) : text);
+export const tokenReading = ({ text, reading }: Token): string => reading ?? text;
 
 /** What follows a syntax error, cut as well as it can be without a reading. */
 function unreadTokens({ text, tokens }: Shape): string[] {

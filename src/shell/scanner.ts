@@ -1,6 +1,6 @@
 import { type Heredoc, scanHeredoc } from "./heredoc.js";
 import {
-  ASSIGNMENT,
+  ASSIGNS,
   BLANKS,
   COMMENT,
   COMPOUND_AHEAD,
@@ -9,6 +9,7 @@ import {
   isCaseTerminator,
   MODE_AFTER_KEYWORD,
   type Mode,
+  NAME,
   OPERATOR,
   REDIRECT,
   TAKES_OPERAND,
@@ -27,6 +28,8 @@ export class Scanner {
   private brackets = 0;
   private cases = 0;
   private heredocs: Heredoc[] = [];
+  /** What a `shopt` has set. Bash reads a line before it runs it, so this counts from the next one. */
+  private extglob: boolean | undefined;
 
   constructor(
     private readonly source: Source,
@@ -99,6 +102,7 @@ export class Scanner {
     if (inPattern || ["loop-name", "case-word", "function-name"].includes(this.mode))
       throw this.unexpected(this.at + 1);
     const waits = ["loop-in", "case-in", "pattern", "test"].includes(this.mode);
+    this.source.options.extglob = this.extglob ?? this.source.options.extglob;
     this.push("newline", this.at + 1, waits ? this.mode : "start");
     for (const heredoc of this.heredocs.splice(0)) {
       const { end, closed } = scanHeredoc(this.source, heredoc, this.at, this.inSubstitution);
@@ -144,13 +148,14 @@ export class Scanner {
   private word(): unknown {
     const { mode, at } = this;
     const assigns = mode === "start" || mode === "prefix";
-    const value = assigns || DECLARES.has(this.program) ? skip(ASSIGNMENT, this.source.text, at) : at;
-    const end = scanWord(
-      this.source,
-      value > at ? scanArray(this.source, value) : at,
-      mode === "test" || mode === "pattern",
-    );
-    if (assigns && value > at) return this.push("assignment", end, "prefix");
+    const { source } = this;
+    let name = assigns || DECLARES.has(this.program) ? skip(NAME, source.text, at) : at;
+    // Where an assignment may stand, bash reads a subscript whole, with any blanks and operators in it.
+    if (assigns && name > at && source.text[name] === "[") name = scanBalanced(source, name, "[", "]");
+    const value = name > at ? skip(ASSIGNS, source.text, name) : at;
+    const globs = mode === "test" || mode === "pattern" || source.options.extglob;
+    const end = scanWord(source, value > name ? scanArray(source, value) : name, globs);
+    if (assigns && value > name) return this.push("assignment", end, "prefix");
     const text = this.textTo(end);
     switch (mode) {
       case "start":
@@ -159,6 +164,8 @@ export class Scanner {
         this.program = text;
         return this.push("word", end, "arguments", text);
       case "arguments":
+        if (this.program === "shopt" && text === "extglob")
+          this.extglob = this.tokens.findLast((token) => token.text[0] === "-")?.text.includes("s");
         return this.push("word", end, mode, text);
       case "loop-name":
         return this.push("name", end, "loop-in");

@@ -23,6 +23,8 @@ export interface Token extends Span {
   kind: TokenKind;
   /** What bash reads: the source, quotes and all, less its line continuations. */
   text: string;
+  /** Of valid arithmetic: its operators and operands, evenly spaced. */
+  reading?: string;
 }
 
 export type CompoundKind =
@@ -116,5 +118,14 @@ export class ShellError extends Error {
     readonly incomplete = false,
   ) {
     super(message);
+  }
+}
+
+/** Bash reads a heredoc's body and the inside of backticks only when they run, so a fault there is no syntax error. */
+export function ignoringSyntaxErrors(read: () => unknown): void {
+  try {
+    read();
+  } catch (error) {
+    if (!(error instanceof ShellError)) throw error;
   }
 }

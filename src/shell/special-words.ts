@@ -10,7 +10,8 @@ export function scanArray(source: Source, start: number): number {
   while (text[at] !== ")") {
     if (at >= text.length) throw new ShellError("an array is never closed", start, true);
     const blank = text[at] === " " || text[at] === "\t" || text[at] === "\n";
-    const end = blank ? at + 1 : text[at] === "#" ? skip(COMMENT, text, at) : scanWord(source, at);
+    const key = text[at] === "[" ? scanBalanced(source, at, "[", "]") : at;
+    const end = blank ? at + 1 : text[at] === "#" ? skip(COMMENT, text, at) : scanWord(source, key);
     if (end === at) throw new ShellError(`unexpected "${text[at]}" in an array`, at);
     at = end;
   }

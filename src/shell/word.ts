@@ -1,4 +1,4 @@
-import { type ConstructKind, ShellError } from "./shape.js";
+import { type ConstructKind, ShellError, type Span } from "./shape.js";
 
 export const MAX_DEPTH = 64;
 
@@ -8,6 +8,10 @@ export interface Source {
   mark(kind: ConstructKind, start: number, end: number): void;
   /** Reads the commands of a substitution, and returns the offset after its `)`. */
   script(at: number): number;
+  /** Reads the commands between two backticks. */
+  backticks(inside: Span): void;
+  /** `extglob`: a `shopt` on an earlier line has made `@(a|b)` one word. */
+  readonly options: { extglob: boolean };
   /** The same source, cut off at `end`. */
   upTo(end: number): Source;
   /** Runs `read` one level of nesting down. */
@@ -28,7 +32,7 @@ export function skip(pattern: RegExp, text: string, at: number): number {
 const unclosed = (what: string, at: number): ShellError => new ShellError(`${what} is never closed`, at, true);
 
 /** Returns the offset after the word at `start`. In `[[ ]]` and patterns, `@(a|b)` is one word. */
-export function scanWord(source: Source, start: number, extendedGlobs = false): number {
+export function scanWord(source: Source, start: number, extendedGlobs = source.options.extglob): number {
   const { text } = source;
   let at = start;
   for (;;) {
@@ -64,6 +68,7 @@ export function scanQuoting(source: Source, at: number, inQuotes: boolean): numb
       return scanDoubleQuotes(source, at);
     case "`": {
       const end = scanTo(BACKTICK_STOP, text, at + 1, "a backtick");
+      source.backticks({ start: at + 1, end: end - 1 });
       source.mark("backticks", at, end);
       return end;
     }

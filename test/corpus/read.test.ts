@@ -84,7 +84,7 @@ test.each([
   ["a.jsonl", '{"command":"ls"}\n{"command":\n', "a.jsonl:2: not a row of JSON"],
   ["a.jsonl", '{"command":"ls"}\n\n{"cmd":"ls"}', 'a.jsonl:3: the row has no "command" string'],
   ["a.jsonl", 'oops\n{"command":"ls"}', "a.jsonl:1: not a row of JSON"],
-  ["a.json", '[{"command":"ls"}]', 'write one {"command": …} a line'],
+  ["a.json", '[{"command":"ls"}]', 'item 1 is not a string; write one {"command": …} a line'],
   ["a.jsonl", Buffer.from('{"command":"ls \xe9"}', "latin1"), "a.jsonl:1: not UTF-8"],
   ["a.jsonl", jsonLines(["x".repeat(1 << 20)]), "a.jsonl:1: the command is over 1 MiB"],
   ["a.sh", "ls\n", 'a.sh:1: expected a case\'s "### title"'],

@@ -57,7 +57,7 @@ test.each([
   ['git add a\ngit commit -m "a\nb"', 'git add a; git commit -m "a\nb"', false],
   ["git status && echo $(date)", "git status", true],
   ["git log | sed -n '1,5p'", "git log | head -n 5", true],
-  ["git diff ${A}x | head", "git diff ${A}x", true],
+  ["git diff ${A}x | head", 'git diff $A"x" | head', false],
   ["ls ${a}{b,c} | head", "ls ${a}{b,c}", true],
   ["ls 'a  2>&1'|&head", "ls 'a  2>&1' 2>&1 |head", false],
   ["ls {a,b} | head", "ls {a,b}", true],

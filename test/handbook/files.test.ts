@@ -2,11 +2,11 @@ import { execFileSync } from "node:child_process";
 import { chmodSync, linkSync, lstatSync, readFileSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { requireChecksum } from "../../src/base/checksums.js";
 import { sha256 } from "../../src/base/digest.js";
 import { SetupError } from "../../src/base/errors.js";
+import { writeFiles } from "../../src/base/write-files.js";
 import { checkHandbook, planMending } from "../../src/handbook/check.js";
-import { requireChecksum } from "../../src/handbook/checksums.js";
-import { writeAll } from "../../src/handbook/write.js";
 import { handbookMarkdown, handbookText } from "../../src/report/handbook.js";
 import { folder, release } from "../support/index.js";
 import { LINE, PIPES, PIPES_ON_045, snapshot } from "./support.js";
@@ -28,7 +28,7 @@ function project(contents, listed = Object.keys(contents).map((path) => ({ path 
     at,
     read: (name) => readFileSync(at(name), "utf8"),
     check: async (version) => checkHandbook(await release(version), files),
-    write: async (version) => writeAll((await planMending(await release(version), files)).changes),
+    write: async (version) => writeFiles((await planMending(await release(version), files)).changes),
   };
 }
 
@@ -87,7 +87,7 @@ test.each([
   ]);
   await write("0.45.0");
   expect(read("x/SUMS")).toBe(sums(MENDED));
-  expect(() => requireChecksum(at("x/SUMS"), at("a b.md"))).not.toThrow();
+  expect(() => requireChecksum(at("x/SUMS"), at("a b.md"), MENDED)).not.toThrow();
 });
 
 test("a name that sha256sum escapes is found", async () => {
@@ -124,22 +124,6 @@ test.each([
   expect(error).toBeInstanceOf(SetupError);
   expect(error.message).toMatch(message);
   expect(snapshot(root)).toEqual(before);
-});
-
-test("a write that fails part-way is undone", async () => {
-  const { root, at } = project({ "a.md": "old" });
-  const changes = ["a.md", "new", "x".repeat(300)].map((name) => ({
-    path: at(name),
-    before: name === "a.md" ? "old" : null,
-    after: "new",
-  }));
-  await expect(writeAll(changes)).rejects.toThrow(SetupError);
-  expect(snapshot(root)).toEqual({ "a.md": "old" });
-});
-
-test("a file that was edited meanwhile is not overwritten", async () => {
-  const { at } = project({ "a.md": "edited" });
-  await expect(writeAll([{ path: at("a.md"), before: "old", after: "new" }])).rejects.toThrow(/changed while/);
 });
 
 test("each bullet of a block must stand in the handbook, however that is wrapped", async () => {

@@ -42,7 +42,13 @@ sharedTest.each(RELEASES)("on %s no probe of structure is mispredicted, and few 
   const recorded = (text) => (text === null ? { kind: "unchanged" } : { kind: "rewritten", text });
   expect(
     rows.filter(
-      ({ command, answers }, index) => !agree(command, results[index].predicted, recorded(answers[version]), classify),
+      ({ command, answers }, index) =>
+        !agree(
+          command,
+          results[index].predicted,
+          version in answers ? recorded(answers[version]) : results[index].actual,
+          classify,
+        ),
     ),
   ).toEqual([]);
   expect(results.filter(({ predicted }) => predicted.kind === "unsure").length).toBeLessThanOrEqual(38);

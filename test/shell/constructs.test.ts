@@ -22,7 +22,7 @@ test.each([
   ["command-substitution", 'a "x$(b ")")y"', '$(b ")")'],
   ["command-substitution", "a $(case x in y) b;; esac) c", "$(case x in y) b;; esac)"],
   ["command-substitution", "a $((b); c)", "$((b); c)"],
-  ["backticks", "a `b \\`c\\`` d", "`b \\`c\\``"],
+  ["backticks", "a `b \\$c` d", "`b \\$c`"],
   ["process-substitution", "diff <(a) b", "<(a)"],
   ["output-substitution", "tee >(a) b", ">(a)"],
   ["arithmetic-expansion", "a $(( (1 + 2) > 3 )) b", "$(( (1 + 2) > 3 ))"],

@@ -31,7 +31,7 @@ const ERRORS = {
   "cat-late-option": "an option goes to rtk read, which lacks it or reads it otherwise",
   "read-without-file": "a command that reads standard input becomes rtk read with no file",
   "line-count-dropped": "head or tail becomes a read of the whole file",
-  "shell-function": "the call of a function defined here now runs the program of that name",
+  "shell-function": "a name that this call binds to a function, an alias or a path now runs the program of that name",
   "golangci-redirect": "the redirect of golangci-lint is dropped",
   // Filtered output reaches a program.
   "producer-into-pipe": "a command is wrapped although a program reads its output",
@@ -58,6 +58,11 @@ const WARNINGS = {
   "gradle-wrapper": "the system's Gradle gets the rewrite of the project's wrapper",
   "jest-run": "Jest has no run subcommand, so the dropped word was a test filter",
   "script-or-tool": "the tool runs, although a project's script of that name would come first",
+  "several-files": "the operand can be several files, and rtk read drops the banner that names each",
+  "rails-as-rake": "rails becomes RTK's rake handler, which chooses for itself what to run",
+  "operators-in-subscript": "a subscript is respaced, which changes the key if the array is associative",
+  "rtk-before-builtin": "rtk is a process of its own, so a builtin behind it cannot change this shell",
+  "exclusion-escaped": "your config excludes this program, and RTK rewrites this spelling of it all the same",
   "other-install": "the tool is found anew, perhaps in another installation",
 };
 

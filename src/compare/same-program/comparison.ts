@@ -12,6 +12,8 @@ export interface Context {
   classify: Classify;
   /** Words that the user says run the command after them. */
   wrappers: readonly string[];
+  /** The patterns of what the user has told RTK to leave alone. */
+  exclusions: readonly string[];
   /** Compares a script that stands inside a word. */
   judge(before: Shape, after: Shape): Verdict;
 }

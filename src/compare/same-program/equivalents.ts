@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { parse } from "smol-toml";
 import { packageFile } from "../../base/package-file.js";
 import type { Token } from "../../shell/shape.js";
+import { peelWrapper } from "../../shell/wrappers.js";
 import type { Cause } from "./causes.js";
 
 interface Row {
@@ -9,7 +10,7 @@ interface Row {
   to: string;
   causes: Cause[];
 }
-type Section = "wrappers" | "runners" | "replacements";
+type Section = "runners" | "replacements";
 type Written = { words?: string; from?: string; to?: string; cause?: Cause };
 
 let table: Record<Section, Row[]> | undefined;
@@ -23,7 +24,6 @@ function loadTable(): Record<Section, Row[]> {
       causes: cause ? [cause] : [],
     }));
   return {
-    wrappers: rows("wrappers", (source) => `^(?:\\S*/)?(?:${source})(?: |$)`),
     runners: rows("runners", (source) => `^(?:${source})`),
     replacements: rows("replacements", (source) => `^(?:${source})(?= |$)`),
   };
@@ -42,11 +42,12 @@ export const spell = (words: Token[]): string =>
 export function judgeWrappers(words: string, trusted: readonly string[]): Cause[] | null {
   const causes: Cause[] = [];
   for (let rest = words; rest !== ""; ) {
-    const prefix = trusted.find((text) => `${rest} `.startsWith(`${text} `));
-    const row = prefix ? undefined : rowsOf("wrappers").find(({ pattern }) => pattern.test(rest));
-    if (!prefix && !row) return null;
-    causes.push(...(row?.causes ?? []));
-    rest = row ? rest.replace(row.pattern, "") : rest.slice(`${prefix} `.length);
+    // Behind a wrapper an assignment is no assignment, with or without `rtk` after it.
+    const prefix = trusted.find((text) => `${rest} `.startsWith(`${text} `)) ?? /^\w+=\S*/.exec(rest)?.[0];
+    const wrapper = prefix ? { rest: rest.slice(prefix.length + 1), replacesPath: false } : peelWrapper(rest);
+    if (!wrapper) return null;
+    if (wrapper.replacesPath) causes.push("path-prefix");
+    rest = wrapper.rest;
   }
   return causes;
 }

@@ -1,25 +1,42 @@
+import type { RtkConfig } from "../../rtk/rtk-config.js";
 import type { Classify } from "../../shell/classify.js";
 import { applyEdits } from "../../shell/edit.js";
 import type { Shape } from "../../shell/shape.js";
 import type { Fault } from "../result.js";
 import { align } from "./align.js";
-import { type Break, type Cause, faultOf, isError } from "./causes.js";
+import { type Break, breakAt, type Cause, faultOf, isError } from "./causes.js";
 import type { Comparison, Context, Verdict } from "./comparison.js";
 import { editsBetween } from "./edits.js";
 import { misreadingBehind } from "./misreading.js";
 import { followOutput } from "./output.js";
 
 /** Each edit that is looked into costs a pass over the command, so their number falls as it grows. */
-const DIAGNOSIS_BUDGET = 4_000_000;
+const DIAGNOSIS_BUDGET = 200_000;
 
-/**
- * The ways in which a rewrite is no longer the same program, at most one fault a cause, errors first.
- * `wrappers` are further words that run the command after them, such as RTK's configured `transparent_prefixes`.
- */
-export function findBreaks(before: Shape, after: Shape, classify: Classify, wrappers: readonly string[] = []): Fault[] {
-  const context: Context = { classify, wrappers, judge: (was, is) => judge(was, is, context) };
+// `rtk read` and `rtk test` are RTK's own subcommands.
+const CHANGES_THE_SHELL =
+  /^(cd|pushd|popd|export|unset|source|\.|alias|unalias|set|shopt|declare|typeset|local|readonly|umask|ulimit|trap|eval|exit)$/;
+
+/** `rtk cd web`, whether it was typed so or rewritten to that. */
+const builtinsBehindRtk = ({ commands }: Shape): Break[] =>
+  commands
+    .filter(({ words: [first, second, third] }) => {
+      const name = /^(proxy|bypass)$/.test(second?.text ?? "") ? third : second;
+      return first?.text === "rtk" && CHANGES_THE_SHELL.test(name?.text ?? "");
+    })
+    .map((command) => breakAt("rtk-before-builtin", command));
+
+/** The ways in which a rewrite is no longer the same program, at most one fault a cause, errors first. */
+export function findBreaks(before: Shape, after: Shape, classify: Classify, config?: RtkConfig | null): Fault[] {
+  const context: Context = {
+    classify,
+    wrappers: config?.prefixes ?? [],
+    exclusions: config?.exclusions.map(({ pattern }) => pattern) ?? [],
+    judge: (was, is) => judge(was, is, context),
+  };
   const first = new Map<Cause, Break>();
-  for (const found of judge(before, after, context).breaks) if (!first.has(found.cause)) first.set(found.cause, found);
+  for (const found of [...judge(before, after, context).breaks, ...builtinsBehindRtk(before)])
+    if (!first.has(found.cause)) first.set(found.cause, found);
   return [...first.values()].sort((a, b) => +isError(b) - +isError(a) || a.start - b.start).map(faultOf);
 }
 

@@ -64,7 +64,7 @@ function lostQuote(at: number, { text, constructs }: Shape): Cause | undefined {
   return undefined;
 }
 
-const within = (kind: ConstructKind, at: number, { constructs }: Shape): boolean =>
+const isInside = (kind: ConstructKind, at: number, { constructs }: Shape): boolean =>
   constructs.some((construct) => construct.kind === kind && construct.start < at && at < construct.end);
 
 function withinToken(edit: TextEdit, token: Token, shape: Shape): Cause | undefined {
@@ -73,18 +73,18 @@ function withinToken(edit: TextEdit, token: Token, shape: Shape): Cause | undefi
     if (isCaseTerminator(token.text)) return "case-terminator";
     return edit.spacing ? "operator-split" : undefined;
   }
-  if (token.kind === "arithmetic" || within("arithmetic-expansion", at, shape)) return "operators-in-arithmetic";
+  if (token.kind === "arithmetic" || isInside("arithmetic-expansion", at, shape)) return "operators-in-arithmetic";
   const byOperator = /[;&|\n]/.test(shape.text.slice(at - 1, edit.end + 1));
   const lost = byOperator ? lostQuote(at, shape) : undefined;
   if (lost) return lost;
-  if (byOperator && within("parameter-expansion", at, shape)) return "operators-in-expansion";
-  if (within("array", at, shape)) return "array-value-split";
+  if (byOperator && isInside("parameter-expansion", at, shape)) return "operators-in-expansion";
+  if (isInside("array", at, shape)) return "array-value-split";
   const wraps = edit.end < token.end && edit.text.includes("rtk ");
   return wraps && ASSIGNS.test(token.text) ? "assignment-value-split" : undefined;
 }
 
 function atToken(edit: TextEdit, token: Token, shape: Shape): Cause | undefined {
-  if (within("test", edit.start, shape)) return "operators-in-test";
+  if (isInside("test", edit.start, shape)) return "operators-in-test";
   if (token.kind === "pattern") return "case-pattern";
   if (!edit.text.includes("rtk ")) return undefined;
   if (token.kind === "name") return "function-name";

@@ -1,8 +1,10 @@
+import { groupBy } from "../../base/lists.js";
+import { countBefore } from "../../shell/edit.js";
 import type { Shape, SimpleCommand, Stage } from "../../shell/shape.js";
 import { programName, unquote } from "../../shell/word.js";
 import { breakAt, type Cause } from "./causes.js";
 import type { Verdict } from "./comparison.js";
-import { definitionOf } from "./functions.js";
+import { definitionOf, redirectionsBefore } from "./shell-state.js";
 
 const SHOWS_ALL = new Set(["cat", "less", "more"]);
 const SHOWS_PART = new Set(["head", "tail"]);
@@ -36,6 +38,7 @@ const printsNothing = ({ words: [program, ...rest] }: SimpleCommand): boolean =>
 export function followOutput(wrapped: SimpleCommand[], shape: Shape): Verdict {
   const verdict: Verdict = { breaks: [], filtered: false };
   const seen = new Map<Stage, string[]>();
+  let calls: Map<Stage | undefined, SimpleCommand[]> | undefined;
   for (const command of wrapped) {
     const report = (cause: Cause): unknown => verdict.breaks.push(breakAt(cause, command));
     const open: [Stage, descriptor: string, ifRead: Cause][] = [[command, "1", "producer-into-pipe"]];
@@ -48,11 +51,10 @@ export function followOutput(wrapped: SimpleCommand[], shape: Shape): Verdict {
       if (at === "file" || at === "nowhere") continue;
 
       const { stages, parent } = stage.pipeline;
-      const reader = stages[stages.indexOf(stage) + 1];
+      const reader = stages[countBefore(stages, stage.start) + 1];
       if (stage.kind === "function") {
-        for (const call of shape.commands) {
-          if (definitionOf(call, shape) === stage) open.push([call, at, "function-into-pipe"]);
-        }
+        calls ??= groupBy(shape.commands, (call) => definitionOf(call, shape));
+        for (const call of calls.get(stage) ?? []) open.push([call, at, "function-into-pipe"]);
       } else if (reader && (at === "1" || (at === "2" && /^\s*\|&/.test(shape.text.slice(stage.end, reader.start))))) {
         const isProgram = reader.kind === "simple" && !definitionOf(reader, shape);
         const program = isProgram ? programName(reader.words[0]?.text ?? "") : "";
@@ -60,8 +62,12 @@ export function followOutput(wrapped: SimpleCommand[], shape: Shape): Verdict {
         if (SHOWS_PART.has(program) || SHOWS_ALL.has(program)) open.push([reader, "1", ifRead]);
         else report(ifRead);
       } else if (parent) open.push([parent, at, ifRead === "function-into-pipe" ? ifRead : "compound-into-pipe"]);
-      else if (at === "1") verdict.filtered = true;
-      else if (at !== "2") report("descriptor-redirect");
+      else {
+        const end = redirectionsBefore(command, shape).reduce((to, exec) => redirected(exec, to), at);
+        if (end === "1") verdict.filtered = true;
+        else if (end === "file") report("output-into-file");
+        else if (end !== "2" && end !== "nowhere") report("descriptor-redirect");
+      }
     }
   }
   return verdict;

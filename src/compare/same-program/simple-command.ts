@@ -1,14 +1,17 @@
 import { slice } from "../../shell/edit.js";
 import type { Redirect, SimpleCommand, Token } from "../../shell/shape.js";
 import { shellScript } from "../../shell/structure.js";
-import { unquote } from "../../shell/word.js";
+import { programName, unquote } from "../../shell/word.js";
 import { breakAt, type Cause } from "./causes.js";
 import type { Comparison } from "./comparison.js";
 import { judgeReplacement, judgeWrappers, spell } from "./equivalents.js";
-import { definitionOf } from "./functions.js";
+import { isExcluded } from "./exclusions.js";
+import { isRebound, pathReplacedBefore, replacesPath } from "./shell-state.js";
 import { sameToken, shifted } from "./tokens.js";
 
-const REPLACES_PATH = /^PATH=(?!.*\$\{?PATH\b)/s;
+/** Unquoted, a glob, a brace list or an expansion can become several words, and so can `"$@"`. */
+const canBeSeveral = ({ text }: Token): boolean =>
+  /[*?[$`]|\{.*(,|\.\.)/.test(text.replace(/\\.|'[^']*'|"[^"@]*"/g, ""));
 
 /** The index of the first pair that differs, or -1. */
 function firstDifference<T>(left: T[], right: T[], same: (was: T, is: T) => boolean): number {
@@ -60,7 +63,7 @@ function respelled(left: Token[], right: Token[], comparison: Comparison): Token
 
 /** The rewrite has `rtk` as its word number `at`, and the same words ahead of it. */
 function compareWrapped(was: SimpleCommand, is: SimpleCommand, at: number, comparison: Comparison): void {
-  const { before, breaks, differences, wrapped, wrappers } = comparison;
+  const { before, breaks, differences, wrapped, wrappers, exclusions } = comparison;
   const [ahead, left, right] = [was.words.slice(0, at), was.words.slice(at), is.words.slice(at + 1)];
   const program = left[0] ?? was;
   const changed = firstDifference(left, right, (a, b) => sameToken(a, b, comparison));
@@ -79,7 +82,10 @@ function compareWrapped(was: SimpleCommand, is: SimpleCommand, at: number, compa
   wrapped.push(was);
   for (const cause of placement) breaks.push(breakAt(cause, { start: ahead[0]?.start ?? 0, end: program.end }));
   for (const cause of replacement ?? []) breaks.push(breakAt(cause, { start: program.start, end: was.end }));
-  const path = [...was.assignments, ...ahead].find(({ text }) => REPLACES_PATH.test(text));
+  const path = [...was.assignments, ...ahead].find(replacesPath) ?? pathReplacedBefore(was, before);
   if (path) breaks.push(breakAt("path-prefix", path));
-  if (at === 0 && definitionOf(was, before)) breaks.push(breakAt("shell-function", program));
+  if (at === 0 && isRebound(was, before)) breaks.push(breakAt("shell-function", program));
+  const several = changed >= 0 && /^(head|tail)$/.test(programName(left[0]?.text ?? "")) && left.find(canBeSeveral);
+  if (several) breaks.push(breakAt("several-files", several));
+  if (isExcluded(left, exclusions)) breaks.push(breakAt("exclusion-escaped", program));
 }

@@ -1,9 +1,9 @@
-import { lettersOf, meaningful, type Token, trimPauses } from "./tokens.js";
+import { lettersOf, meaningful, type Phrase, trimPauses } from "./tokens.js";
 
-const withoutSuchAs = (tokens: Token[]): Token[] => tokens.filter(({ letter }) => letter !== ":");
+const withoutSuchAs = (tokens: Phrase[]): Phrase[] => tokens.filter(({ letter }) => letter !== ":");
 
 /** What an aside adds to its clause, if it is a list or a condition on the word before it. */
-function inlined(aside: Token, host: string, next: string): Token[] {
+function inlined(aside: Phrase, host: string, next: string): Phrase[] {
   const inner = trimPauses(meaningful(aside.inner ?? []));
   const letters = lettersOf(inner);
   const list = trimPauses(withoutSuchAs(inner));
@@ -17,7 +17,7 @@ function inlined(aside: Token, host: string, next: string): Token[] {
 }
 
 /** An arrow stands for a pipe or for a pause, unless it leads to a rewritten command. */
-function arrow(token: Token, host: string, next: string): Token {
+function arrow(token: Phrase, host: string, next: string): Phrase {
   if (/\w/.test(token.text) || next === "x") return token;
   return { ...token, letter: /[rg]/.test(host) && next === "g" ? "f" : "," };
 }
@@ -32,14 +32,14 @@ const EXAMPLES_IN_PASSING = new RegExp(
   ].join("|"),
 );
 
-function bracket(tokens: Token[], { 0: { length }, index }: RegExpExecArray): Token[] {
+function bracket(tokens: Phrase[], { 0: { length }, index }: RegExpExecArray): Phrase[] {
   const inner = trimPauses(tokens.slice(index, index + length));
-  const aside: Token = { letter: "(", text: "", start: inner[0]?.start ?? 0, end: inner.at(-1)?.end ?? 0, inner };
+  const aside: Phrase = { letter: "(", text: "", start: inner[0]?.start ?? 0, end: inner.at(-1)?.end ?? 0, inner };
   return tokens.toSpliced(index, length, aside);
 }
 
 /** Puts the examples that a clause gives in passing into brackets. */
-function bracketExamples(tokens: Token[]): Token[] {
+function bracketExamples(tokens: Phrase[]): Phrase[] {
   const match = EXAMPLES_IN_PASSING.exec(lettersOf(tokens));
   return match ? bracketExamples(bracket(tokens, match)) : tokens;
 }
@@ -48,7 +48,7 @@ const NOUN = /^(?:an? [a-z -]+|(?:single |double )?(?!sometimes|perhaps)[a-z]+[^
 const STRANGER = /(?<=c\(?)(,?&|,)(_?\?{1,2})(?=[,&]+_*c|_*(?:[bvln]|$))/g;
 
 /** In "$(...), a glob or a heredoc", an unknown noun is set aside as unread, and the rest of the list stands. */
-function bracketStrangers(tokens: Token[]): Token[] {
+function bracketStrangers(tokens: Phrase[]): Phrase[] {
   const letters = lettersOf(tokens);
   const match = [...letters.matchAll(STRANGER)].find(({ 0: all, 1: gap = "", index }) => {
     const words = tokens.slice(index + gap.length, index + all.length).map(({ text }) => text);
@@ -60,7 +60,7 @@ function bracketStrangers(tokens: Token[]): Token[] {
 }
 
 /** "Except for gh, a producer is rewritten" with the exception last. */
-function postponeException(tokens: Token[]): Token[] {
+function postponeException(tokens: Phrase[]): Phrase[] {
   const [all, setting = "", exception = ""] =
     /^([_ip,]*)(-_*[gc](?:[/&]_*[gc])*_*\(?),(?=[^;]*[vl])/.exec(lettersOf(tokens)) ?? [];
   if (!all) return tokens;
@@ -70,8 +70,8 @@ function postponeException(tokens: Token[]): Token[] {
 }
 
 /** Brings a sentence into the one order that the clause grammars know. */
-export function arrange(tokens: Token[]): Token[] {
-  const plain = tokens.flatMap((token, index): Token[] => {
+export function arrange(tokens: Phrase[]): Phrase[] {
+  const plain = tokens.flatMap((token, index): Phrase[] => {
     if (token.letter !== "(" && token.letter !== ">") return [token];
     const host = meaningful(tokens.slice(0, index)).at(-1)?.letter ?? "";
     const next = meaningful(tokens.slice(index + 1))[0]?.letter ?? "";

@@ -2,7 +2,7 @@ import { formOf, type Named } from "../constructs.js";
 import type { Effect } from "../rule.js";
 import { ANY, type Statement } from "../statement.js";
 import { type Clause, type Context, type Predicate, predicateOf } from "./predicate.js";
-import { lettersOf, type Token } from "./tokens.js";
+import { lettersOf, type Phrase } from "./tokens.js";
 
 const EVERY_STAGE: Statement[] = [
   { about: "producer", consumer: ANY, rewritten: true },
@@ -21,7 +21,7 @@ function effectOf(construct: Named, { rewritten, segments }: Predicate, inside: 
   return rewritten ? "allows" : "blocks";
 }
 
-function statementsOn(token: Token, predicate: Predicate, inside: boolean): (Statement | null)[] {
+function statementsOn(token: Phrase, predicate: Predicate, inside: boolean): (Statement | null)[] {
   const { rewritten, segments } = predicate;
   if (token.letter === "p") {
     if (segments) return segments === "each" && rewritten ? EVERY_STAGE : [null];
@@ -34,7 +34,7 @@ function statementsOn(token: Token, predicate: Predicate, inside: boolean): (Sta
 }
 
 /** A list of constructs with one predicate around it: "a call with $(...) or a heredoc is never rewritten". */
-export function readConstructs(tokens: Token[], context: Context): Clause | null {
+export function readConstructs(tokens: Phrase[], context: Context): Clause | null {
   const shape = /^(?:e(?=.*s))?(-?[jnvlstoubi,&]*)([cp](?:[,&/j]+s?i?[cp])*)([nvlstoub,&]*)$/.exec(lettersOf(tokens));
   if (!shape) return null;
   const [, before = "", , after = ""] = shape;
@@ -54,8 +54,8 @@ export function readConstructs(tokens: Token[], context: Context): Clause | null
 }
 
 /** Whole commands with their fate: "`git diff | head` is rewritten", or "becomes `rtk git diff | head`". */
-export function readExamples(tokens: Token[], context: Context): Clause | null {
-  const isCommand = ({ letter, text }: Token): boolean =>
+export function readExamples(tokens: Phrase[], context: Context): Clause | null {
+  const isCommand = ({ letter, text }: Phrase): boolean =>
     letter === "x" || (letter === "g" && text.includes(" ") && !context.piped);
   const letters = tokens.map((token) => (isCommand(token) ? "x" : token.letter)).join("");
   const commands = tokens.filter(isCommand).map(({ text }) => text);

@@ -1,4 +1,4 @@
-import { lettersOf, type Token } from "./tokens.js";
+import { lettersOf, type Phrase } from "./tokens.js";
 
 const ADVERBS = "(?:(?:never|always|only|just|do|not|n't|also|then|and|simply) )*";
 /** Verbs that start an order wherever they follow a pause. */
@@ -11,9 +11,9 @@ const startsWith = (verbs: string): RegExp =>
   new RegExp(`^${ADVERBS}(?:${verbs.split(/\s+/).join("|")})(?: (?!operators?|separators?)|$)`, "i");
 const [ORDER, OPENER] = [startsWith(ORDERS), startsWith(OPENERS)];
 
-const wordsOf = (tokens: Token[]): string => tokens.map(({ text }) => text).join(" ");
+const wordsOf = (tokens: Phrase[]): string => tokens.map(({ text }) => text).join(" ");
 
-function isImperative(tokens: Token[]): boolean {
+function isImperative(tokens: Phrase[]): boolean {
   const letters = lettersOf(tokens);
   const setting = /^(?:[i_]+[pc],)?/.exec(letters)?.[0] ?? "";
   // A verb after the comma that closes a subject is no order: "calls with $(...), or a heredoc, run raw".
@@ -29,10 +29,10 @@ function isImperative(tokens: Token[]): boolean {
 }
 
 /** In "gh is odd, but it is not rewritten in a pipeline", the last clause is not about every command. */
-function lacksSubject(tokens: Token[]): boolean {
+function lacksSubject(tokens: Phrase[]): boolean {
   const [, pronoun] = /^(it |they |this )?(?:is|are|gets?|stays?|'s) /i.exec(wordsOf(tokens)) ?? [null, null];
   return pronoun !== null && (!pronoun || /^[^cgrz]*[pf]/.test(lettersOf(tokens)));
 }
 
 /** An order to the reader is policy, whatever it is about. A clause whose subject stands elsewhere is not read. */
-export const isNoClaim = (tokens: Token[]): boolean => isImperative(tokens) || lacksSubject(tokens);
+export const isNoClaim = (tokens: Phrase[]): boolean => isImperative(tokens) || lacksSubject(tokens);

@@ -1,7 +1,7 @@
 import { isFilter } from "../programs.js";
 import { ANY, type Statement } from "../statement.js";
 import { type Clause, type Context, predicateOf } from "./predicate.js";
-import { lettersOf, type Token, trimPauses } from "./tokens.js";
+import { lettersOf, type Phrase, trimPauses } from "./tokens.js";
 
 const GROUP = "g(?:/g)*";
 // One conjunction closes a list, so "cat, head or tail, or grep as the last stage" splits in one place only.
@@ -20,7 +20,7 @@ const SEARCHER = /^(\w*grep|rg|ag|ack)\b/;
 const BARE_LIST = new RegExp(`^${LIST}$`);
 
 /** One subject of a pipeline clause, such as "a producer feeding cat or head" or "a final grep". */
-function readItem(tokens: Token[], rewritten: boolean): Statement[] | null {
+function readItem(tokens: Phrase[], rewritten: boolean): Statement[] | null {
   for (const about of ["producer", "final", "middle"] as const) {
     const match = ITEMS[about].exec(lettersOf(tokens));
     if (!match) continue;
@@ -60,10 +60,11 @@ function readItem(tokens: Token[], rewritten: boolean): Statement[] | null {
   return null;
 }
 
-const programsIn = (tokens: Token[]): string[] => tokens.filter(({ letter }) => letter === "g").map(({ text }) => text);
+const programsIn = (tokens: Phrase[]): string[] =>
+  tokens.filter(({ letter }) => letter === "g").map(({ text }) => text);
 
 /** Every way to read the tokens as at most `most` items. If `isStrict`, only a conjunction closes a list. */
-function readItems(tokens: Token[], rewritten: boolean, most: number, isStrict: boolean): Statement[][] {
+function readItems(tokens: Phrase[], rewritten: boolean, most: number, isStrict: boolean): Statement[][] {
   const whole = readItem(tokens, rewritten);
   if (whole || most === 1) return whole ? [whole] : [];
   return [...lettersOf(tokens).matchAll(/[,&j]+o?/g)].flatMap(({ 0: gap, index }) => {
@@ -90,7 +91,7 @@ function readBare(programs: string[], rewritten: boolean, { previous, piped }: C
   return [programs.map(roleOf)];
 }
 
-function readSubjects(items: Token[], rewritten: boolean, context: Context): Statement[][] {
+function readSubjects(items: Phrase[], rewritten: boolean, context: Context): Statement[][] {
   if (BARE_LIST.test(lettersOf(items))) return readBare(programsIn(items), rewritten, context);
   // In "a final grep is rewritten, but not its producer", the producer is the one that feeds grep.
   const isItsProducer = items.length === 1 && items[0]?.text === "its producer" && !rewritten;
@@ -106,7 +107,7 @@ function readSubjects(items: Token[], rewritten: boolean, context: Context): Sta
 }
 
 /** "sed is a consumer", "gh is no such producer", "the consumers are cat and head". */
-function readRoles(tokens: Token[]): Clause | null {
+function readRoles(tokens: Phrase[]): Clause | null {
   const shape = new RegExp(`^(o)?(?:${LIST}u?b(n)?b?u?([rk])u?|([rk])(?:b|,)(o)?${LIST})$`).exec(lettersOf(tokens));
   if (!shape) return null;
   const [, only, not, roleAfter, roleBefore, onlyThese] = shape;
@@ -122,14 +123,15 @@ function readRoles(tokens: Token[]): Clause | null {
   return { statements, predicate: { rewritten, negated: !rewritten } };
 }
 
-const without = (tokens: Token[], letters: string): Token[] => tokens.filter(({ letter }) => !letters.includes(letter));
+const without = (tokens: Phrase[], letters: string): Phrase[] =>
+  tokens.filter(({ letter }) => !letters.includes(letter));
 
 // The verb stands before its subjects, after them, or ahead of a condition: "a producer is rewritten if it feeds head".
 const VERB_PLACES =
   /^[-jo]?b?[nvlb]*,?[^nvl]*l*$|^[jn]?[^nvl]*[nvl][nvlb]*(?:&b?[nvl]+)?(?:(?:,?[ofzgak]|,?&b?[fk])[^nvl]*|r)?$/;
 
 /** What is rewritten in a pipeline, and what is not. */
-export function readPipeline(clause: Token[], context: Context): Clause | null {
+export function readPipeline(clause: Phrase[], context: Context): Clause | null {
   const tokens = trimPauses(without(clause, "ip"));
   const letters = lettersOf(without(tokens, "u"));
   const verbs = letters.replace(/(?<!^)j|[^nvlj]/g, "");

@@ -1,5 +1,5 @@
 import type { Statement } from "../statement.js";
-import { lettersOf, type Token } from "./tokens.js";
+import { lettersOf, type Phrase } from "./tokens.js";
 
 /** What a clause says of its subjects. */
 export interface Predicate {
@@ -31,7 +31,7 @@ const FORMS: [RegExp, Omit<Predicate, "negated">][] = [
 ];
 
 /** A clause with no verb of its own takes the last one: the same, or turned round. */
-function elliptic(tokens: Token[], { previous }: Context): Predicate | null {
+function elliptic(tokens: Phrase[], { previous }: Context): Predicate | null {
   if (!previous) return null;
   const letters = lettersOf(tokens);
   const same = previous.predicate;
@@ -47,7 +47,7 @@ function elliptic(tokens: Token[], { previous }: Context): Predicate | null {
 }
 
 /** `verbs` are the letters of the predicate alone. */
-export function predicateOf(verbs: string, tokens: Token[], context: Context): Predicate | null {
+export function predicateOf(verbs: string, tokens: Phrase[], context: Context): Predicate | null {
   if (/^[nj]?$/.test(verbs)) return elliptic(tokens, context);
   const letters = verbs.replace(/^j/, "n");
   const form = FORMS.find(([pattern]) => pattern.test(letters))?.[1];

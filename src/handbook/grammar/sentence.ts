@@ -4,10 +4,10 @@ import { readConstructs, readExamples } from "./call-clause.js";
 import { isNoClaim } from "./mood.js";
 import { readPipeline } from "./pipeline-clause.js";
 import { type Clause, type Context, predicateOf } from "./predicate.js";
-import { lettersOf, meaningful, type Token, trimPauses } from "./tokens.js";
+import { lettersOf, meaningful, type Phrase, trimPauses } from "./tokens.js";
 
 /** A statement, or the tokens of a clause that was not read. */
-export type Part = Statement | Token[];
+export type Part = Statement | Phrase[];
 
 interface Reading {
   parts: Part[];
@@ -19,7 +19,7 @@ interface Reading {
 const QUALIFIER =
   /^\W*(only|unless|except|if|when|whenever|before|after|since|from|until|on|in|for|with|without|as of|up to)\b/i;
 
-function readAside({ inner = [] }: Token, host: Clause, piped: boolean): Part[] {
+function readAside({ inner = [] }: Phrase, host: Clause, piped: boolean): Part[] {
   const tokens = trimPauses(inner.filter(({ letter }, at) => letter !== ":" || (at > 0 && at < inner.length - 1)));
   if (!/^x([,&;]+x)*$/.test(lettersOf(tokens))) return readClauses(tokens, { previous: host, piped }).parts;
   const { rewritten, segments } = host.predicate;
@@ -32,7 +32,7 @@ function readAside({ inner = [] }: Token, host: Clause, piped: boolean): Part[] 
 }
 
 /** One subject list with one predicate, and its asides. */
-function readSimple(tokens: Token[], context: Context): Reading | null {
+function readSimple(tokens: Phrase[], context: Context): Reading | null {
   if (isNoClaim(tokens)) return null;
   const words = trimPauses(meaningful(tokens).filter(({ letter }) => letter !== "(")).filter(
     // "A heredoc such as <<EOF" and "command substitution $(...)" name one thing twice.
@@ -48,14 +48,14 @@ function readSimple(tokens: Token[], context: Context): Reading | null {
 }
 
 /** "A call is rewritten", ahead of "unless it holds a heredoc". */
-function readPreamble(tokens: Token[], context: Context): Reading | null {
+function readPreamble(tokens: Phrase[], context: Context): Reading | null {
   const letters = lettersOf(meaningful(tokens));
   const predicate = tokens[0]?.letter === "_" && /^b?vb?$/.test(letters) ? predicateOf("v", tokens, context) : null;
   return predicate && { parts: [], last: { statements: [], predicate } };
 }
 
 /** Clauses joined by commas and conjunctions, which also join lists. Null unless one way to split them stands out. */
-function readJoined(tokens: Token[], context: Context, budget: { tries: number }): Reading | null {
+function readJoined(tokens: Phrase[], context: Context, budget: { tries: number }): Reading | null {
   if (budget.tries-- <= 0) return null;
   const whole = readSimple(tokens, context);
   if (whole) return whole;
@@ -74,7 +74,7 @@ function readJoined(tokens: Token[], context: Context, budget: { tries: number }
 const MAX_TRIES = 200;
 
 /** Reads each clause of a sentence, up to a semicolon or a "but", by itself. */
-export function readClauses(sentence: Token[], context: Context): Reading {
+export function readClauses(sentence: Phrase[], context: Context): Reading {
   const tokens = arrange(sentence);
   const parts: Part[] = [];
   let { previous } = context;

@@ -4,16 +4,16 @@ import { PROGRAMS } from "../programs.js";
 import { CONSTRUCT_PHRASES } from "./construct-phrases.js";
 import { type Letter, PHRASES } from "./lexicon.js";
 
-export interface Token extends Span {
+export interface Phrase extends Span {
   letter: Letter;
   /** Without the marks of a code span. */
   text: string;
   constructs?: Named[];
   /** What an aside holds. */
-  inner?: Token[];
+  inner?: Phrase[];
 }
 
-type Match = Omit<Token, "start">;
+type Match = Omit<Phrase, "start">;
 
 /** A code span, or text in quotes. A lone backtick in brackets opens nothing. */
 export const QUOTED = /(?<!`)(?!`\))(`+)(?!`)(.*?[^`])\1(?!`)|(?<![\w$])"([^"]+)"|(?<![\w$])'([^']+)'(?!\w)/;
@@ -136,9 +136,9 @@ function tokensAt(text: string, start: number): Match[] {
 }
 
 /** Spans count from `offset`. */
-export function tokenize(text: string, offset = 0): Token[] {
-  const tokens: Token[] = [];
-  const shift = (token: Token): Token => ({
+export function tokenize(text: string, offset = 0): Phrase[] {
+  const tokens: Phrase[] = [];
+  const shift = (token: Phrase): Phrase => ({
     ...token,
     start: token.start + offset,
     end: token.end + offset,
@@ -153,11 +153,11 @@ export function tokenize(text: string, offset = 0): Token[] {
   return tokens;
 }
 
-export const lettersOf = (tokens: Token[]): string => tokens.map(({ letter }) => letter).join("");
+export const lettersOf = (tokens: Phrase[]): string => tokens.map(({ letter }) => letter).join("");
 
-export const meaningful = (tokens: Token[]): Token[] => tokens.filter(({ letter }) => letter !== "_");
+export const meaningful = (tokens: Phrase[]): Phrase[] => tokens.filter(({ letter }) => letter !== "_");
 
-export function trimPauses(tokens: Token[]): Token[] {
+export function trimPauses(tokens: Phrase[]): Phrase[] {
   const letters = lettersOf(tokens);
   return tokens.slice(letters.search(/[^,&]|$/), letters.search(/[,&]*$/));
 }

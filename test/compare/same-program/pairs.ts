@@ -4,7 +4,7 @@ import { loadClassifier } from "../../../src/shell/classify.js";
 export const classify = await loadClassifier();
 
 export const breaks = (command, rewrite, wrappers) =>
-  findBreaks(classify(command), classify(rewrite ?? command), classify, wrappers);
+  findBreaks(classify(command), classify(rewrite ?? command), classify, { prefixes: wrappers, exclusions: [] });
 
 export const causes = (command, rewrite, wrappers) => breaks(command, rewrite, wrappers).map(({ cause }) => cause);
 

@@ -21,6 +21,15 @@ sharedTest("each damaged rewrite has its cause and severity, on just the release
 
 sharedTest("no sound rewrite has a finding", () => {
   for (const { command, answers } of sharedRows("rtk/sound.jsonl")) {
-    for (const rewrite of Object.values(answers)) expect.soft(breaks(command, rewrite), command).toEqual([]);
+    for (const rewrite of Object.values(answers)) {
+      // The rewrite is sound for most people, and still drops the chosen interpreter.
+      const allowed = /^python\S* -m/.test(command) && rewrite ? ["other-install"] : [];
+      expect
+        .soft(
+          breaks(command, rewrite).map(({ cause }) => cause),
+          command,
+        )
+        .toEqual(allowed);
+    }
   }
 });

@@ -1,6 +1,6 @@
 import { packageFile } from "../base/package-file.js";
 import { readText } from "../base/text-file.js";
-import type { Input } from "../corpus/input.js";
+import type { Input } from "./input.js";
 
 const FILE = "grammars/programs.txt";
 
@@ -10,9 +10,11 @@ export interface Term {
   line: number;
 }
 
+let terms: Term[] | undefined;
+
 export function readVocabulary(): Term[] {
   let section = "";
-  return readText(packageFile(FILE))
+  terms ??= readText(packageFile(FILE))
     .split(/\r?\n/)
     .flatMap((row, index) => {
       section = /^\[(\w+)\]$/.exec(row)?.[1] ?? section;
@@ -21,7 +23,14 @@ export function readVocabulary(): Term[] {
       const texts = forms?.split(", ").map((form) => `${program} ${form}`.trim()) ?? [row];
       return texts.map((text) => ({ section, text, line: index + 1 }));
     });
+  return terms;
 }
+
+/** The commands that we know for one program. */
+export const formsOf = (program: string): string[] =>
+  readVocabulary().flatMap(({ section, text }) =>
+    section === "commands" && text.split(" ", 1)[0] === program ? [text] : [],
+  );
 
 // Two programs, so that a config that excludes one still leaves a witness.
 const WITNESSES = ["git status", "ls"];

@@ -1,0 +1,88 @@
+import { spawnSync } from "node:child_process";
+import { type Dirent, existsSync, readdirSync, realpathSync, type Stats, statSync } from "node:fs";
+import { join, resolve } from "node:path";
+import picomatch from "picomatch";
+import { onFile, SetupError } from "./errors.js";
+import { byText } from "./lists.js";
+
+/** Which of a folder's files are wanted. */
+export interface FileKind {
+  /** For messages: ".sh or .jsonl file". */
+  name: string;
+  pattern: RegExp;
+  /** Leave out these paths, and what git ignores. */
+  ignored?: RegExp;
+}
+
+export interface FoundFile {
+  path: string;
+  /** The user typed this very path, so it must hold something. */
+  named: boolean;
+}
+
+const NEVER_ENTERED = new Set([".git", "node_modules"]);
+
+function ignoredByGit(folder: string): string[] {
+  // A repository's own config could name a program as its file-system monitor.
+  const options = ["-c", "core.fsmonitor=false", "-c", "safe.directory=*", "-C", folder];
+  const list = ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"];
+  const { stdout } = spawnSync("git", [...options, ...list], { encoding: "utf8", maxBuffer: 1 << 28 });
+  return (stdout ?? "").split("\0").map((path) => resolve(folder, path));
+}
+
+/** What an entry is, past any link. Undefined for a link that leads nowhere. */
+const behindLink = (entry: Dirent, path: string): Dirent | Stats | undefined =>
+  entry.isSymbolicLink() ? (existsSync(path) ? statSync(path) : undefined) : entry;
+
+/** The files at most `depth` levels below a folder, dot folders included. One that cannot be read is an error. */
+function filesBelow(root: string, { ignored }: FileKind, depth = Infinity): string[] {
+  const [skipped, entered] = [new Set<string>(), new Set<string>()];
+  const walk = (folder: string, levelsLeft: number): string[] => {
+    const real = realpathSync(folder);
+    if (levelsLeft === 0 || entered.has(real)) return [];
+    entered.add(real);
+    const entries = onFile(folder, () => readdirSync(folder, { withFileTypes: true }));
+    if (ignored && (folder === root || entries.some(({ name }) => name === ".git")))
+      for (const path of ignoredByGit(folder)) skipped.add(path);
+    // Links come last, so that a folder is found under its own name.
+    entries.sort((a, b) => Number(a.isSymbolicLink()) - Number(b.isSymbolicLink()));
+    return entries.flatMap((entry) => {
+      const path = join(folder, entry.name);
+      if (NEVER_ENTERED.has(entry.name) || ignored?.test(path) || skipped.has(resolve(path))) return [];
+      const found = behindLink(entry, path);
+      return found?.isDirectory() ? walk(path, levelsLeft - 1) : found?.isFile() ? [path] : [];
+    });
+  };
+  return walk(root, depth).sort(byText);
+}
+
+export const filesIn = (folder: string, kind: FileKind): string[] =>
+  filesBelow(folder, kind).filter((path) => kind.pattern.test(path));
+
+function filesMatching(pattern: string, kind: FileKind): string[] {
+  const { base, glob } = picomatch.scan(pattern, { unescape: true });
+  const matches = picomatch(glob, { dot: true, posix: true });
+  const root = base || ".";
+  const prefix = join(root, "x").length - 1;
+  const depth = glob.includes("**") ? Infinity : glob.split("/").length;
+  return existsSync(root) ? filesBelow(root, kind, depth).filter((path) => matches(path.slice(prefix))) : [];
+}
+
+function expand(arg: string, kind: FileKind): FoundFile[] {
+  const isGlob = arg !== "-" && !existsSync(arg) && picomatch.scan(arg).isGlob;
+  if (!isGlob && (arg === "-" || !onFile(arg, () => statSync(arg)).isDirectory())) return [{ path: arg, named: true }];
+  const paths = isGlob ? filesMatching(arg, kind) : filesIn(arg, kind);
+  if (paths.length === 0)
+    throw new SetupError(`${arg}: ${isGlob ? "no file matches" : `the folder holds no ${kind.name}`}`);
+  return paths.map((path) => ({ path, named: false }));
+}
+
+/** Files, folders, globs and `-` as a list of files, each once. */
+export function findFiles(args: string[], kind: FileKind): FoundFile[] {
+  const files = new Map<string, FoundFile>();
+  for (const file of args.flatMap((arg) => expand(arg, kind))) {
+    const earlier = files.get(resolve(file.path)) ?? file;
+    files.set(resolve(file.path), { path: earlier.path, named: earlier.named || file.named });
+  }
+  return [...files.values()];
+}

@@ -1,0 +1,22 @@
+import { existsSync, lstatSync, readlinkSync, realpathSync } from "node:fs";
+import { dirname, join, relative, resolve, sep } from "node:path";
+
+/** Where a path leads, even if the file at the end of its links is not there yet. */
+export function realPath(path: string, linksLeft = 40): string {
+  if (existsSync(path)) return realpathSync(path);
+  const isLink = linksLeft > 0 && existsSync(dirname(path)) && lstatSync(path, { throwIfNoEntry: false });
+  return isLink ? realPath(resolve(realpathSync(dirname(path)), readlinkSync(path)), linksLeft - 1) : resolve(path);
+}
+
+export const isSameFile = (a: string, b: string): boolean => realPath(a) === realPath(b);
+
+export const isInside = (folder: string, path: string): boolean => relative(folder, path).split(sep)[0] !== "..";
+
+/** The folder itself, then each one above it. */
+export function ancestorsOf(folder: string): string[] {
+  const here = resolve(folder);
+  return dirname(here) === here ? [here] : [here, ...ancestorsOf(dirname(here))];
+}
+
+export const gitRootOf = (folder: string): string | undefined =>
+  ancestorsOf(folder).find((candidate) => existsSync(join(candidate, ".git")));

@@ -1,0 +1,40 @@
+import type { Reply } from "./reply.js";
+
+/** Text that RTK added, or the offsets of text that it took from the command. */
+type Piece = string | [start: number, end: number];
+
+/** A reply as the cache holds it: with no word of the command, since commands hold secrets. */
+export type PackedReply = "unchanged" | "denied" | Piece[];
+
+const ATOM = /[\p{L}\p{N}_]+|./gsu;
+/** How far ahead the command is searched for the place where it goes on after an edit. */
+const LOOK_AHEAD = 64;
+
+export function pack(command: string, reply: Reply): PackedReply {
+  if (reply.kind !== "rewritten") return reply.kind;
+  let offsets: Map<string, number> | undefined;
+  const find = (atom: string, from: number): number | undefined => {
+    if (command.startsWith(atom, from)) return from;
+    if (atom === " " || atom === "rtk") return undefined;
+    const near = command.slice(from, from + LOOK_AHEAD + atom.length).indexOf(atom);
+    if (near >= 0) return from + near;
+    offsets ??= new Map([...command.matchAll(ATOM)].map(({ 0: text, index }) => [text, index]));
+    return offsets.get(atom);
+  };
+  const pieces: Piece[] = [];
+  let cursor = 0;
+  for (const atom of reply.text.match(ATOM) ?? []) {
+    const [start, last] = [find(atom, cursor), pieces.at(-1)];
+    cursor = start === undefined ? cursor : start + atom.length;
+    if (start === undefined) pieces.push(typeof last === "string" ? pieces.pop() + atom : atom);
+    else if (Array.isArray(last) && last[1] === start) last[1] = cursor;
+    else pieces.push([start, cursor]);
+  }
+  return pieces;
+}
+
+export function unpack(command: string, packed: PackedReply): Reply {
+  if (typeof packed === "string") return { kind: packed };
+  const parts = packed.map((piece) => (typeof piece === "string" ? piece : command.slice(...piece)));
+  return { kind: "rewritten", text: parts.join("") };
+}

@@ -1,0 +1,82 @@
+import { programName } from "./word.js";
+
+/** A program that runs the command in its arguments. This is about the shell: what RTK makes of one is asked. */
+interface Wrapper {
+  /** Its names, joined by `|`. */
+  names: string;
+  /** Its own words after the name, where the rest is the command as typed. `\S+` is one word. */
+  options?: string;
+  /** With these words it gives the command a PATH of its own. */
+  replacesPath?: RegExp;
+  /** The ways to write it that are put to RTK. */
+  examples?: string[];
+}
+
+const raw = String.raw;
+const FLAGS = raw`( -\S+)*`;
+const ASSIGNMENTS = raw`( \w+=\S*)*`;
+/** Options, of which these take a value. */
+const flags = (valued: string): string => raw`( (${valued}) \S+| -\S+)*`;
+
+const WRAPPERS: Wrapper[] = [
+  {
+    names: "env",
+    options: flags("-[uC]|--unset|--chdir") + raw`( -)?` + ASSIGNMENTS,
+    replacesPath: / (-i|--ignore-environment|-)( |$)/,
+    examples: ["env", "env A=1", "env -i", "env -u A"],
+  },
+  {
+    names: "sudo|doas",
+    options: flags("-[ugCDhp]") + ASSIGNMENTS,
+    replacesPath: /^/,
+    examples: ["sudo", "sudo -E", "sudo -u a", "doas"],
+  },
+  {
+    names: "timeout|gtimeout",
+    options: raw`${flags("-[sk]|--signal|--kill-after")} [^-]\S*`,
+    examples: ["timeout 5", "timeout -k 1 5"],
+  },
+  { names: "time", options: flags("-[fo]|--format|--output"), examples: ["time", "time -p", "/usr/bin/time"] },
+  {
+    names: "nice|ionice|stdbuf",
+    options: flags("-[ncioe]|--adjustment"),
+    examples: ["nice", "nice -n 5", "ionice", "stdbuf -oL"],
+  },
+  { names: "nohup|setsid|unbuffer|chronic|caffeinate", options: FLAGS, examples: ["nohup", "setsid"] },
+  { names: "command", options: "( -p)?", examples: ["command"] },
+  { names: "builtin|noglob|nocorrect", options: "", examples: ["builtin", "noglob"] },
+  { names: "exec", options: flags("-a"), examples: ["exec"] },
+  {
+    names: "uv|poetry|pdm|hatch|pipenv|pixi|rye|conda",
+    options: ` run${flags("-[np]|--with|--project|--directory|--python|--extra|--group")}`,
+    examples: ["uv run", "poetry run", "pipenv run"],
+  },
+  { names: "bundle", options: " exec", examples: ["bundle exec"] },
+  { names: "direnv", options: raw` exec \S+`, examples: ["direnv exec ."] },
+  { names: "mise|shadowenv|dotenv", options: raw`( [^-]\S*)* --`, examples: ["mise exec --"] },
+  // These read their arguments anew, add to them, or run them elsewhere.
+  {
+    names: "eval|watch|xargs|parallel|strace|ltrace|valgrind|flock|su|runuser|pkexec|sshpass|nix-shell",
+    examples: ["eval", "watch", "xargs", "strace", "flock f"],
+  },
+  { names: "chroot|unshare|nsenter|firejail|taskset|chrt|numactl|systemd-run|xvfb-run|fakeroot|proxychains|busybox" },
+];
+
+const BY_NAME = new Map(WRAPPERS.flatMap((wrapper) => wrapper.names.split("|").map((name) => [name, wrapper])));
+
+export const WRAPPER_EXAMPLES: string[] = WRAPPERS.flatMap(({ examples = [] }) => examples);
+
+export const isWrapper = (word: string): boolean => BY_NAME.has(programName(word));
+
+/** It runs the rest of its words as they are, with its own input. */
+export const isTransparentWrapper = (word: string): boolean => BY_NAME.get(programName(word))?.options !== undefined;
+
+/** The wrapper at the start of these words, which are joined by single spaces, and the words after it. */
+export function peelWrapper(words: string): { rest: string; replacesPath: boolean } | undefined {
+  const [name = ""] = words.split(" ", 1);
+  const wrapper = BY_NAME.get(programName(name));
+  if (wrapper?.options === undefined) return undefined;
+  const own = new RegExp(`^${wrapper.options}( --)?(?= |$)`).exec(words.slice(name.length))?.[0];
+  if (own === undefined) return undefined;
+  return { rest: words.slice(name.length + own.length + 1), replacesPath: wrapper.replacesPath?.test(own) ?? false };
+}
