@@ -11,8 +11,8 @@ const has = ({ shape }: Layout, kind: string, source: RegExp): boolean =>
   shape.constructs.some((found) => found.kind === kind && source.test(slice(shape.text, found)));
 
 const WORDS = /^(word|assignment|target|operand|arithmetic)$/;
-/** Inside a substitution these change nothing, even for a reader who splits there. */
-const KEPT_AS_IT_IS = /(?<=\S) \| (?=\S)|>&\d|(?<=\S) (\|\||&&) (?=(true|echo|pwd)\b)/g;
+/** A reader who takes these for operators spaces them just as they are. */
+const KEPT_AS_IT_IS = /(?<=\S)( \|\|?| &&|;) (?=\S)|>&\d/g;
 const PLAIN_QUOTES = /\\[\s\S]|'[^']*'|"(?:[^"\\]|\\[\s\S])*"/g;
 
 /** The first expansion or substitution whose own quotes put a reader who knows only plain quotes out of step. */
