@@ -4,7 +4,7 @@ import { parseArgs } from "node:util";
 import { packageFile } from "../dist/base/package-file.js";
 import { makeScratch } from "../dist/base/scratch.js";
 import { readCorpus } from "../dist/corpus/read.js";
-import { markdownTable } from "../dist/report/style.js";
+import { markdownTable } from "../dist/report/markdown.js";
 import { findBinary } from "../dist/rtk/binary.js";
 import { bulk, chain, scale } from "./bench/bulk.js";
 import { latency } from "./bench/latency.js";

@@ -85,7 +85,9 @@ async function record() {
 /** Where `now` differs from `was`. An added key is no difference. */
 function differences(was, now, path) {
   if (typeof was !== "object" || was === null || typeof now !== "object" || now === null)
-    return was === now ? [] : [`${path}: ${JSON.stringify(was)?.slice(0, 150)} → ${JSON.stringify(now)?.slice(0, 150)}`];
+    return was === now
+      ? []
+      : [`${path}: ${JSON.stringify(was)?.slice(0, 150)} → ${JSON.stringify(now)?.slice(0, 150)}`];
   if (Array.isArray(was) && was.length !== now.length) return [`${path}: ${was.length} → ${now.length} items`];
   return Object.keys(was).flatMap((key) => differences(was[key], now[key], `${path}.${key}`));
 }

@@ -1,15 +1,15 @@
 // Regenerates reports/ from the pinned releases. With --check, fails if what is there differs.
 
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { askerFor } from "../dist/answers/asker.js";
+import { markdownCode, markdownText } from "../dist/base/escape.js";
 import { byText, groupBy, shortestFirst } from "../dist/base/lists.js";
 import { packageFile } from "../dist/base/package-file.js";
-import { findBreaks } from "../dist/compare/same-program/index.js";
-import { builtInInputs, compareReleases, replayLock } from "../dist/gate/gate.js";
-import { formatLock } from "../dist/gate/lock.js";
+import { askerFor } from "../dist/bulk/asker.js";
+import { findBreaks } from "../dist/checks/broken-rewrite/find-breaks.js";
+import { builtInInputs, compareReleases, replayLock } from "../dist/commands/gate/compare.js";
+import { formatLock } from "../dist/commands/gate/lock.js";
 import { TRAITS } from "../dist/model/traits.js";
-import { markdownCode, markdownText } from "../dist/report/inert.js";
-import { markdownTable } from "../dist/report/style.js";
+import { markdownTable } from "../dist/report/markdown.js";
 import { openRtk } from "../dist/rtk/open.js";
 import { PINNED } from "../dist/rtk/releases.js";
 
@@ -20,8 +20,8 @@ const code = (text) => markdownCode(text, true);
 async function measure(version) {
   const rtk = await openRtk({ rtk: version });
   const { profile, classify } = await askerFor(rtk);
-  const { answers } = await replayLock(null, rtk, await builtInInputs());
-  return { rtk, profile, classify, answers, replies: new Map(answers.map(({ command, hook }) => [command, hook])) };
+  const { results: answers } = await replayLock(null, rtk, await builtInInputs());
+  return { rtk, profile, classify, answers, replies: new Map(answers.map(({ command, actual }) => [command, actual])) };
 }
 
 async function behaviours(releases) {
@@ -35,7 +35,7 @@ async function behaviours(releases) {
       ...releases.map(({ replies }) => (replies.get(command).text ? code(replies.get(command).text) : "unchanged")),
     ]),
   );
-  const reaches = TRAITS.map(({ name, what }) => [
+  const reaches = TRAITS.map(({ id: name, what }) => [
     what.replaceAll("|", "\\|"),
     code(name),
     ...releases.map(({ profile }) => `blocks ${profile[name]}`.replace("blocks unknown", "garbled")),
@@ -51,7 +51,7 @@ async function behaviours(releases) {
 
 function faults(releases) {
   const found = releases.flatMap(({ rtk, answers, classify }) =>
-    answers.flatMap(({ command, hook }) =>
+    answers.flatMap(({ command, actual: hook }) =>
       hook.text
         ? findBreaks(classify(command), classify(hook.text), classify).map((fault) => ({
             ...fault,

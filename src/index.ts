@@ -1,16 +1,19 @@
-import { compareCommands } from "./compare/compare.js";
-import type { Result } from "./compare/result.js";
-import type { Input } from "./corpus/input.js";
-import { verifyLine as verify } from "./handbook/line.js";
+import { generatedInput } from "./corpus/input.js";
+import { examine } from "./engine/examine.js";
+import { probeSubject } from "./engine/observe.js";
+import { publicResults, type Result } from "./engine/result.js";
+import { verifyLine as verify } from "./handbook/edit/generate-line.js";
 import { type Rtk as OpenRtk, openRtk as open } from "./rtk/open.js";
 import type { Reply } from "./rtk/reply.js";
 import { loadClassifier } from "./shell/classify.js";
-import type { Construct, Span } from "./shell/shape.js";
+import type { Construct, Span } from "./shell/parsed-command.js";
 
 export { SetupError } from "./base/errors.js";
-export type { Finding, FindingKind, Result } from "./compare/result.js";
+export type { Finding, FindingKind } from "./checks/index.js";
+export type { Result } from "./engine/result.js";
 export type { Answer, Evidence, Expectation, Reply } from "./rtk/reply.js";
-export type { Construct, ConstructKind, Span } from "./shell/shape.js";
+export type { ConstructKind } from "./shell/constructs.js";
+export type { Construct, Span } from "./shell/parsed-command.js";
 
 export interface Classification {
   /** Why bash would refuse the command; null if it is valid. */
@@ -25,7 +28,8 @@ export interface RtkOptions {
   rtk?: string;
   /** The path of the `config.toml` that RTK runs with. */
   rtkConfig?: string;
-  agent?: "claude" | "codex";
+  /** Whose hook is asked: "claude" by default. */
+  agent?: string;
 }
 
 /** A binary that has been proved to answer. Close it when you are done. */
@@ -64,11 +68,10 @@ export async function checkCommands(
   commands: Iterable<string>,
   { exact }: { exact?: boolean } = {},
 ): Promise<Result[]> {
-  const inputs = [...commands].map((command): Input => ({ command, source: null, topic: "", origin: "generated" }));
-  return compareCommands(rtk as OpenRtk, inputs, { exact });
+  return [...publicResults(await examine(rtk as OpenRtk, [...commands].map(generatedInput), { exact }))];
 }
 
 /** The claims that a handbook line makes, each with its verdict on this binary. */
 export async function verifyLine(rtk: Rtk, line: string, { label }: { label?: string } = {}): Promise<Claim[]> {
-  return (await verify(rtk as OpenRtk, line, label)).map(({ text, verdict }) => ({ text, verdict }));
+  return (await verify(probeSubject(rtk as OpenRtk), line, label)).map(({ text, verdict }) => ({ text, verdict }));
 }

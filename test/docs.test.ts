@@ -33,7 +33,8 @@ test.each(sessions)("$path shows the true output of $title", async ({ block }) =
     const [typed, ...shown] = step.split("\n");
     const [program, ...args] = classify(typed).commands[0].words.map(({ text }) => unquote(text));
     expect(program).toBe("rtk-conform");
-    const { stdout } = await cli(args, { cwd });
+    const { stdout, exitCode } = await cli(args, { cwd });
+    expect(exitCode).toBe(Number(/# exits (\d)$/.exec(typed)?.[1] ?? 0));
     expect(`${stdout}\n`).toMatch(patternOf(shown.join("\n")));
   }
 });

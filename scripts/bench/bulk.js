@@ -1,8 +1,8 @@
 import { mkdtempSync, writeFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
-import { spread } from "../../dist/answers/sample.js";
-import { mapLimited } from "../../dist/base/lists.js";
+import pMap from "p-map";
+import { spread } from "../../dist/bulk/sample.js";
 import { askOnce, BIN, median, seconds, time, times } from "./timing.js";
 
 const BASELINE_SAMPLE = 300;
@@ -26,7 +26,7 @@ async function run(args, cache) {
 async function baseline(context) {
   const sample = spread(context.commands, BASELINE_SAMPLE);
   const start = performance.now();
-  await mapLimited(sample, availableParallelism() + 1, (command) => askOnce(context, command));
+  await pMap(sample, (command) => askOnce(context, command), { concurrency: availableParallelism() + 1 });
   return ((performance.now() - start) * context.commands.length) / sample.length;
 }
 

@@ -17,18 +17,3 @@ export function chunks<T>(items: readonly T[], size: number): T[][] {
 export const byText = (a: string, b: string): number => (a < b ? -1 : a > b ? 1 : 0);
 
 export const shortestFirst = (a: string, b: string): number => a.length - b.length || byText(a, b);
-
-/** `Promise.all` over a long list, without holding the work of more than a few items at once. */
-export async function mapLimited<T, R>(
-  items: readonly T[],
-  atOnce: number,
-  task: (item: T) => Promise<R>,
-): Promise<R[]> {
-  const results = new Array<R>(items.length);
-  const queue = items.entries();
-  const work = async (): Promise<void> => {
-    for (const [index, item] of queue) results[index] = await task(item);
-  };
-  await Promise.all(Array.from({ length: Math.min(atOnce, items.length) }, work));
-  return results;
-}

@@ -20,3 +20,14 @@ export function ancestorsOf(folder: string): string[] {
 
 export const gitRootOf = (folder: string): string | undefined =>
   ancestorsOf(folder).find((candidate) => existsSync(join(candidate, ".git")));
+
+/** Relative, if it is below the current folder. */
+export const shownPath = (path: string): string => (isInside(".", path) ? relative(".", path) : path);
+
+/** A line of a file, counted from 1. */
+export interface Location {
+  file: string;
+  line: number;
+}
+
+export const describeLocation = ({ file, line }: Location): string => `${file}:${line}`;

@@ -18,7 +18,7 @@ export interface WriteOptions {
   mode?: number;
 }
 
-type Change = FileChange<string | Uint8Array>;
+type AnyChange = FileChange<string | Uint8Array>;
 type Undo = (step: () => void) => void;
 
 // The mode is looked at too, since root may write to any file.
@@ -32,7 +32,7 @@ function isWritable(path: string): boolean {
 }
 
 /** Why the change cannot be made, if it cannot. */
-export function obstacleTo({ path, before }: Pick<Change, "path" | "before">): string | undefined {
+export function obstacleTo({ path, before }: Pick<AnyChange, "path" | "before">): string | undefined {
   const folder = dirname(realPath(path));
   if (!fs.existsSync(folder)) return "no such folder";
   const present = fs.existsSync(path);
@@ -56,7 +56,7 @@ function mustStayInPlace({ nlink, uid, gid }: fs.Stats): boolean {
 }
 
 /** Does the part of a change that needs room on the disk, and returns the rest. */
-function prepare({ path, before, after }: Change, mode: number | undefined, undo: Undo): () => void {
+function prepare({ path, before, after }: AnyChange, mode: number | undefined, undo: Undo): () => void {
   const real = realPath(path);
   const old = fs.statSync(real, { throwIfNoEntry: false });
   const spare = join(dirname(real), `.rtk-conform-${randomUUID()}`);
@@ -84,11 +84,11 @@ function prepare({ path, before, after }: Change, mode: number | undefined, undo
  * Every write of a user's file goes through here. It makes all the changes, in order, or none. Modes, owners and
  * links stay. It is synchronous, so that no signal's handler runs between two files.
  */
-export function writeFiles(changes: Change[], { makeFolders, mode }: WriteOptions = {}): void {
+export function writeFiles(changes: AnyChange[], { makeFolders, mode }: WriteOptions = {}): void {
   const undoSteps: (() => void)[] = [];
   const undo: Undo = (step) => undoSteps.unshift(step);
   let current = "";
-  const each = <T>(action: (change: Change) => T): T[] =>
+  const each = <T>(action: (change: AnyChange) => T): T[] =>
     changes.flatMap((change) => {
       current = change.path;
       return change.before === change.after ? [] : [action(change)];

@@ -1,33 +1,81 @@
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { Command, CommanderError } from "commander";
 import { describeError, SetupError } from "../base/errors.js";
+import { escapeForTerminal } from "../base/escape.js";
 import { onNote } from "../base/notes.js";
 import { packageFile } from "../base/package-file.js";
-import { inert } from "../report/inert.js";
-import { exitOnSignals } from "./signals.js";
+import type { CommonFlags, Session } from "../commands/session.js";
+import { CONFIG_NAME, emptySettings, loadSettings, type Settings } from "../config/settings.js";
+import { type OpenOptions, openRtk, type Rtk } from "../rtk/open.js";
+import { COMMANDS, type CommandSpec, HOOK_COMMANDS } from "./commands.js";
+import { OUTPUT_FLAGS } from "./flags.js";
+import { deliver, type OutputFlags, printAside } from "./output.js";
+import { startProgress } from "./progress.js";
+import { catchInterrupt, exitOnSignals } from "./signals.js";
 
-/** Each command is loaded only when it runs. Its action sets `process.exitCode`. */
-const COMMANDS: Record<string, [summary: string, load: () => Promise<{ define(command: Command): void }>]> = {
-  test: ["compare real RTK with the prediction and the handbook rule", () => import("./test.js")],
-  check: ["explain what RTK does with one command, and why", () => import("./check.js")],
-  handbook: ["check the RTK line in your handbook, mend it, or print a true one", () => import("./handbook.js")],
-  gate: ["compare RTK with another release, or with the lock file", () => import("./gate.js")],
-  fuzz: ["search generated commands for divergence", () => import("./fuzz.js")],
-  audit: ["tell what RTK rewrote and missed in agent transcripts", () => import("./audit.js")],
-  hook: ["carry the checked line to Claude Code subagents", () => import("./hook.js")],
-  init: ["set a repository up", () => import("./init.js")],
-};
+const examples = (...lines: string[]): string =>
+  `\n${lines.length > 1 ? "Examples" : "Example"}:\n${lines.map((line) => `  rtk-conform ${line}`.trimEnd()).join("\n")}`;
 
-const EXAMPLES = `
-Examples:
-  rtk-conform test --rtk 0.50.0
-  rtk-conform check 'git diff | wc -l'
+async function settingsFor({ config }: CommandSpec): Promise<Settings> {
+  return config === "none" || (config === "here" && !existsSync(CONFIG_NAME)) ? emptySettings() : loadSettings();
+}
 
-Exit codes: 0 nothing to act on, 1 something to act on, 2 could not run.`;
+async function runCommand(
+  name: string,
+  spec: CommandSpec,
+  args: string[],
+  flags: CommonFlags & OutputFlags,
+): Promise<void> {
+  const [action, settings] = await Promise.all([spec.load(), settingsFor(spec)]);
+  const [progress, opened] = [startProgress(), [] as Rtk[]];
+  const session: Session = {
+    settings,
+    onProgress: progress.update,
+    catchInterrupt,
+    async open(rtk) {
+      const onDownload = (version: string): unknown => process.stderr.isTTY && printAside(`Fetching RTK ${version}…`);
+      // Flags beat the config file.
+      const options: OpenOptions = { ...settings, ...flags, onDownload };
+      const one = await openRtk({ ...options, rtk: rtk ?? options.rtk });
+      opened.push(one);
+      return one;
+    },
+  };
+  try {
+    const report = await action(args, flags as never, session);
+    progress.clear();
+    if (report) await deliver(report, name, flags, spec.publishes);
+  } finally {
+    progress.clear();
+    for (const rtk of opened) rtk.close();
+  }
+}
+
+function define(parent: Command, specs: Record<string, CommandSpec>, prefix = ""): void {
+  for (const [word, spec] of Object.entries(specs)) {
+    const name = prefix + word;
+    const command = parent.command(word).description(spec.summary);
+    if (spec.argument) command.argument(...spec.argument);
+    for (const option of [...spec.flags, ...(word.startsWith("subagent-") ? [] : OUTPUT_FLAGS)])
+      command.addOption(option);
+    // In a command to check, only what looks like one of our own flags is taken for a mistyped one.
+    if (name === "check") command.allowUnknownOption(!hasUnknownFlag(command));
+    command
+      .addHelpText("after", examples(...spec.examples.map((example) => `${name} ${example}`)))
+      .action(() => runCommand(name, spec, command.processedArgs[0] ?? [], command.opts()));
+  }
+}
+
+function hasUnknownFlag({ options }: Command): boolean {
+  const args = process.argv.slice(2);
+  return args
+    .slice(0, args.includes("--") ? args.indexOf("--") : undefined)
+    .some((arg) => /^--[\w-]+(=|$)/.test(arg) && !options.some(({ long }) => long === arg.split("=")[0]));
+}
 
 export async function run(args: string[]): Promise<void> {
   exitOnSignals();
-  onNote((text) => process.stderr.write(`rtk-conform: note: ${inert(text)}\n`));
+  onNote((text) => say(`note: ${text}`));
   const { version, description } = JSON.parse(readFileSync(packageFile("package.json"), "utf8"));
   const program = new Command("rtk-conform")
     .description(description)
@@ -35,33 +83,33 @@ export async function run(args: string[]): Promise<void> {
     .enablePositionalOptions()
     .exitOverride()
     .configureOutput({
-      outputError: (text, write) =>
-        write(
-          `rtk-conform: ${inert(
-            text
-              .trim()
-              .replace(/^error: /, "")
-              .replaceAll("\n", " "),
-          )}\n`,
+      outputError: (text) =>
+        say(
+          text
+            .trim()
+            .replace(/^error: /, "")
+            .replaceAll("\n", " "),
         ),
     })
-    .addHelpText("after", EXAMPLES);
-  const wanted = args[0] === "help" ? args[1] : args[0];
-  try {
-    for (const [name, [summary, load]] of Object.entries(COMMANDS)) {
-      const command = program.command(name).summary(summary);
-      if (name === wanted) (await load()).define(command);
-    }
-    await program.parseAsync(args, { from: "user" });
-  } catch (error) {
+    .addHelpText("after", examples("test --rtk 0.50.0", "check 'git diff | wc -l'"))
+    .addHelpText("after", "\nExit codes: 0 nothing to act on, 1 something to act on, 2 could not run.");
+  define(program, COMMANDS);
+  const hook = program
+    .command("hook")
+    .description("carry the checked line to Claude Code subagents, and prove that it arrives")
+    .addHelpText("after", examples("hook install --block hooks/block.md", "hook probe", "hook status"));
+  define(hook, HOOK_COMMANDS, "hook ");
+  await program.parseAsync(args, { from: "user" }).catch((error) => {
     if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
     else fail(error);
-  }
+  });
 }
+
+const say = (text: string): void => printAside(`rtk-conform: ${escapeForTerminal(text)}`);
 
 function fail(error: unknown): void {
   const prefix = error instanceof SetupError ? "" : "unexpected fault: ";
-  process.stderr.write(`rtk-conform: ${prefix}${inert(describeError(error))}\n`);
+  say(prefix + describeError(error));
   if (process.env.RTK_CONFORM_DEBUG) console.error(error);
   process.exitCode = 2;
 }

@@ -1,14 +1,11 @@
-export interface Progress {
-  update(label: string, done: number, total: number): void;
-  clear(): void;
-}
+import type { OnProgress } from "../bulk/asker.js";
 
 const QUIET_MS = 700;
 const FRAME_MS = 100;
 const BAR = 24;
 
 /** One line on standard error: only on a terminal, and only once a run proves long. */
-export function startProgress(): Progress {
+export function startProgress(): { update: OnProgress; clear(): void } {
   const stream = process.stderr;
   let next = performance.now() + QUIET_MS;
   let drawn = false;

@@ -18,7 +18,9 @@ export function exitOnSignals(): void {
   });
 }
 
-/** The next Ctrl-C calls `handler` instead of exiting. */
-export function onInterrupt(handler: () => void): void {
-  interrupt = handler;
+/** The next Ctrl-C aborts the signal instead of exiting. */
+export function catchInterrupt(): AbortSignal {
+  const controller = new AbortController();
+  interrupt = () => controller.abort();
+  return controller.signal;
 }

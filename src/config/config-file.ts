@@ -11,7 +11,7 @@ const schema = v.strictObject({
   schema: v.optional(v.literal(1)),
   rtk: v.optional(text),
   "rtk-config": v.optional(text),
-  agent: v.optional(v.picklist(["claude", "codex"])),
+  agent: v.optional(text),
   lock: v.optional(text),
   handbook: v.optional(
     v.strictObject({

@@ -5,8 +5,6 @@ import { ancestorsOf, gitRootOf, isInside } from "../base/paths.js";
 
 export const CONFIG_NAME = "rtk-conform.toml";
 
-export type Agent = "claude" | "codex";
-
 export interface HandbookFile {
   path: string;
   maxBytes?: number;
@@ -21,7 +19,7 @@ export interface Settings {
   file: string | null;
   rtk?: string;
   rtkConfig?: string;
-  agent?: Agent;
+  agent?: string;
   lock?: string;
   handbook: { label?: string; files: HandbookFile[] };
   /** Accepted causes, each with its reason. */

@@ -1,3 +1,4 @@
+import type { Location } from "../base/paths.js";
 import type { Reply } from "../rtk/reply.js";
 
 /** What a case file states about its command. */
@@ -12,13 +13,19 @@ export interface Case {
 /** One command to look at, and where it came from. */
 export interface Input {
   command: string;
-  source: { file: string; line: number } | null;
+  source: Location | null;
   /** The heading that it is reported under. */
   topic: string;
   origin: "case" | "list" | "history" | "transcript" | "generated";
   case?: Case;
+  /** Its source is a file of this package, and none of the user's. */
+  builtIn?: boolean;
+  /** A transcript records a rewrite of it, so no answer may be inferred. */
+  seenRewritten?: boolean;
 }
 
 /** Such a command may hold a secret, so it is never stored in the lock or shown on GitHub. */
 export const isPrivate = ({ origin }: Pick<Input, "origin">): boolean =>
   origin === "history" || origin === "transcript";
+
+export const generatedInput = (command: string): Input => ({ command, source: null, topic: "", origin: "generated" });

@@ -2,7 +2,7 @@ import { createReadStream } from "node:fs";
 import { describeError, SetupError } from "../base/errors.js";
 import { encodingOf } from "../base/text-file.js";
 
-export const MAX_LINE_BYTES = 64 << 20;
+export const LONGEST_LINE = 64 << 20;
 
 export interface Line {
   /** Without its line end. Bytes that are not UTF-8 show as U+FFFD. */
@@ -59,7 +59,7 @@ export async function* readLines(path: string): AsyncGenerator<Line> {
     }
     parts.push(chunk.subarray(start));
     held += chunk.length - start;
-    if (held > MAX_LINE_BYTES) throw new SetupError(`${displayName(path)}:${number}: the line is over 64 MiB`);
+    if (held > LONGEST_LINE) throw new SetupError(`${displayName(path)}:${number}: the line is over 64 MiB`);
   }
   if (held === 0) return;
   const last = lineOf(Buffer.concat(parts), number);

@@ -8,9 +8,10 @@ import { bytesIn, notUtf8, tooLarge } from "../base/text-file.js";
 import { fits, TOO_LONG } from "../rtk/surfaces.js";
 import { isTitle, parseCases, topicOf } from "./case-file.js";
 import { type Input, isPrivate } from "./input.js";
+import { JSON_LINES, ONE_A_LINE, readRows, UnknownFile } from "./json-lines.js";
 import { displayName, type Line, readLines } from "./lines.js";
 import { type HistoryEntry, hasStamps, parseHistory } from "./shell-history.js";
-import { type Call, isTranscriptRecord, TranscriptReader } from "./transcript.js";
+import { TranscriptReader } from "./transcript.js";
 
 export interface Corpus {
   inputs: Input[];
@@ -23,50 +24,9 @@ const COMMAND_FILES: FileKind = {
   pattern: /\.(sh|(jsonl|ndjson)(\.zst)?|bash_history|zsh_history)$/i,
 };
 const MOST_LINES = 1_000_000;
-const ONE_A_LINE = 'write one {"command": …} a line, or an array of strings';
-const JSON_LINES = /\.(jsonl|ndjson)(\.zst)?$/i;
 // `[ -f x ]` and `{ ls; }` are commands.
 const OPENS_OBJECT = /^\s*\{\s*("|\}|$)/;
 const OPENS_ARRAY = /^\s*\[\s*("(?:[^"\\]|\\.)*"\s*(,|\]\s*$|$)|\{|\]|$)/;
-
-/** The file holds nothing that we read. Beside transcripts, and in a dot folder, such a file is only skipped. */
-class UnknownFile extends SetupError {}
-
-/** One file of JSON Lines. Its first row of a known shape says whether it is a command list or a transcript. */
-async function readRows(lines: AsyncIterable<Line>, file: string, transcripts: TranscriptReader): Promise<Input[]> {
-  const [inputs, callsBefore] = [[] as Input[], transcripts.calls.length];
-  let kind: "list" | "transcript" | undefined;
-  const faults: string[] = [];
-  for await (const { text, number, bytes } of lines) {
-    if (text.trim() === "") continue;
-    const source = { file, line: number };
-    const reject = (why: string): unknown => faults.push(faults.length === 0 ? `${file}:${number}: ${why}` : "");
-    let row: { command?: unknown; topic?: unknown } | null | undefined;
-    try {
-      row = JSON.parse(text);
-    } catch (error) {
-      reject(`not a row of JSON: ${describeError(error)}${/^\s*\{\s*$/.test(text) ? `; ${ONE_A_LINE}` : ""}`);
-    }
-    const { command, topic } = row ?? {};
-    kind ??= isTranscriptRecord(row) ? "transcript" : typeof command === "string" ? "list" : undefined;
-    if (row !== undefined && kind === "transcript") transcripts.add(row, source);
-    else if (typeof command === "string" && !isUtf8(bytes)) throw notUtf8(`${file}:${number}`);
-    else if (typeof command === "string")
-      inputs.push({ command, source, topic: typeof topic === "string" ? topic : topicOf(file), origin: "list" });
-    else if (row !== undefined) reject('the row has no "command" string');
-    if (kind === "list" && faults[0]) throw new SetupError(faults[0]);
-  }
-  if (!kind) throw new UnknownFile(faults[0] ?? `${file}: no commands in it`);
-  transcripts.skipped.unreadable += faults.length;
-  return kind === "list" ? inputs : transcripts.calls.slice(callsBefore).map(inputOfCall);
-}
-
-export const inputOfCall = ({ command, source }: Call): Input => ({
-  command,
-  source,
-  topic: "transcripts",
-  origin: "transcript",
-});
 
 function parseArray(lines: Line[], file: string): HistoryEntry[] {
   let items: unknown[];
@@ -167,6 +127,7 @@ export async function builtInCases(): Promise<Input[]> {
   const { inputs } = await readCorpus([packageFile("cases")]);
   return inputs.map((input) => ({
     ...input,
+    builtIn: true,
     source: input.source && { ...input.source, file: `cases/${input.topic}.sh` },
   }));
 }

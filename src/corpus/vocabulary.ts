@@ -1,6 +1,8 @@
 import { packageFile } from "../base/package-file.js";
 import { readText } from "../base/text-file.js";
-import type { Input } from "./input.js";
+import { CONTROLS } from "../rtk/controls.js";
+import { WRAPPER_EXAMPLES } from "../shell/wrappers.js";
+import { generatedInput, type Input } from "./input.js";
 
 const FILE = "grammars/programs.txt";
 
@@ -33,7 +35,7 @@ export const formsOf = (program: string): string[] =>
   );
 
 // Two programs, so that a config that excludes one still leaves a witness.
-const WITNESSES = ["git status", "ls"];
+const WITNESSES = [CONTROLS.first, CONTROLS.shortest];
 
 const ASKED: Record<string, (text: string) => string[]> = {
   commands: (text) => [text, `${text} | head`],
@@ -41,9 +43,13 @@ const ASKED: Record<string, (text: string) => string[]> = {
   consumers: (text) => WITNESSES.map((witness) => `${witness} | ${text}`),
 };
 
-export const vocabularyInputs = (): Input[] =>
-  readVocabulary().flatMap(({ section, text, line }) =>
-    (ASKED[section]?.(text) ?? []).map(
-      (command): Input => ({ command, source: { file: FILE, line }, topic: section, origin: "generated" }),
-    ),
+export function vocabularyInputs(): Input[] {
+  const wrappers = WRAPPER_EXAMPLES.map((text) => ({ section: "wrappers", text: `${text} @`, line: 0 }));
+  return [...readVocabulary(), ...wrappers].flatMap(({ section, text, line }) =>
+    (ASKED[section]?.(text) ?? []).map((command) => ({
+      ...generatedInput(command),
+      source: line ? { file: FILE, line } : null,
+      builtIn: true,
+    })),
   );
+}

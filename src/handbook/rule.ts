@@ -1,4 +1,4 @@
-import type { ConstructKind } from "../shell/shape.js";
+import type { ConstructKind } from "../shell/constructs.js";
 
 /** What a line says of a construct. */
 export type Effect =
@@ -10,23 +10,30 @@ export type Effect =
   | "hides" // what stands inside it is not rewritten
   | "enters"; // what stands inside it is
 
+/** Programs by name, or every program. */
+export type Programs = string[] | "any";
+
 export interface PipelineRule {
   /** A supported producer is rewritten ahead of these. */
-  consumers: string[] | "any";
+  consumers: Programs;
   /** Programs that the line counts among the supported producers. */
   producers: string[];
-  /** Programs that are rewritten as the final stage. */
-  finals: string[] | "any";
-  denied: { producers: string[]; consumers: string[]; finals: string[] };
+  /** Programs that are rewritten as the final stage, and in the middle. */
+  finals: Programs;
+  middles: Programs;
+  denied: { producers: string[]; consumers: string[]; finals: string[]; middles: string[] };
+  /** The places of which the line tells all. A line that only denies says nothing of the others. */
+  complete: ("producer" | "middle" | "final")[];
 }
 
 /** What a handbook line says, as data. */
-export interface Rule {
+export interface HandbookRule {
   effects: Partial<Record<ConstructKind, Effect>>;
-  /** Null if the line does not say what is rewritten in a pipeline. */
-  pipeline: PipelineRule | null;
+  pipeline: PipelineRule;
+  /** Whole commands that the line gives with their answers. */
+  examples: { command: string; rewritten: boolean; becomes?: string; sentence: string }[];
   /** The sentence that speaks of each construct. */
-  words: Partial<Record<ConstructKind, string>>;
+  words: Partial<Record<string, string>>;
 }
 
 const BLOCKERS =
@@ -36,7 +43,7 @@ const PIPELINES =
   "In a pipeline RTK rewrites only a supported producer that feeds cat, head or tail, or a final grep or rg; gh is no such producer.";
 
 /** The rule of a user who has no handbook. It holds for RTK 0.50.0. */
-export const REFERENCE_RULE: Rule = {
+export const REFERENCE_RULE: HandbookRule = {
   effects: {
     "command-substitution": "blocks",
     backticks: "blocks",
@@ -50,8 +57,11 @@ export const REFERENCE_RULE: Rule = {
     consumers: ["cat", "head", "tail"],
     producers: ["git"],
     finals: ["grep", "rg"],
-    denied: { producers: ["gh"], consumers: [], finals: [] },
+    middles: [],
+    denied: { producers: ["gh"], consumers: [], finals: [], middles: [] },
+    complete: ["producer", "middle", "final"],
   },
+  examples: [],
   words: {
     "command-substitution": BLOCKERS,
     backticks: BLOCKERS,
@@ -65,6 +75,7 @@ export const REFERENCE_RULE: Rule = {
 };
 
 /** The constructs that the line names at all. */
-export const namedConstructs = (rule: Rule): Set<ConstructKind> => new Set(Object.keys(rule.words) as ConstructKind[]);
+export const namedConstructs = (rule: HandbookRule): Set<ConstructKind> =>
+  new Set(Object.keys(rule.words) as ConstructKind[]);
 
-export const claimAbout = (rule: Rule, construct: ConstructKind): string | null => rule.words[construct] ?? null;
+export const claimAbout = (rule: HandbookRule, construct: string): string | null => rule.words[construct] ?? null;

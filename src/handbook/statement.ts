@@ -1,9 +1,9 @@
-import { formOf, type Named } from "./constructs.js";
+import { type ConstructKind, constructRow } from "../shell/constructs.js";
 import type { Effect } from "./rule.js";
 
 /** One thing that a line says, small enough to be true or false by itself. */
 export type Statement =
-  | { about: "construct"; construct: Named; effect: Effect }
+  | { about: "construct"; construct: ConstructKind; effect: Effect }
   /** No `program` is any supported one. No `consumer` is those that the line lists, if it lists any. */
   | { about: "producer"; program?: string; consumer?: string; rewritten: boolean }
   | { about: "final" | "middle"; program?: string; rewritten: boolean }
@@ -32,10 +32,10 @@ const ONLY = {
   final: "a final stage is rewritten only if the line lists it",
 };
 
-export function describe(statement: Statement): string {
+export function describeStatement(statement: Statement): string {
   if (statement.about === "only") return ONLY[statement.scope];
   if (statement.about === "construct")
-    return EFFECTS[statement.effect].split("%").join(formOf(statement.construct).name);
+    return EFFECTS[statement.effect].split("%").join(constructRow(statement.construct).name);
   const verb = statement.rewritten ? "is rewritten" : "is not rewritten";
   if (statement.about === "example") {
     return `the example ${statement.command} ${statement.becomes ? `becomes ${statement.becomes}` : verb}`;

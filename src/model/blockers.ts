@@ -1,5 +1,5 @@
 import { lastBefore } from "../shell/edit.js";
-import type { Span } from "../shell/shape.js";
+import type { Span } from "../shell/parsed-command.js";
 import type { Layout } from "./layout.js";
 import type { Profile, Reach } from "./profile.js";
 import { TRAITS, type Trait } from "./traits.js";
@@ -32,8 +32,8 @@ export const findBlocker = (layout: Layout, profile: Profile, reach: Reach): Blo
   findBlockers(layout, profile).find((blocker) => blocker.reach === reach);
 
 /** The part of the text whose segments the blocker keeps from being rewritten, if it reaches past its own. */
-export function blockedSpan({ reach, start }: Blocker, { lines, shape }: Layout): Span | undefined {
-  const whole = { start: 0, end: shape.text.length };
+export function blockedSpan({ reach, start }: Blocker, { lines, parsed }: Layout): Span | undefined {
+  const whole = { start: 0, end: parsed.text.length };
   const line = (): Span => lastBefore(lines, start + 1) ?? whole;
   if (reach === "call") return whole;
   if (reach === "line") return line();

@@ -1,14 +1,14 @@
 import { groupBy } from "../base/lists.js";
 import { lastBefore, slice } from "../shell/edit.js";
-import type { Construct, Span } from "../shell/shape.js";
+import type { Construct, Span } from "../shell/parsed-command.js";
 import { construct, matches, opensQuote, quoted } from "./finders.js";
 import type { Layout } from "./layout.js";
 
 /** Text that bash and a simpler lexer read differently, so that no profile says what RTK does. */
 type Doubt = [reason: string, applies: (layout: Layout) => boolean];
 
-const has = ({ shape }: Layout, kind: string, source: RegExp): boolean =>
-  shape.constructs.some((found) => found.kind === kind && source.test(slice(shape.text, found)));
+const has = ({ parsed }: Layout, kind: string, source: RegExp): boolean =>
+  parsed.constructs.some((found) => found.kind === kind && source.test(slice(parsed.text, found)));
 
 const WORDS = /^(word|assignment|target|operand|arithmetic)$/;
 /** A reader who takes these for operators spaces them just as they are. */
@@ -16,7 +16,7 @@ const KEPT_AS_IT_IS = /(?<=\S)( \|\|?| &&|;) (?=\S)|>&\d/g;
 const PLAIN_QUOTES = /\\[\s\S]|'[^']*'|"(?:[^"\\]|\\[\s\S])*"/g;
 
 /** The first expansion or substitution whose own quotes put a reader who knows only plain quotes out of step. */
-function nestedQuotes({ shape: { text, tokens, constructs }, bare }: Layout): Span | undefined {
+function nestedQuotes({ parsed: { text, tokens, constructs }, bare }: Layout): Span | undefined {
   const nests = (found: Construct): boolean =>
     /expansion|substitution|backticks/.test(found.kind) && /['"]/.test(slice(text, found));
   const holders = groupBy(constructs.filter(nests), ({ start }) => lastBefore(tokens, start + 1));
@@ -38,28 +38,30 @@ const ABOUT_THE_CALL: Doubt[] = [
     (layout) => has(layout, "parameter-expansion", /^(?=[^'"]*['"])[^;&|<>(`\n]*[;&|<>(`\n]/),
   ],
   ["a # after a blank inside ${…}", (layout) => has(layout, "parameter-expansion", /[\s;&|]#/)],
-  ["lone quotes in two comments", ({ shape }) => shape.tokens.filter(opensQuote).length > 1],
+  ["lone quotes in two comments", ({ parsed }) => parsed.tokens.filter(opensQuote).length > 1],
   [
     "a lone quote in a comment, and a quoted string over several lines",
-    (layout) => !layout.isBlock && has(layout, "quoted-newline", /\n/) && layout.shape.tokens.some(opensQuote),
+    (layout) => !layout.isBlock && has(layout, "quoted-newline", /\n/) && layout.parsed.tokens.some(opensQuote),
   ],
   ["a backslash that ends a comment", (layout) => has(layout, "comment", /\\$/)],
   [
     "a backslash that seems to continue a line",
-    ({ shape, bare }) => matches(shape.text, /\\[\\\r]\n|\\\\\r\n/g).some(({ end }) => bare[end - 1] === "\n"),
+    ({ parsed, bare }) => matches(parsed.text, /\\[\\\r]\n|\\\\\r\n/g).some(({ end }) => bare[end - 1] === "\n"),
   ],
-  ["half of a surrogate pair", ({ shape }) => /\p{Surrogate}/u.test(shape.text)],
+  ["half of a surrogate pair", ({ parsed }) => /\p{Surrogate}/u.test(parsed.text)],
 ];
 
 /** These matter only if the call is not blocked. */
 const ABOUT_THE_TEXT: Doubt[] = [
   [
     "a blank that bash keeps in a word",
-    ({ bare, shape }) => /[^\S \t\n]|\u0085/.test(bare) || /\\(?:[ \t]+(?:$|[\n;&|]|\\\n)|[^\S \t\n])/.test(shape.text),
+    ({ bare, parsed }) =>
+      /[^\S \t\n]|\u0085/.test(bare) || /\\(?:[ \t]+(?:$|[\n;&|]|\\\n)|[^\S \t\n])/.test(parsed.text),
   ],
   [
     "a continuation inside a word or quotes",
-    ({ shape }) => shape.text.includes("\\\n") && shape.tokens.some((found) => /\\\n./s.test(slice(shape.text, found))),
+    ({ parsed }) =>
+      parsed.text.includes("\\\n") && parsed.tokens.some((found) => /\\\n./s.test(slice(parsed.text, found))),
   ],
   [
     "an operator inside an expansion or a sum",
@@ -70,8 +72,8 @@ const ABOUT_THE_TEXT: Doubt[] = [
   ],
   [
     "an operator inside a word",
-    ({ shape, bare }) =>
-      shape.tokens.some(
+    ({ parsed, bare }) =>
+      parsed.tokens.some(
         (found) => WORDS.test(found.kind) && /[;&|]/.test(slice(bare, found).replace(KEPT_AS_IT_IS, "")),
       ),
   ],

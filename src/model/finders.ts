@@ -1,5 +1,6 @@
+import type { ConstructKind } from "../shell/constructs.js";
 import { slice } from "../shell/edit.js";
-import type { ConstructKind, Span, Token, TokenKind } from "../shell/shape.js";
+import type { Span, Token, TokenKind } from "../shell/parsed-command.js";
 import { continuesLine, type Layout } from "./layout.js";
 
 /** Where a trait occurs in a command. */
@@ -7,13 +8,13 @@ export type Finder = (layout: Layout) => Span[];
 
 export const construct =
   (kind: ConstructKind, source?: RegExp): Finder =>
-  ({ shape }) =>
-    shape.constructs.filter((found) => found.kind === kind && (!source || source.test(slice(shape.text, found))));
+  ({ parsed }) =>
+    parsed.constructs.filter((found) => found.kind === kind && (!source || source.test(slice(parsed.text, found))));
 
 export const token =
   (kind: TokenKind, text: RegExp): Finder =>
-  ({ shape }) =>
-    shape.tokens.filter((found) => found.kind === kind && text.test(found.text));
+  ({ parsed }) =>
+    parsed.tokens.filter((found) => found.kind === kind && text.test(found.text));
 
 export function matches(text: string, pattern: RegExp, { start, end }: Span = { start: 0, end: text.length }): Span[] {
   const part = text.slice(start, end);
@@ -27,10 +28,10 @@ export function matches(text: string, pattern: RegExp, { start, end }: Span = { 
 /** Unquoted matches of a global pattern inside tokens of these kinds. */
 export const unquotedIn =
   (kinds: TokenKind[], pattern: RegExp): Finder =>
-  ({ shape, bare }) =>
+  ({ parsed, bare }) =>
     bare.search(pattern) < 0
       ? []
-      : shape.tokens.flatMap((found) => (kinds.includes(found.kind) ? matches(bare, pattern, found) : []));
+      : parsed.tokens.flatMap((found) => (kinds.includes(found.kind) ? matches(bare, pattern, found) : []));
 
 const PIPE = /(?<![|>])\|(?!\|)/;
 
@@ -45,13 +46,13 @@ export const besidePipe =
         );
 
 /** The end of each pipeline's last stage, marked by the separator that follows it. */
-export const afterPipeline: Finder = ({ shape, bare }) => {
+export const afterPipeline: Finder = ({ parsed, bare }) => {
   let piped = false;
-  return shape.tokens.filter((found, index) => {
+  return parsed.tokens.filter((found, index) => {
     const separates =
       found.kind === "operator"
         ? /^(&&|\|\||;|&)$/.test(found.text)
-        : found.kind === "newline" && !continuesLine(shape.tokens[index - 1]);
+        : found.kind === "newline" && !continuesLine(parsed.tokens[index - 1]);
     const ends = piped && separates;
     // A pipe inside a substitution counts too.
     piped = PIPE.test(slice(bare, found)) || (piped && !separates);
@@ -104,7 +105,7 @@ export const opensQuote = ({ kind, text }: Token): boolean =>
 
 export const commentBeforeCode =
   (test: (comment: Token, previous: Token | undefined) => boolean): Finder =>
-  ({ shape: { tokens } }) => {
+  ({ parsed: { tokens } }) => {
     const last = tokens.findLast(({ kind }) => kind !== "newline");
     let previous: Token | undefined;
     return tokens.filter((found) => {
@@ -129,7 +130,7 @@ export const besideTest =
   };
 
 /** The first word of a segment, where a continuation stands between it and the operator. */
-export const afterLeadingContinuation: Finder = ({ shape: { text, tokens } }) =>
+export const afterLeadingContinuation: Finder = ({ parsed: { text, tokens } }) =>
   tokens.filter(({ start }, index) => {
     const previous = tokens[index - 1];
     return previous?.kind === "operator" && text.slice(previous.end, start).includes("\\\n");

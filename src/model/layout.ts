@@ -1,8 +1,8 @@
-import type { Shape, Span, Token } from "../shell/shape.js";
+import type { ParsedCommand, Span, Token } from "../shell/parsed-command.js";
 
-/** A shape seen as flat text, which is how RTK has to see it. */
+/** A parsed command seen as flat text, which is how RTK has to see it. */
 export interface Layout {
-  shape: Shape;
+  parsed: ParsedCommand;
   /** The text with all that is quoted or escaped, and each heredoc's body, turned to `_`. Offsets are kept. */
   bare: string;
   /** Logical lines: one goes on after `&&`, `||`, `|` or a backslash. */
@@ -18,7 +18,7 @@ export const isPipe = ({ kind, text }: Token): boolean => kind === "operator" &&
 export const continuesLine = (token: Token | undefined): boolean =>
   token?.kind === "operator" && (isPipe(token) || token.text === "&&" || token.text === "||");
 
-function bareText({ text, tokens }: Shape): string {
+function bareText({ text, tokens }: ParsedCommand): string {
   if (!/['"\\]|<</.test(text)) return text;
   const blank = (part: string): string => "_".repeat(part.length);
   let bare = "";
@@ -30,18 +30,18 @@ function bareText({ text, tokens }: Shape): string {
   return bare.padEnd(text.length);
 }
 
-// Kept on the shape, since a WeakMap of this many entries slows every collection.
+// Kept on the parsed command, since a WeakMap of this many entries slows every collection.
 const LAYOUT = Symbol("layout");
 
-export function layoutOf(shape: Shape & { [LAYOUT]?: Layout }): Layout {
-  shape[LAYOUT] ??= layOut(shape);
-  return shape[LAYOUT];
+export function layoutOf(parsed: ParsedCommand & { [LAYOUT]?: Layout }): Layout {
+  parsed[LAYOUT] ??= layOut(parsed);
+  return parsed[LAYOUT];
 }
 
-function layOut(shape: Shape): Layout {
+function layOut(parsed: ParsedCommand): Layout {
   const lines: Layout["lines"] = [];
   let line: Layout["lines"][number] | undefined;
-  for (const token of shape.tokens) {
+  for (const token of parsed.tokens) {
     if (token.kind === "newline") {
       if (!continuesLine(line?.tokens.at(-1))) line = undefined;
       continue;
@@ -53,6 +53,6 @@ function layOut(shape: Shape): Layout {
     line.tokens.push(token);
     line.end = token.end;
   }
-  const bare = bareText(shape);
-  return { shape, bare, lines, isBlock: bare.trim().includes("\n") };
+  const bare = bareText(parsed);
+  return { parsed, bare, lines, isBlock: bare.trim().includes("\n") };
 }

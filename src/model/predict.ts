@@ -2,7 +2,7 @@ import type { Frames } from "../rtk/frames.js";
 import { type Expectation, rewriteOf, UNCHANGED } from "../rtk/reply.js";
 import { isLoneCommand } from "../shell/classify.js";
 import { applyEdits, countBefore, type Edit, lastBefore, slice } from "../shell/edit.js";
-import type { Shape, Span, Token } from "../shell/shape.js";
+import type { ParsedCommand, Span, Token } from "../shell/parsed-command.js";
 import { type Blocker, blockedAt, blockedSpan, findBlocker, findBlockers } from "./blockers.js";
 import { doubtAboutCall, doubtAboutText } from "./doubts.js";
 import { type Layout, layoutOf } from "./layout.js";
@@ -12,7 +12,7 @@ import { SEPARATOR_TRAITS } from "./traits.js";
 
 export interface Prediction {
   expectation: Expectation;
-  /** It is RTK's own answer to the only piece, so it agrees by construction. */
+  /** The call is one simple command, whose prediction is RTK's own answer and so proves nothing. */
   lone: boolean;
   /** Each keeps the commands that start in `over` from being rewritten. */
   blocks: { blocker: Blocker; over: Span }[];
@@ -21,11 +21,11 @@ export interface Prediction {
 const isOpener = ({ kind, text }: Token): boolean =>
   kind === "operator" ? text === "(" : kind === "keyword" && /^(do|then|else|if|elif|while|until|\{|!)$/.test(text);
 
-/** A piece that starts so holds no command that could stand first. */
+/** A segment that starts with `done` or `)` has no command for RTK to prefix. */
 const isSyntax = ({ kind, text }: Token): boolean =>
   kind === "keyword" ? !/^(time|\[\[)$/.test(text) : kind === "operator";
 
-/** The command of a segment's first piece, past its keywords. Null if it has none, or if one of them hides it. */
+/** A segment's first command, past keywords such as `do`. Null if there is none, or if RTK does not look past one. */
 function headOf({ tokens, end }: Piece, hiding: Map<number, Blocker>, blocks: Prediction["blocks"]): Span | null {
   for (const token of tokens) {
     const blocker = hiding.get(token.start);
@@ -71,7 +71,7 @@ export function blocksOver(spans: Span[], blocks: Prediction["blocks"]): (Blocke
 }
 
 function predictSegments(layout: Layout, profile: Profile, frames: Frames): Prediction {
-  const { text } = layout.shape;
+  const { text } = layout.parsed;
   const blockers = findBlockers(layout, profile);
   const blocks = blockers.flatMap((blocker) => {
     const over = blockedSpan(blocker, layout);
@@ -95,7 +95,7 @@ function predictSegments(layout: Layout, profile: Profile, frames: Frames): Pred
       editsOf(segment, segment.stages[0] ? headOf(segment.stages[0], hiding, blocks) : null, text, frames),
     );
   const unmeasured = blockers.find(({ reach }) => reach === "unknown");
-  const lone = segments.length === 1 && segments[0]?.stages.length === 1 && !isSyntax(layout.shape.tokens[0] as Token);
+  const lone = segments.length === 1 && segments[0]?.stages.length === 1 && !isSyntax(layout.parsed.tokens[0] as Token);
   if (unmeasured) return unsure(`RTK's answer to a probe of ${unmeasured.trait.what} fits no pattern`, blocks);
   return { expectation: rewriteOf(text, applyEdits(text, edits)), lone, blocks };
 }
@@ -107,13 +107,13 @@ const unsure = (reason: string, blocks: Prediction["blocks"] = []): Prediction =
 });
 
 /** Pure: it sees the profile and RTK's answers about single pieces, never the answer to a compound command. */
-export function predict(shape: Shape, profile: Profile, frames: Frames): Prediction {
-  if (shape.error) return unsure(`not valid bash: ${shape.error.message}`);
-  const layout = layoutOf(shape);
+export function predict(parsed: ParsedCommand, profile: Profile, frames: Frames): Prediction {
+  if (parsed.error) return unsure(`not valid bash: ${parsed.error.message}`);
+  const layout = layoutOf(parsed);
   const blocker = findBlocker(layout, profile, "call");
-  const blocks = blocker ? [{ blocker, over: { start: 0, end: shape.text.length } }] : [];
-  if (!blocker && isLoneCommand(shape)) {
-    return { expectation: rewriteOf(shape.text, frames.alone(shape.text) ?? shape.text), lone: true, blocks };
+  const blocks = blocker ? [{ blocker, over: { start: 0, end: parsed.text.length } }] : [];
+  if (!blocker && isLoneCommand(parsed)) {
+    return { expectation: rewriteOf(parsed.text, frames.alone(parsed.text) ?? parsed.text), lone: true, blocks };
   }
   const doubt = doubtAboutCall(layout, blockedAt(layout, profile));
   if (doubt) return unsure(doubt, blocks);

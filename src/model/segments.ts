@@ -1,4 +1,4 @@
-import type { Span, Token } from "../shell/shape.js";
+import type { Span, Token } from "../shell/parsed-command.js";
 import type { Blocker } from "./blockers.js";
 import { continuesLine, isPipe, type Layout } from "./layout.js";
 import { SEPARATOR_TRAITS } from "./traits.js";
@@ -18,7 +18,7 @@ const separates = ({ kind, text }: Token): boolean =>
   kind === "newline" || (kind === "operator" && /^(\|\||[;&])/.test(text));
 
 /** Cuts the command at the separators that this binary splits at. */
-export function segmentsOf({ shape }: Layout, blockers: Blocker[]): Segment[] {
+export function segmentsOf({ parsed }: Layout, blockers: Blocker[]): Segment[] {
   const unsplit = new Set(
     blockers
       .filter(({ trait, reach }) => reach === "segment" && SEPARATOR_TRAITS.includes(trait))
@@ -28,7 +28,7 @@ export function segmentsOf({ shape }: Layout, blockers: Blocker[]): Segment[] {
   let segment: Segment | undefined;
   let piece: Piece | undefined;
   let previous: Token | undefined;
-  for (const token of shape.tokens) {
+  for (const token of parsed.tokens) {
     if (token.kind === "newline" && (continuesLine(previous) || unsplit.has(token.start))) continue;
     previous = token;
     if (separates(token) && !unsplit.has(token.start)) segment = piece = undefined;

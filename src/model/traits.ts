@@ -1,4 +1,4 @@
-import type { ConstructKind } from "../shell/shape.js";
+import { type ConstructKind, constructRow } from "../shell/constructs.js";
 import {
   afterLeadingContinuation,
   afterPipeline,
@@ -32,73 +32,80 @@ export interface Trait {
   find: Finder;
 }
 
-type Row = [id: string, what: string, probe: string, find: Finder];
+type TraitRow = [id: string, what: string, probe: string, find: Finder];
 
 const inSegment = (text: string): string => `§ && ¤ ${text} && ¶`;
 const beside = (segment: string): string => `§ && ${segment} && ¶`;
 const between = (lines: string): string => `§ && true\n${lines}\ntrue && ¶`;
-const plain = (kind: ConstructKind, what: string, text: string): Row => [kind, what, inSegment(text), construct(kind)];
+/** A construct, or one form of it, under the words that the table of constructs has for it. */
+const named = (id: ConstructKind | `${ConstructKind}/${string}`, probe: string, find: Finder): TraitRow => [
+  id,
+  constructRow(id.split("/")[0] as ConstructKind).what,
+  probe,
+  find,
+];
+const plain = (kind: ConstructKind, text: string): TraitRow => named(kind, inSegment(text), construct(kind));
 
 const SUBSTITUTION_IN_COMMENT = /^(?:[^'\\]|\\.|'[^']*')*?(?:\$\(|`)/;
 
 /** One that RTK does not split at leaves the next segment part of the one before. */
-const SEPARATORS: Row[] = [
-  ["and-chain", "`&&`", "§ && ¤ ; ¶", token("operator", /^&&$/)],
-  ["or-chain", "`||`", "§ || ¤ && ¶", token("operator", /^\|\|$/)],
-  ["sequence", "`;`", "§ ; ¤ && ¶", token("operator", /^;$/)],
-  ["background", "`&`", "§ & ¤ && ¶", token("operator", /^&$/)],
-  ["multi-line", "a line break", "§ && true\n¤ && ¶", inBlock(token("newline", /\n/))],
+const SEPARATORS: TraitRow[] = [
+  named("and-chain", "§ && ¤ ; ¶", token("operator", /^&&$/)),
+  named("or-chain", "§ || ¤ && ¶", token("operator", /^\|\|$/)),
+  named("sequence", "§ ; ¤ && ¶", token("operator", /^;$/)),
+  named("background", "§ & ¤ && ¶", token("operator", /^&$/)),
+  named("multi-line", "§ && true\n¤ && ¶", inBlock(token("newline", /\n/))),
   ["case-terminator", "the `;;` of a case", "§ && case x in a) true;; esac && ¶", token("operator", /^;[;&]/)],
 ];
 
 /** Each stands directly ahead of a command. */
-const OPENERS: Row[] = [
+const OPENERS: TraitRow[] = [
   ["loop-body", "the `do` of a loop", beside("for x in a; do ¤; done"), token("keyword", /^do$/)],
   ["condition", "`if` or `while`", beside("if ¤; then true; fi"), token("keyword", /^(if|elif|while|until)$/)],
   ["branch", "`then` or `else`", beside("if true; then ¤; fi"), token("keyword", /^(then|else)$/)],
-  ["group", "the `{` of a group", beside("{ ¤; }"), token("keyword", /^\{$/)],
-  ["subshell", "the `(` of a subshell", beside("(¤; true)"), token("operator", /^\($/)],
-  ["continuation/leading", "a line continuation", beside("\\\n¤"), afterLeadingContinuation],
-  ["negation", "`!`", beside("! ¤"), token("keyword", /^!$/)],
+  named("group", beside("{ ¤; }"), token("keyword", /^\{$/)),
+  named("subshell", beside("(¤; true)"), token("operator", /^\($/)),
+  named("continuation/leading", beside("\\\n¤"), afterLeadingContinuation),
+  named("negation", beside("! ¤"), token("keyword", /^!$/)),
 ];
 
-const OTHERS: Row[] = [
-  ["heredoc", "a heredoc", "§ && ¤ <<END\ntext\nEND", quoted(false, construct("heredoc"))],
-  ["heredoc/quoted", "a heredoc", inSegment('"$(cat <<END\ntext\nEND\n)"'), quoted(true, construct("heredoc"))],
-  ["here-string", "a here-string", inSegment("<<< text"), quoted(false, construct("here-string"))],
-  ["here-string/quoted", "a here-string", inSegment('"$(cat <<< text)"'), quoted(true, construct("here-string"))],
-  plain("command-substitution", "a command substitution", "$(date)"),
-  plain("backticks", "a backtick substitution", "`date`"),
-  plain("process-substitution", "a process substitution", "<(date)"),
-  plain("output-substitution", "a process substitution for output", ">(true)"),
-  [
-    "arithmetic-expansion",
-    "an arithmetic expansion",
-    inSegment("$((1 + 2))"),
-    construct("arithmetic-expansion", /^\$\(/),
-  ],
-  plain("redirect-to-file", "a redirect to a file", "> out.txt"),
-  plain("redirect-from-file", "a redirect from a file", "< in.txt"),
-  plain("redirect-null", "a redirect to /dev/null", "2>/dev/null"),
+const OTHERS: TraitRow[] = [
+  named("heredoc", "§ && ¤ <<END\ntext\nEND", quoted(false, construct("heredoc"))),
+  named("heredoc/quoted", inSegment('"$(cat <<END\ntext\nEND\n)"'), quoted(true, construct("heredoc"))),
+  named("here-string", inSegment("<<< text"), quoted(false, construct("here-string"))),
+  named("here-string/quoted", inSegment('"$(cat <<< text)"'), quoted(true, construct("here-string"))),
+  plain("command-substitution", "$(date)"),
+  plain("backticks", "`date`"),
+  plain("process-substitution", "<(date)"),
+  plain("output-substitution", ">(true)"),
+  named("arithmetic-expansion", inSegment("$((1 + 2))"), construct("arithmetic-expansion", /^\$\(/)),
+  plain("redirect-to-file", "> out.txt"),
+  plain("redirect-from-file", "< in.txt"),
+  plain("redirect-null", "2>/dev/null"),
   ["quoted-null", "a quoted /dev/null", inSegment('>"/dev/null"'), construct("redirect-null", /['"\\]/)],
   ["forced-null", "`>|` or `<>` on /dev/null", inSegment(">|/dev/null"), construct("redirect-null", />\||<>/)],
-  ["redirect-descriptor", "a redirect to a descriptor", inSegment("2>&1"), construct("redirect-descriptor", />/)],
+  named("redirect-descriptor", inSegment("2>&1"), construct("redirect-descriptor", />/)),
   ["spaced-descriptor", "a blank after `>&`", inSegment(">& 2"), construct("redirect-descriptor", />&\s/)],
   ["quoted-descriptor", "a quoted descriptor", inSegment('>&"2"'), construct("redirect-descriptor", /['"\\]/)],
   ["spaced-descriptor/input", "a blank after `<&`", inSegment("<& 3"), construct("redirect-descriptor", /<&\s/)],
   ["input-descriptor", "a redirect from a descriptor", inSegment("<&3"), construct("redirect-descriptor", /</)],
-  plain("parameter-expansion", "a `${…}` expansion", "${x}"),
-  plain("continuation", "a line continuation", "\\\n x"),
-  plain("quoted-newline", "a quoted string over several lines", "'a\nb'"),
-  ["comment", "a comment", "§ && ¤ # note", construct("comment")],
+  plain("parameter-expansion", "${x}"),
+  plain("continuation", "\\\n x"),
+  plain("quoted-newline", "'a\nb'"),
+  named("comment", "§ && ¤ # note", construct("comment")),
   ["after-pipeline", "a pipeline", beside("true | true"), afterPipeline],
   [
     "quoted-arithmetic",
     "the text `$((`, even in quotes",
     inSegment("'$((1))'"),
-    ({ shape }) => matches(shape.text, /\$\(\(/g),
+    ({ parsed }) => matches(parsed.text, /\$\(\(/g),
   ],
-  ["quoted-heredoc", "the text `<<`, even in quotes", inSegment("'a << b'"), ({ shape }) => matches(shape.text, /<</g)],
+  [
+    "quoted-heredoc",
+    "the text `<<`, even in quotes",
+    inSegment("'a << b'"),
+    ({ parsed }) => matches(parsed.text, /<</g),
+  ],
   [
     "substitution-in-comment",
     "`$(` or a backtick in a comment",
@@ -189,7 +196,7 @@ const OTHERS: Row[] = [
   ],
 ];
 
-const traitsOf = (rows: Row[]): Trait[] =>
+const traitsOf = (rows: TraitRow[]): Trait[] =>
   rows.map(([id, what, probe, find]) => ({ id, name: id.replace(/\/.*/, ""), what, probe, find }));
 
 export const SEPARATOR_TRAITS = traitsOf(SEPARATORS);

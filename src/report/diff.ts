@@ -1,8 +1,8 @@
-import { structuredPatch } from "diff";
-import type { Colors } from "./style.js";
+import { structuredPatch } from "diff/lib/patch/create.js";
+import type { FileChange } from "../base/write-files.js";
 
-/** The hunks of a unified diff, not yet inert. Null is no file. */
-export function hunkLines(before: string | null, after: string | null, context: number): string[] {
+/** The hunks of a unified diff. */
+export function hunkLines({ before, after }: FileChange, context: number): string[] {
   const { hunks } = structuredPatch("", "", before ?? "", after ?? "", "", "", { context });
   return hunks.flatMap(({ oldStart, oldLines, newStart, newLines, lines }) => [
     `@@ -${oldStart},${oldLines} +${newStart},${newLines} @@`,
@@ -10,5 +10,9 @@ export function hunkLines(before: string | null, after: string | null, context: 
   ]);
 }
 
-export const tintDiff = (line: string, colors: Colors): string =>
-  line[0] === "+" ? colors.green(line) : line[0] === "-" ? colors.red(line) : line;
+/** A diff for reading and not for `patch`: it has no carriage returns, and each format spells out its tabs. */
+export const diffLines = (change: FileChange, context = 0): string[] => [
+  `--- ${change.path}`,
+  `+++ ${change.path}`,
+  ...hunkLines(change, context).map((line) => line.replace(/\r$/, "")),
+];

@@ -1,108 +1,130 @@
-import type { Group } from "../compare/groups.js";
-import { needsAction, type Result } from "../compare/result.js";
-import type { Input } from "../corpus/input.js";
-import { quote } from "../shell/edit.js";
-import { brief, inert, markdownCode, markdownText } from "./inert.js";
-import { count, describeAnswer, fields, type Style } from "./style.js";
+import { abridge } from "../base/escape.js";
+import { count, withCommas } from "../base/numbers.js";
+import { describeLocation } from "../base/paths.js";
+import { BY_DESIGN } from "../checks/broken-rewrite/causes.js";
+import { REWRITTEN_TWICE } from "../checks/broken-rewrite/index.js";
+import type { Check, Need } from "../checks/check.js";
+import { CHECKS, type Finding, needsAction } from "../checks/index.js";
+import { isPrivate } from "../corpus/input.js";
+import { displayName } from "../corpus/lines.js";
+import { examplesOf, type Group, type Occurrence } from "../engine/groups.js";
+import type { Examined } from "../engine/result.js";
+import type { FindingCounts } from "../engine/tally.js";
+import { flagsFor } from "../rtk/describe.js";
+import type { Rtk } from "../rtk/open.js";
+import { describeAnswer } from "../rtk/reply.js";
+import { fits } from "../rtk/surfaces.js";
+import { quote, slice } from "../shell/edit.js";
+import { type Entry, type Row, rowsOf, type Section, type TestCase } from "./report.js";
 
+/** A longer command is read from its file rather than quoted. */
 const LONGEST_QUOTED = 300;
 const OTHER_PLACES = 3;
 
-export const placeOf = (source: Input["source"]): string => (source ? inert(`${source.file}:${source.line}`) : "");
-
-/** `flags` name the RTK. A long command is read from its file rather than quoted. */
-export function reproduce({ command, source }: Pick<Result, "command" | "source">, flags: string): string {
-  if (source && (command.length > LONGEST_QUOTED || command.includes("\0"))) {
-    return inert(`rtk-conform test ${flags} ${source.file === "<stdin>" ? "-" : quote(source.file)}`);
-  }
-  return inert(`rtk-conform check ${flags} ${command.startsWith("-") ? "-- " : ""}${quote(command)}`);
+/** The binaries of a run: the one under test, and any that it was compared with. */
+export interface Binaries {
+  rtk: Rtk;
+  against?: Rtk;
 }
 
-/** The command, the three answers and the way to see them again, as inert rows. */
-export function exampleRows({ result, finding }: Group["members"][number], flags: string): [string, string][] {
-  const { command, predicted, handbook, actual, check } = result;
-  const part = finding.span && command.slice(finding.span.start, finding.span.end);
-  const rows: [string, string | false][] = [
-    ["command", brief(command)],
-    ["at", !!part && part !== command && brief(part, 80)],
-    ["predicted", describeAnswer(predicted)],
-    ["handbook", describeAnswer(handbook)],
-    ["actual", describeAnswer(actual)],
-    ["hook check", finding.kind === "surface-mismatch" && describeAnswer(check)],
-    ["the line", finding.claim !== undefined && brief(finding.claim, 300)],
-    ["reproduce", reproduce(result, flags)],
-  ];
-  return rows.filter((row): row is [string, string] => row[1] !== false);
+/** How each thing that a check needs is shown beside its findings. */
+const EVIDENCE: Partial<Record<Need, (result: Examined) => Row>> = {
+  prediction: ({ predicted }) => ["predicted", describeAnswer(predicted)],
+  handbook: ({ handbook }) => ["handbook", describeAnswer(handbook)],
+  check: ({ check }) => ["hook check", describeAnswer(check)],
+  baseline: ({ baseline }) => ["against", describeAnswer(baseline?.hook)],
+};
+
+export const levelOf = (finding: Finding): Entry["level"] => (finding.known ? "known" : finding.severity);
+
+export const titleOf = ({ kind, cause }: Finding): string => `${kind} [${cause}]`;
+
+export const messageOf = ({ message, reason }: Finding): string =>
+  reason ? `${message} (accepted: ${reason})` : message;
+
+/** A command line that shows the finding again. */
+function reproduce({ result: { command, source, input }, finding }: Occurrence, { rtk, against }: Binaries): string {
+  const { needs } = CHECKS[finding.kind] as Check;
+  const file = source && source.file !== displayName("-") ? source.file : undefined;
+  const isArgument = fits("check", command) && command !== "-";
+  if (source && (needs.includes("cases") || !isArgument || (file && command.length > LONGEST_QUOTED)))
+    return `rtk-conform test ${flagsFor(rtk)}${input.builtIn ? "" : ` ${quote(file ?? "-")}`}`;
+  const flags = against && needs.includes("baseline") ? flagsFor(against, rtk) : flagsFor(rtk);
+  const exact = finding.cause === REWRITTEN_TWICE ? " --exact" : "";
+  return `rtk-conform check ${flags}${exact} ${command.startsWith("-") ? "-- " : ""}${quote(command)}`;
 }
 
-function others({ members, examples }: Group): string {
-  const rest = members.slice(examples.length);
+/** The one way in which a finding is shown. */
+export function findingEntry(occurrence: Occurrence, binaries: Binaries, ...more: Row[]): Entry {
+  const { command, result, finding } = occurrence;
+  const part = finding.span && slice(command, finding.span);
+  const title = titleOf(finding);
+  return {
+    level: levelOf(finding),
+    title,
+    message: messageOf(finding),
+    source: result.source,
+    builtIn: result.input.builtIn,
+    rows: rowsOf(
+      ["command", command],
+      part && part !== command && ["at", abridge(part, 80)],
+      ...CHECKS[finding.kind].needs.map((need) => EVIDENCE[need]?.(result)),
+      ["actual", describeAnswer(result.actual)],
+      finding.claim && ["the line", finding.claim, { prose: true }],
+      ...more,
+      ["reproduce", reproduce(occurrence, binaries), { pasted: true }],
+    ),
+    shared: isPrivate(result.input) ? withheld(title, more) : undefined,
+  };
+}
+
+export const resultTest = (result: Examined, binaries: Binaries): TestCase => ({
+  name: result.command,
+  source: result.source,
+  entries: result.findings.map((finding) => findingEntry({ command: result.command, result, finding }, binaries)),
+});
+
+export const withheld = (title: string, rows: Row[] = []): NonNullable<Entry["shared"]> => ({
+  title,
+  message: "in commands of a transcript or a history, which are not shown here",
+  source: null,
+  rows,
+});
+
+function groupEntries(group: Group<Occurrence>, binaries: Binaries, noun: string): Entry[] {
+  const examples = examplesOf(group);
+  const rest = group.members.slice(examples.length);
   const places = rest
     .slice(0, OTHER_PLACES)
-    .map(({ result }) => placeOf(result.source))
-    .filter(Boolean);
-  return rest.length === 0
-    ? ""
-    : `${count(rest.length, "more command")}${places.length > 0 ? `: ${places.join(", ")}${rest.length > places.length ? ", …" : ""}` : ""}`;
+    .flatMap(({ result }) => (result.source && !isPrivate(result.input) ? describeLocation(result.source) : []));
+  const also = `${count(rest.length, `more ${noun}`)}${places.length > 0 ? `: ${places.join(", ")}${rest.length > places.length ? ", …" : ""}` : ""}`;
+  return examples.map((example) =>
+    findingEntry(
+      example,
+      binaries,
+      ...rowsOf(example === examples.at(-1) && rest.length > 0 && ["also", also, { prose: true }]),
+    ),
+  );
 }
 
-const label = ({ finding }: Group): string => `${finding.kind} [${finding.cause}]`;
-
-const knownLine = (group: Group): string =>
-  `${label(group)}, ${count(group.members.length, "command")}: ${group.finding.reason}`;
-
-/** More warnings than this would bury the errors and the totals. */
-const MOST_WARNINGS_IN_FULL = 5;
-
-function warningLines(groups: Group[], { colors }: Style): string[] {
-  const lines = groups.map((group) => {
-    const { result } = group.members[0] as Group["members"][number];
-    const more = group.members.length > 1 ? colors.dim(` (+${group.members.length - 1})`) : "";
-    return `${result.source ? `${placeOf(result.source)}: ` : ""}${colors.yellow("warning")}: ${label(group)}: ${brief(result.command, 50)}${more}`;
-  });
-  return lines.length > 0 ? [...lines, colors.dim("--verbose shows each warning in full."), ""] : [];
+/** The findings by cause. RTK's well-known habits, and warnings about our own cases, are left to `--verbose`. */
+export function findingSections(groups: Group<Occurrence>[], binaries: Binaries, noun = "command"): Section[] {
+  const isRoutine = ({ members: [{ finding, result }] }: Group<Occurrence>): boolean =>
+    finding.cause === BY_DESIGN || (!needsAction(finding) && result.input.builtIn === true);
+  return [false, true].map((verbose) => ({
+    verbose,
+    entries: groups
+      .filter((group) => isRoutine(group) === verbose)
+      .flatMap((group) => groupEntries(group, binaries, noun)),
+  }));
 }
 
-/** Each group as a compiler's message. A known one takes a line, as does each of many warnings unless `verbose`. */
-export function findingsText(groups: Group[], flags: string, style: Style, verbose = true): string[] {
-  const { colors } = style;
-  const warnings = groups.filter(({ finding }) => !finding.known && !needsAction(finding));
-  const folded = verbose || warnings.length <= MOST_WARNINGS_IN_FULL ? [] : warnings;
-  const open = groups
-    .filter((group) => !group.finding.known && !folded.includes(group))
-    .flatMap((group) => [
-      ...group.examples.flatMap((example, index) => {
-        const { severity, message } = example.finding;
-        const place = placeOf(example.result.source);
-        const paint = needsAction(example.finding) ? colors.red : colors.yellow;
-        const also: [string, string][] =
-          index === group.examples.length - 1 && others(group) ? [["also", others(group)]] : [];
-        return [
-          `${place && `${colors.bold(place)}: `}${paint(severity)}: ${label(group)}: ${brief(message, 300)}`,
-          ...fields([...exampleRows(example, flags), ...also], style),
-          "",
-        ];
-      }),
-    ]);
-  const known = groups
-    .filter(({ finding }) => finding.known)
-    .map((group) => `${colors.dim("known")}: ${inert(knownLine(group))}`);
-  return [...warningLines(folded, style), ...open, ...known, ...(known.length > 0 ? [""] : [])];
+/** What to do about the errors among these findings. */
+export function nextSteps(findings: Finding[]): string[] {
+  const kinds = new Set(findings.filter(needsAction).map(({ kind }) => kind));
+  const steps = [...kinds].map((kind) => CHECKS[kind].nextStep);
+  return steps.length > 0 ? [...steps, "Or accept a cause, with your reason, under [known] in rtk-conform.toml."] : [];
 }
 
-export function findingsMarkdown(groups: Group[], flags: string): string[] {
-  const open = groups
-    .filter(({ finding }) => !finding.known)
-    .flatMap((group) => [
-      `### ${group.finding.severity}: ${group.finding.kind}, ${markdownCode(group.finding.cause)} (${group.members.length})`,
-      "",
-      ...group.examples.flatMap((example) => [
-        `${example.result.source ? `${markdownCode(placeOf(example.result.source))}: ` : "Finding: "}${markdownText(brief(example.finding.message, 300))}`,
-        "",
-        ...exampleRows(example, flags).map(([name, value]) => `- ${name}: ${markdownCode(value)}`),
-        "",
-      ]),
-    ]);
-  const known = groups.filter(({ finding }) => finding.known).map((group) => `- ${markdownText(knownLine(group))}`);
-  return [...open, ...(known.length > 0 ? ["### Known", "", ...known, ""] : [])];
-}
+export const verdictOf = (commands: number, { errors, warnings, known }: FindingCounts): string =>
+  `${errors > 0 ? "FAIL" : "OK"}: ${count(commands, "command")}, ${count(errors, "error")}, ${count(warnings, "warning")}, ${withCommas(known)} known`;

@@ -1,44 +1,43 @@
-import { appendFileSync } from "node:fs";
+import { appendFileSync, existsSync } from "node:fs";
+import { relative, resolve } from "node:path";
 import { onFile } from "../base/errors.js";
-import type { Group } from "../compare/groups.js";
-import type { Input } from "../corpus/input.js";
-import { brief, inert } from "./inert.js";
+import { abridge, escapeForTerminal } from "../base/escape.js";
+import { groupBy } from "../base/lists.js";
+import { gitRootOf, isInside } from "../base/paths.js";
+import { markdownFormat } from "./markdown.js";
+import { type Entry, entriesIn, type RenderOptions, type Report, shareableSections } from "./report.js";
 
-export interface Annotation {
-  level: "error" | "warning" | "notice";
-  title: string;
-  message: string;
-  source?: Input["source"];
-}
-
-// GitHub shows ten of each level for a step, and drops a summary of over 1 MiB.
-const MOST_ANNOTATIONS = 30;
+// GitHub shows ten annotations of each level for a step, and drops a summary of over 1 MiB.
+const MOST_OF_A_LEVEL = 10;
 const MOST_SUMMARY_LINES = 600;
+const LONGEST_SUMMARY_LINE = 1500;
 
-const data = (text: string): string => inert(text).replaceAll("%", "%25").replaceAll("::", ":\u2060:");
+const data = (text: string): string => escapeForTerminal(text).replaceAll("%", "%25").replaceAll("::", ":\u2060:");
 const property = (text: string): string =>
-  inert(text).replaceAll("%", "%25").replaceAll(":", "%3A").replaceAll(",", "%2C");
+  escapeForTerminal(text).replaceAll("%", "%25").replaceAll(":", "%3A").replaceAll(",", "%2C");
 
-export function workflowCommand({ level, title, message, source }: Annotation): string {
-  const place = source ? `file=${property(source.file)},line=${source.line},` : "";
-  return `::${level} ${place}title=${property(title)}::${data(message)}`;
+/** The entry's file, from the root of the user's repository, if it lies there. */
+function placeOf({ source, builtIn }: Entry): string {
+  const root = process.env.GITHUB_WORKSPACE || gitRootOf(".") || ".";
+  if (!source || builtIn || !existsSync(source.file) || !isInside(root, resolve(source.file))) return "";
+  return `file=${property(relative(root, source.file))},line=${source.line},`;
 }
 
-export const findingAnnotations = (groups: Group[]): Annotation[] =>
-  groups
-    .flatMap(({ examples }) => examples)
-    .filter(({ finding }) => !finding.known)
-    .map(({ finding, result }) => ({
-      level: finding.severity,
-      title: `${finding.kind} [${finding.cause}]`,
-      message: `${brief(finding.message, 300)}: ${brief(result.command)}`,
-      source: result.source,
-    }));
+function annotation(entry: Entry): string {
+  const { level, word, title, message, rows } = entry;
+  const text = [message, ...rows.map((row) => `${row[0]}: ${abridge(row[1], 200)}`)].filter(Boolean).join("; ");
+  return `::${level} ${placeOf(entry)}title=${property(abridge(word ? `${word}: ${title}` : title))}::${data(text || title)}`;
+}
 
 /** On GitHub Actions, writes the step summary, and returns the annotations as lines for the log. */
-export function publishToGitHub(annotations: () => Annotation[], markdown: () => string[]): string[] {
+export function publishToGitHub(report: Report, options: RenderOptions): string[] {
   const { GITHUB_ACTIONS, GITHUB_STEP_SUMMARY: path } = process.env;
-  if (GITHUB_ACTIONS !== "true") return [];
-  if (path) onFile(path, () => appendFileSync(path, `${markdown().slice(0, MOST_SUMMARY_LINES).join("\n")}\n\n`));
-  return annotations().slice(0, MOST_ANNOTATIONS).map(workflowCommand);
+  if (GITHUB_ACTIONS !== "true" || report.plain !== undefined) return [];
+  const shared = { ...report, sections: shareableSections(report.sections) };
+  const summary = markdownFormat(shared, options).filter(({ length }) => length <= LONGEST_SUMMARY_LINE);
+  if (path) onFile(path, () => appendFileSync(path, `${summary.slice(0, MOST_SUMMARY_LINES).join("\n")}\n`));
+  const entries = entriesIn(shared.sections.filter(({ verbose }) => !verbose)).filter(({ level }) => level !== "known");
+  return [...groupBy(entries, ({ level }) => level).values()].flatMap((same) =>
+    same.slice(0, MOST_OF_A_LEVEL).map(annotation),
+  );
 }

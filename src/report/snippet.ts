@@ -1,75 +1,90 @@
-import type { Span } from "../shell/shape.js";
-import { inert } from "./inert.js";
-import { number, type Style } from "./style.js";
-import { fit, type Measure, wrap } from "./width.js";
-
-export interface Mark extends Span {
-  label: string;
-  paint: (text: string) => string;
-}
+import { escapeForTerminal } from "../base/escape.js";
+import { withCommas } from "../base/numbers.js";
+import type { Span } from "../shell/parsed-command.js";
+import type { Mark, Tone } from "./report.js";
 
 const MOST_LINES = 12;
 const WIDEST = 160;
 
-/** A line cut to the columns, around the mark if it has one, with the mark's column and width. */
+interface Ruler {
+  /** The columns that escaped text takes on a terminal. */
+  measure(text: string): number;
+  /** The text cut to the columns, with `…` in place of its end or its start. */
+  cut(text: string, columns: number, side: "start" | "end"): string;
+}
+
+const ASCII: Ruler = {
+  measure: ({ length }) => length,
+  cut: (text, columns, side) =>
+    text.length <= columns ? text : side === "end" ? `${text.slice(0, columns - 1)}…` : `…${text.slice(1 - columns)}`,
+};
+
+/** The tables of wide characters take time to load, so they are loaded only for text that could hold one. */
+async function rulerFor(text: string): Promise<Ruler> {
+  if (!/[^\0-\x7f]/.test(text)) return ASCII;
+  const [width, truncate] = await Promise.all([import("string-width"), import("cli-truncate")]);
+  return { measure: width.default, cut: (line, columns, position) => truncate.default(line, columns, { position }) };
+}
+
+/** A line cut to the columns, around the mark, with the mark's column and width. */
 function windowOf(
   line: string,
-  mark: Span | undefined,
+  { start, end }: Span,
   columns: number,
-  measure: Measure,
+  { measure, cut }: Ruler,
 ): [text: string, column: number, width: number] {
-  const { start, end } = mark ?? { start: 0, end: 0 };
-  const near = Math.max(0, start - columns * 2);
-  let before = inert(line.slice(near, start));
-  const marked = inert(line.slice(start, Math.min(end, start + columns * 2)));
-  if (near > 0 || measure(before) + Math.min(measure(marked), columns / 2) >= columns) {
-    before = `…${[...fit([...before].reverse().join(""), Math.floor(columns / 3), measure)].reverse().join("")}`;
-  }
-  const whole = before + inert(line.slice(start, start + columns * 4));
-  const text = fit(whole, columns, measure) === whole ? whole : `${fit(whole, columns - 1, measure)}…`;
-  return [text, measure(before), Math.max(1, Math.min(measure(marked), columns - measure(before)))];
+  const part = (from: number, to: number): string => escapeForTerminal(line.slice(Math.max(0, from), to));
+  const marked = measure(part(start, Math.min(end, start + columns)));
+  let before = part(start - columns, start);
+  if (measure(before) + Math.min(marked, columns / 2) >= columns)
+    before = cut(before, Math.floor(columns / 3), "start");
+  const column = measure(before);
+  return [
+    cut(before + part(start, start + columns * 2), columns, "end"),
+    column,
+    Math.max(1, Math.min(marked, columns - column)),
+  ];
 }
 
 /** The command's lines with each mark underlined, as a compiler shows them. Of many lines, the first and the marked. */
-export function snippet(text: string, marks: Mark[], { colors, width }: Style, measure: Measure): string[] {
+export async function snippetLines(
+  text: string,
+  marks: Mark[],
+  width: number,
+  paint: (tone: Tone, text: string) => string,
+  wrap: (text: string, columns: number) => string[],
+): Promise<string[]> {
+  const ruler = await rulerFor(text);
   const lines = text.replace(/\n$/, "").split("\n");
   const digits = String(lines.length).length;
   const columns = Math.max(12, Math.min(width, WIDEST) - digits - 5);
-  const gutter = (label: number | string): string => colors.dim(` ${String(label).padStart(digits)} | `);
+  const gutter = (label: number | string): string => paint("dim", ` ${String(label).padStart(digits)} | `);
   const output: string[] = [];
-  let offset = 0;
-  let hidden = 0;
-  const flushHidden = (): void => {
-    if (hidden > 0) output.push(`${gutter("")}${colors.dim(`… ${number(hidden)} more`)}`);
+  let [offset, hidden] = [0, 0];
+  const countHidden = (): void => {
+    if (hidden > 0) output.push(gutter("") + paint("dim", `… ${withCommas(hidden)} more`));
     hidden = 0;
   };
   for (const [index, line] of lines.entries()) {
     const own = marks.filter(({ start }) => start >= offset && start <= offset + line.length);
     if (own.length === 0 && lines.length > MOST_LINES && index >= 3) hidden++;
     else {
-      flushHidden();
+      countHidden();
       let shown: string | undefined;
       for (const mark of own.length > 0 ? own : [undefined]) {
-        const [view, column, length] = windowOf(
-          line,
-          mark && { start: mark.start - offset, end: mark.end - offset },
-          columns,
-          measure,
-        );
-        if (view !== shown) output.push(`${gutter(index + 1)}${view}`);
+        const span = mark ? { start: mark.start - offset, end: mark.end - offset } : { start: 0, end: 0 };
+        const [view, column, length] = windowOf(line, span, columns, ruler);
+        if (view !== shown) output.push(gutter(index + 1) + view);
         shown = view;
         if (!mark) continue;
-        const carets = `${" ".repeat(column)}${"^".repeat(length)}`;
-        const label = inert(mark.label);
+        const [carets, label] = [" ".repeat(column) + "^".repeat(length), escapeForTerminal(mark.label)];
         const rows =
-          carets.length + 1 + measure(label) <= columns
-            ? [`${carets} ${label}`]
-            : [carets, ...wrap(label, columns, measure)];
-        output.push(...rows.map((row) => `${gutter("")}${mark.paint(row)}`));
+          carets.length + 1 + label.length <= columns ? [`${carets} ${label}`] : [carets, ...wrap(label, columns)];
+        output.push(...rows.map((row) => gutter("") + paint(mark.tone, row)));
       }
     }
     offset += line.length + 1;
   }
-  flushHidden();
+  countHidden();
   return output;
 }

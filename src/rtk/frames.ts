@@ -3,8 +3,8 @@ import type { Reply } from "./reply.js";
 /**
  * What RTK makes of one simple command in a few fixed surroundings: its text there, or null if it is left alone.
  *
- * A voice is a pure function of a shape and these. It is first run against frames that only note what is asked
- * and answer null, then again with the answers, so it should ask all that it may need before it branches.
+ * The predictor and the handbook's reader are pure functions of these. Each is first run with frames that note what
+ * is asked and answer null, then again with the answers. So it should ask all that it may need before it branches.
  */
 export interface Frames {
   /** `X` */
@@ -50,10 +50,10 @@ export function framesOver(control: string, lookUp: (frame: string) => Reply | u
 /** Asks RTK about many texts, and answers in the same order. */
 export type AskMany = (texts: string[]) => Promise<Reply[]>;
 
-/** Runs `voice` on each item, asking RTK for the frames that it needs in as few rounds as it allows. */
+/** Runs `compute` on each item, asking RTK for the frames that it needs in as few rounds as it allows. */
 export async function withFrames<T, R>(
   items: readonly T[],
-  voice: (item: T, frames: Frames) => R,
+  compute: (item: T, frames: Frames) => R,
   control: string,
   askMany: AskMany,
 ): Promise<R[]> {
@@ -73,7 +73,7 @@ export async function withFrames<T, R>(
   for (let open = [...items.entries()]; open.length > 0; missing = []) {
     open = open.filter(([index, item]) => {
       complete = true;
-      results[index] = voice(item, frames);
+      results[index] = compute(item, frames);
       return !complete;
     });
     const answers = missing.length > 0 ? await askMany(missing) : [];

@@ -1,6 +1,6 @@
-import { killGroup, type Request, runInTurn } from "./process.js";
+import { killGroup, type ProcessRequest, runInTurn } from "./process.js";
 
-process.on("message", async ([id, request]: [number, Request]) => {
+process.on("message", async ([id, request]: [number, ProcessRequest]) => {
   process.send?.([id, await runInTurn(request)], () => {});
 });
 process.on("disconnect", () => killGroup(process.pid));

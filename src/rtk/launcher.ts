@@ -1,7 +1,7 @@
 import { fork } from "node:child_process";
 import { packageFile } from "../base/package-file.js";
 import { atExit } from "../base/scratch.js";
-import { killGroup, type Outcome, type Request } from "./process.js";
+import { killGroup, type ProcessRequest, type ProcessResult } from "./process.js";
 
 /*
  * Node starts a program by forking itself, which stalls it for longer the more memory it holds, and it cannot feed
@@ -9,21 +9,21 @@ import { killGroup, type Outcome, type Request } from "./process.js";
  */
 
 interface Launcher {
-  run(request: Request): Promise<Outcome>;
+  run(request: ProcessRequest): Promise<ProcessResult>;
   stop(): void;
 }
 
 let current: Launcher | undefined;
 
 function startLauncher(): Launcher {
-  const child = fork(packageFile("dist/rtk/launcher-main.js"), {
+  const child = fork(packageFile("dist/cli/launcher-main.js"), {
     detached: true,
     env: {},
     execArgv: [],
     serialization: "advanced",
     stdio: ["ignore", "ignore", "ignore", "ipc"],
   });
-  const pending = new Map<number, (outcome: Outcome) => void>();
+  const pending = new Map<number, (outcome: ProcessResult) => void>();
   let nextId = 0;
   const stop = (outcome = { failure: "was stopped" }): void => {
     if (current !== launcher) return;
@@ -35,7 +35,7 @@ function startLauncher(): Launcher {
   let cancelStop = (): void => {};
   for (const event of ["error", "exit"]) child.on(event, () => stop());
   child.unref();
-  child.on("message", ([id, outcome]: [number, Outcome]) => {
+  child.on("message", ([id, outcome]: [number, ProcessResult]) => {
     pending.get(id)?.(outcome);
     pending.delete(id);
     // Only the whole group's end reaches a hung wrapper's children. The other calls end for the same reason.
@@ -58,7 +58,7 @@ function startLauncher(): Launcher {
 }
 
 /** Aborting stops the launcher with all its calls; the next call starts another. */
-export async function runByLauncher(request: Request, signal: AbortSignal): Promise<Outcome> {
+export async function runByLauncher(request: ProcessRequest, signal: AbortSignal): Promise<ProcessResult> {
   current ??= startLauncher();
   const { run, stop } = current;
   const onAbort = (): void => stop();

@@ -1,10 +1,10 @@
 import type { Reply } from "./reply.js";
 
 /** Text that RTK added, or the offsets of text that it took from the command. */
-type Piece = string | [start: number, end: number];
+type PackedPiece = string | [start: number, end: number];
 
 /** A reply as the cache holds it: with no word of the command, since commands hold secrets. */
-export type PackedReply = "unchanged" | "denied" | Piece[];
+export type PackedReply = "unchanged" | "denied" | PackedPiece[];
 
 const ATOM = /[\p{L}\p{N}_]+|./gsu;
 /** How far ahead the command is searched for the place where it goes on after an edit. */
@@ -21,7 +21,7 @@ export function pack(command: string, reply: Reply): PackedReply {
     offsets ??= new Map([...command.matchAll(ATOM)].map(({ 0: text, index }) => [text, index]));
     return offsets.get(atom);
   };
-  const pieces: Piece[] = [];
+  const pieces: PackedPiece[] = [];
   let cursor = 0;
   for (const atom of reply.text.match(ATOM) ?? []) {
     const [start, last] = [find(atom, cursor), pieces.at(-1)];

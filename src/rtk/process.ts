@@ -1,14 +1,16 @@
-import { spawn } from "node:child_process";
 import { availableParallelism } from "node:os";
+import { execa } from "execa";
+import pLimit from "p-limit";
 import { describeError } from "../base/errors.js";
 import { atExit } from "../base/scratch.js";
 
-export interface Request {
+export interface ProcessRequest {
   path: string;
   args: string[];
-  input: string | undefined;
+  input?: string;
   cwd: string;
-  env: NodeJS.ProcessEnv;
+  /** All of its environment. */
+  env: Record<string, string | undefined>;
   seconds: number;
 }
 
@@ -19,13 +21,13 @@ export interface Exit {
 }
 
 /** `failure` finishes a sentence about the program: "hangs: …". */
-export type Outcome = Exit | { failure: string };
+export type ProcessResult = Exit | { failure: string };
 
-const MAX_OUTPUT_BYTES = 16 << 20;
+const MAX_OUTPUT = 16 << 20;
+const STOPPED = { failure: "was stopped" };
 
 // One limit for all binaries, with a call to spare for the time that Node spends starting the next.
-let freeSlots = availableParallelism() + 1;
-const waiting = new Set<() => void>();
+const whenCoreIsFree = pLimit(availableParallelism() + 1);
 
 export function killGroup(pid: number | undefined): void {
   try {
@@ -33,60 +35,45 @@ export function killGroup(pid: number | undefined): void {
   } catch {}
 }
 
-function start({ path, args, input, cwd, env, seconds }: Request, signal: AbortSignal | undefined): Promise<Outcome> {
+/**
+ * With a `signal`, the program gets a process group of its own, so that its children die with it. Without one, the
+ * caller must kill this process's group to stop it. execa's own time limit would wait for those children.
+ */
+export function runProgram(
+  { path, args, input = "", cwd, env, seconds }: ProcessRequest,
+  signal?: AbortSignal,
+): Promise<ProcessResult> {
+  const fixed = {
+    extendEnv: false,
+    reject: false,
+    cleanup: false,
+    stripFinalNewline: false,
+    maxBuffer: MAX_OUTPUT,
+  } as const;
+  const child = execa(path, args, { ...fixed, input, cwd, env, detached: signal !== undefined });
+  const kill = (): void => killGroup(signal && child.pid);
+  const cancelKill = atExit(kill);
   return new Promise((resolve) => {
-    // Its own process group, so that a wrapper's children die with it. The launcher's calls share the launcher's.
-    const child = spawn(path, args, { cwd, env, detached: signal !== undefined });
-    const kill = (): void => killGroup(signal && child.pid);
-    const cancelKill = atExit(kill);
-    const onAbort = (): void => finish({ failure: "was stopped" });
-    const finish = (outcome: Outcome): void => {
-      if ("failure" in outcome) kill();
+    const onAbort = (): void => finish(STOPPED);
+    const finish = (result: ProcessResult): void => {
+      kill();
       cancelKill();
       clearTimeout(timer);
       signal?.removeEventListener("abort", onAbort);
-      resolve(outcome);
+      resolve(result);
     };
     // The second step lets an answer be read that arrived while this process was busy.
     let timer = setTimeout(() => {
       timer = setTimeout(() => finish({ failure: `hangs: no answer within ${seconds} seconds` }), 100);
     }, seconds * 1000);
     signal?.addEventListener("abort", onAbort);
-    let bytes = 0;
-    const [stdout, stderr] = [child.stdout, child.stderr].map((stream) => {
-      const parts: Buffer[] = [];
-      stream?.on("data", (part: Buffer) => {
-        bytes += part.length;
-        if (bytes > MAX_OUTPUT_BYTES) finish({ failure: "prints without end" });
-        else parts.push(part);
-      });
-      return () => Buffer.concat(parts).toString();
+    child.then(({ exitCode, signal: cause, isMaxBuffer, stdout, stderr, cause: error }) => {
+      if (isMaxBuffer) finish({ failure: "prints without end" });
+      else if (exitCode !== undefined) finish({ code: exitCode, stdout, stderr });
+      else finish({ failure: cause ? `crashed with ${cause}` : `cannot start: ${describeError(error)}` });
     });
-    child.on("error", (error) => finish({ failure: `cannot start: ${describeError(error)}` }));
-    child.on("close", (code, cause) =>
-      finish(
-        code === null
-          ? { failure: `crashed with ${cause}` }
-          : { code, stdout: stdout?.() ?? "", stderr: stderr?.() ?? "" },
-      ),
-    );
-    // A program that exits unread closes the pipe; its exit code tells the story.
-    child.stdin?.on("error", () => {}).end(input);
   });
 }
 
-/** Runs the program when a core is free. Without a `signal`, the caller must kill this process's group to stop it. */
-export async function runInTurn(request: Request, signal?: AbortSignal): Promise<Outcome> {
-  if (freeSlots > 0) freeSlots--;
-  else await new Promise<void>((resolve) => waiting.add(resolve));
-  try {
-    return signal?.aborted ? { failure: "was stopped" } : await start(request, signal);
-  } catch (error) {
-    return { failure: `cannot start: ${describeError(error)}` };
-  } finally {
-    const [next] = waiting;
-    // A turn later, so that a failure can stop the calls that wait.
-    if (next && waiting.delete(next)) setImmediate(next);
-    else freeSlots++;
-  }
-}
+export const runInTurn = (request: ProcessRequest, signal?: AbortSignal): Promise<ProcessResult> =>
+  whenCoreIsFree(() => (signal?.aborted ? STOPPED : runProgram(request, signal)));

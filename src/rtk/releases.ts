@@ -21,9 +21,6 @@ export const TARGETS: Readonly<Record<string, string>> = {
   "darwin-arm64": "aarch64-apple-darwin",
 };
 
-/** The first release with each agent's hook. An older one would try to run `hook` as a program. */
-export const FIRST_WITH_HOOK = { claude: "0.37.2", codex: "0.50.0" } as const;
-
 export const pinnedDigest = (version: string): string | undefined =>
   PLATFORM === "linux-x64" ? PINNED[version] : undefined;
 

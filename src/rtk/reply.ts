@@ -1,3 +1,6 @@
+import type { Classify } from "../shell/classify.js";
+import { sameReading } from "../shell/reading.js";
+
 /** What RTK does with one command. */
 export type Reply = { kind: "rewritten"; text: string } | { kind: "unchanged" } | { kind: "denied" };
 
@@ -6,7 +9,7 @@ export type Evidence = "alone" | "batch" | "inferred";
 
 export type Answer = Reply & { evidence: Evidence };
 
-/** What a voice other than RTK expects. */
+/** What the predictor or a handbook line expects of RTK. */
 export type Expectation =
   { kind: "rewritten"; text: string } | { kind: "unchanged" } | { kind: "unsure"; reason: string };
 
@@ -30,3 +33,21 @@ export const textOf = (reply: Reply | Expectation): string | null => (reply.kind
 export const sameReply = (a: Reply, b: Reply): boolean => a.kind === b.kind && textOf(a) === textOf(b);
 /** How often `rtk` stands in a text as a word of its own, and not in a path such as `smartkit/`. */
 export const countRtk = (text: string): number => text.match(/(?<![\w./-])rtk(?=\s)/g)?.length ?? 0;
+
+/** The two would run the same thing, spacing aside. An unsure expectation disagrees with nothing. */
+export function agree(command: string, a: Reply | Expectation, b: Reply | Expectation, classify: Classify): boolean {
+  if (a.kind === "unsure" || b.kind === "unsure") return true;
+  const [left, right] = [textOf(a) ?? command, textOf(b) ?? command];
+  return left === right || sameReading(classify(left), classify(right));
+}
+
+export function describeAnswer(answer: Reply | Expectation | null | undefined): string {
+  if (!answer) return "not asked";
+  return answer.kind === "unsure" ? `unsure: ${answer.reason}` : (textOf(answer) ?? answer.kind);
+}
+
+/** Both surfaces' answers to one command. `check` is null if it was not asked. */
+export interface Answers {
+  hook: Reply | Answer;
+  check: Reply | null;
+}

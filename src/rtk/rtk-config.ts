@@ -55,9 +55,9 @@ export function readRtkConfig(path: string): RtkConfig {
 }
 
 /** The config with other exclusions, written anew. */
-export function withExclusions({ text, path }: RtkConfig, patterns: string[]): string {
+export function withExclusions({ text, path }: RtkConfig, patterns: string[]): RtkConfig {
   const table = parseToml(text, path);
-  return stringify({ ...table, hooks: { ...hooksOf(table), exclude_commands: patterns } });
+  return parseRtkConfig(stringify({ ...table, hooks: { ...hooksOf(table), exclude_commands: patterns } }), path);
 }
 
 /** The config with one more exclusion. The text is edited in place where it can be, so that its faults stay. */

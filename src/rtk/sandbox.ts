@@ -1,19 +1,23 @@
 import { channel } from "node:diagnostics_channel";
 import { setMaxListeners } from "node:events";
 import { mkdirSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
+import type { Agent } from "../agents/agent.js";
 import { SetupError } from "../base/errors.js";
 import { makeScratch } from "../base/scratch.js";
+import { type Environment, filesOf } from "./environment.js";
 import { runByLauncher } from "./launcher.js";
 import { type Exit, runInTurn } from "./process.js";
 
-export const CONFIG_FOLDER = process.platform === "darwin" ? "Library/Application Support/rtk" : ".config/rtk";
 const DEFAULT_SECONDS = 10;
 /** From so many calls at once, the launcher repays its own start-up. */
 const CALLS_WORTH_A_LAUNCHER = 16;
 const BYTES_WORTH_A_LAUNCHER = 50_000;
 
 export interface Sandbox {
+  /** For messages. */
+  name: string;
+  agent: Agent;
   /** Rejects if the program cannot start, hangs or is killed. */
   run(args: string[], input?: string): Promise<Exit>;
   close(): void;
@@ -31,20 +35,23 @@ function timeLimit(): number {
 }
 
 /** Runs one program with a scratch home, which is also its folder, and next to no environment. */
-export function openSandbox(path: string, name: string, config: string | undefined): Sandbox {
+export function openSandbox(path: string, environment: Environment): Sandbox {
+  const name = `RTK at ${path}`;
   const seconds = timeLimit();
   const home = makeScratch();
   // With no `.claude` here, RTK looks in the folders above and runs git.
   mkdirSync(join(home.path, ".claude"));
-  if (config !== undefined) {
-    mkdirSync(join(home.path, CONFIG_FOLDER), { recursive: true });
-    writeFileSync(join(home.path, CONFIG_FOLDER, "config.toml"), config);
+  for (const [file, text] of filesOf(environment)) {
+    mkdirSync(dirname(join(home.path, file)), { recursive: true });
+    writeFileSync(join(home.path, file), text);
   }
   const env = { HOME: home.path, PATH: process.env.PATH, RTK_TELEMETRY_DISABLED: "1" };
   let calls = new AbortController();
   let pending = 0;
   let closed = false;
   return {
+    name,
+    agent: environment.agent,
     async run(args, input) {
       // One failure ends all the calls in progress, with its own error. A later call starts afresh.
       if (pending === 0 && !closed) {

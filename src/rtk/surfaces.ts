@@ -1,5 +1,7 @@
+import type { Agent } from "../agents/agent.js";
+import { DEFAULT_AGENT } from "../agents/index.js";
 import { SetupError } from "../base/errors.js";
-import type { Agent } from "../config/settings.js";
+import { parseFields, valueAt } from "../base/fields.js";
 import type { Exit } from "./process.js";
 import { type Reply, rewriteOf, UNCHANGED } from "./reply.js";
 import type { Sandbox } from "./sandbox.js";
@@ -11,12 +13,6 @@ export type Surface = "hook" | "check";
 export const MAX_COMMAND_BYTES = 1_048_576 - 256;
 /** Linux's limit on one argument. */
 const MAX_ARGUMENT_BYTES = 131_071;
-
-// With a `session_id`, RTK would write a database.
-const ENVELOPE: Record<Agent, object> = {
-  claude: {},
-  codex: { hook_event_name: "PreToolUse", permission_mode: "default" },
-};
 
 export function fits(surface: Surface, command: string): boolean {
   if (surface === "hook") {
@@ -34,33 +30,27 @@ function failure(name: string, entry: string, { code, stderr }: Exit): SetupErro
   );
 }
 
-function decodeHook(command: string, stdout: string): Reply | undefined {
+/** Undefined if the output is no reply of this agent's hook. */
+function decodeHook({ reply }: Agent, command: string, stdout: string): Reply | undefined {
   if (stdout.trim() === "") return UNCHANGED;
-  try {
-    const output = JSON.parse(stdout).hookSpecificOutput;
-    if (output.permissionDecision === "deny") return { kind: "denied" };
-    if (output.updatedInput === undefined) return UNCHANGED;
-    return typeof output.updatedInput.command === "string"
-      ? rewriteOf(command, output.updatedInput.command)
-      : undefined;
-  } catch {
-    return undefined;
-  }
+  const output = parseFields(stdout);
+  if (valueAt(output, reply.decision) === "deny") return { kind: "denied" };
+  const text = valueAt(output, reply.command);
+  if (typeof text === "string") return rewriteOf(command, text);
+  return text === undefined && /^\s*\{.*\}\s*$/s.test(stdout) ? UNCHANGED : undefined;
 }
 
-export async function askHook(sandbox: Sandbox, name: string, agent: Agent, command: string): Promise<Reply> {
+export async function askHook({ run, name, agent }: Sandbox, command: string): Promise<Reply> {
   if (!fits("hook", command)) throw new SetupError(TOO_LONG);
-  const payload = JSON.stringify({ ...ENVELOPE[agent], tool_name: "Bash", tool_input: { command } });
-  const exit = await sandbox.run(["hook", agent], payload);
-  if (exit.code !== 0) throw failure(name, agent, exit);
-  const reply = decodeHook(command, exit.stdout);
-  if (!reply)
-    throw new SetupError(`${name} gave no hook's answer (rtk hook ${agent}): ${exit.stdout.trim().slice(0, 80)}`);
-  return reply;
+  const exit = await run(["hook", agent.name], JSON.stringify(agent.payload(command)));
+  if (exit.code !== 0) throw failure(name, agent.name, exit);
+  const reply = decodeHook(agent, command, exit.stdout);
+  if (reply) return reply;
+  throw new SetupError(`${name} gave no hook's answer (rtk hook ${agent.name}): ${exit.stdout.trim().slice(0, 80)}`);
 }
 
-export async function askCheck(sandbox: Sandbox, name: string, agent: Agent, command: string): Promise<Reply> {
-  const exit = await sandbox.run(["hook", "check", ...(agent === "claude" ? [] : ["--agent", agent]), "--", command]);
+export async function askCheck({ run, name, agent }: Sandbox, command: string): Promise<Reply> {
+  const exit = await run(["hook", "check", ...(agent === DEFAULT_AGENT ? [] : ["--agent", agent.name]), "--", command]);
   if (exit.code === 0) {
     const text = exit.stdout.replace(/\n$/, "");
     return text === "" ? UNCHANGED : rewriteOf(command, text);

@@ -1,20 +1,14 @@
 import { findCompounds } from "./compounds.js";
+import type { ConstructKind } from "./constructs.js";
 import { readArithmetic } from "./expressions.js";
+import { type Construct, ignoringSyntaxErrors, type ParsedCommand, ShellError, type Span } from "./parsed-command.js";
 import { loadParser, type Parse } from "./parser.js";
 import { Scanner } from "./scanner.js";
-import {
-  type Construct,
-  type ConstructKind,
-  ignoringSyntaxErrors,
-  type Shape,
-  ShellError,
-  type Span,
-} from "./shape.js";
 import { buildStructure } from "./structure.js";
 import { MAX_DEPTH, type Source } from "./word.js";
 
-/** Never throws: invalid bash is a shape with an `error`. */
-export type Classify = (text: string) => Shape;
+/** Never throws: invalid bash gives a result with an `error`. */
+export type Classify = (text: string) => ParsedCommand;
 
 const MAX_REMEMBERED_OUTLINES = 10_000;
 
@@ -29,7 +23,7 @@ export function loadClassifier(): Promise<Classify> {
       outlines.set(outline, captures);
       return captures;
     };
-    return (text) => shapeOf(text, remembering);
+    return (text) => parseCommand(text, remembering);
   });
   return loading;
 }
@@ -88,7 +82,7 @@ function sourceOf(text: string, mark: Source["mark"], nesting: Nesting): Source 
   return source;
 }
 
-function shapeOf(text: string, parse: Parse): Shape {
+function parseCommand(text: string, parse: Parse): ParsedCommand {
   const constructs: Construct[] = [];
   const nesting: Nesting = { depth: 0, substitutions: 0, options: { extglob: false }, parse };
   const mark: Source["mark"] = (kind, start, end) => {
@@ -96,31 +90,39 @@ function shapeOf(text: string, parse: Parse): Shape {
   };
   const scanner = new Scanner(sourceOf(text, mark, nesting), 0, false);
   const { tokens } = scanner;
-  const shape: Shape = { text, error: null, incomplete: false, tokens, pipelines: [], commands: [], constructs };
+  const parsed: ParsedCommand = {
+    text,
+    error: null,
+    incomplete: false,
+    tokens,
+    pipelines: [],
+    commands: [],
+    constructs,
+  };
   try {
     scanner.scan();
-    Object.assign(shape, buildStructure(tokens, findCompounds(tokens, parse), mark));
+    Object.assign(parsed, buildStructure(tokens, findCompounds(tokens, parse), mark));
     for (const token of tokens) if (token.kind === "arithmetic") token.reading = readArithmetic(token.text, parse);
     const last = tokens.at(-1);
     const continues = last?.end === text.length && last.kind !== "comment" && last.kind !== "heredoc";
-    shape.incomplete =
+    parsed.incomplete =
       scanner.openHeredoc || (continues && last.text.endsWith("\\") && last.text.replace(/\\./gs, "").endsWith("\\"));
   } catch (error) {
     if (!(error instanceof ShellError)) throw error;
-    shape.error = { message: error.message, at: error.at };
-    shape.incomplete = error.incomplete;
+    parsed.error = { message: error.message, at: error.at };
+    parsed.incomplete = error.incomplete;
   }
   constructs.sort((a, b) => a.start - b.start || b.end - a.end);
-  return shape;
+  return parsed;
 }
 
 /** Each kind once, in order of first appearance. */
-export function constructKinds(shape: Shape): ConstructKind[] {
-  return [...new Set(shape.constructs.map((construct) => construct.kind))];
+export function constructKinds(parsed: ParsedCommand): ConstructKind[] {
+  return [...new Set(parsed.constructs.map((construct) => construct.kind))];
 }
 
 /** One program with its arguments, and no operator, substitution or heredoc. */
-export function isLoneCommand({ commands, tokens, constructs }: Shape): boolean {
+export function isLoneCommand({ commands, tokens, constructs }: ParsedCommand): boolean {
   const [only] = commands;
   return (
     commands.length === 1 &&

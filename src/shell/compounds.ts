@@ -1,6 +1,6 @@
-import { CLOSERS, type CompoundSpan, OPENERS, Outline, type Piece } from "./outline.js";
+import { CLOSERS, type CompoundSpan, OPENERS, Outline, type OutlinePiece } from "./outline.js";
+import { type CompoundKind, ShellError, type Token } from "./parsed-command.js";
 import { PARSE_SECONDS, type Parse } from "./parser.js";
-import { type CompoundKind, ShellError, type Token } from "./shape.js";
 
 const MAX_OUTLINE = 20_000;
 
@@ -14,7 +14,7 @@ export function findCompounds(tokens: Token[], parse: Parse): CompoundSpan[] {
   return found.sort((a, b) => a.start - b.start || b.end - a.end);
 }
 
-function parseOutline(pieces: Piece[], parse: Parse): CompoundSpan[] {
+function parseOutline(pieces: OutlinePiece[], parse: Parse): CompoundSpan[] {
   if (pieces.length > MAX_OUTLINE) throw new ShellError(`over ${MAX_OUTLINE} keywords and operators`, 0);
   const starts = new Map<number, number>();
   const ends = new Map<number, number>();

@@ -1,4 +1,4 @@
-import type { Span } from "./shape.js";
+import type { Span } from "./parsed-command.js";
 
 export interface Edit extends Span {
   text: string;

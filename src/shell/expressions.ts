@@ -1,5 +1,5 @@
+import type { Token } from "./parsed-command.js";
 import type { Parse } from "./parser.js";
-import type { Token } from "./shape.js";
 
 // tree-sitter reads the operators of tests and arithmetic rightly, and their words wrongly. So each word becomes `w`.
 

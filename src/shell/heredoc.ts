@@ -1,4 +1,4 @@
-import { ignoringSyntaxErrors, type Token } from "./shape.js";
+import { ignoringSyntaxErrors, type Token } from "./parsed-command.js";
 import { type Source, scanQuoting, skip, unquote } from "./word.js";
 
 export interface Heredoc {

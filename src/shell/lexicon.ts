@@ -1,5 +1,5 @@
 /** What the next word would be. Bash's own lexer keeps the same state, since `done` is a keyword only in places. */
-export type Mode =
+export type LexerMode =
   | "start"
   | "prefix"
   | "arguments"
@@ -12,10 +12,10 @@ export type Mode =
   | "function-name"
   | "test";
 
-export const MODE_AFTER_KEYWORD = new Map<string, Mode>([
+export const MODE_AFTER_KEYWORD = new Map<string, LexerMode>([
   ..."if then elif else fi while until do done esac in { } ! time coproc ]]"
     .split(" ")
-    .map((word): [string, Mode] => [word, "start"]),
+    .map((word): [string, LexerMode] => [word, "start"]),
   ["for", "loop-name"],
   ["select", "loop-name"],
   ["case", "case-word"],

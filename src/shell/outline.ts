@@ -1,13 +1,13 @@
 import { isValidTest } from "./expressions.js";
 import { isCaseTerminator } from "./lexicon.js";
+import { type CompoundKind, ShellError, type Span, type Token } from "./parsed-command.js";
 import type { Parse } from "./parser.js";
-import { type CompoundKind, ShellError, type Span, type Token } from "./shape.js";
 
 export interface CompoundSpan extends Span {
   kind: CompoundKind;
 }
 
-export interface Piece extends Span {
+export interface OutlinePiece extends Span {
   text: string;
 }
 
@@ -26,7 +26,7 @@ const unexpected = ({ text, start }: Token): ShellError => new ShellError(`unexp
  * So it parses an outline in which each simple command is one `w`: `if w ; then w ; fi`.
  */
 export class Outline {
-  readonly pieces: Piece[] = [];
+  readonly pieces: OutlinePiece[] = [];
   /** `[[ ]]` and `(( ))`, which stand in the outline as simple commands. */
   readonly atoms: CompoundSpan[] = [];
   /** Each function's head, which is left out: from its start to the start of its body. */

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { packageFile } from "../base/package-file.js";
-import type { Span } from "./shape.js";
+import type { Span } from "./parsed-command.js";
 
 export const PARSE_SECONDS = 2;
 

@@ -1,11 +1,11 @@
-import type { Shape, Token } from "./shape.js";
+import type { ParsedCommand, Token } from "./parsed-command.js";
 
 const UNREAD_TOKEN =
   /\\\n|#.*|;;&?|;&|&&|\|[|&]|[;&|\n]|(?:[^ \t\n;&|\\'"]+|\\[^\n]|'[^']*'?|"(?:[^"\\]+|\\[\s\S])*"?)+|\\/g;
 const JOINS_NEXT_LINE = /^(&&|\|\||\|&?|&|;|;;&?|;&|\()$/;
 
 /** The tokens that decide what runs: no comments, and no newline that separates nothing. */
-export function significantTokens({ tokens }: Shape): Token[] {
+export function significantTokens({ tokens }: ParsedCommand): Token[] {
   const kept: Token[] = [];
   for (const token of tokens) {
     const last = kept.at(-1);
@@ -19,20 +19,20 @@ export function significantTokens({ tokens }: Shape): Token[] {
 export const tokenReading = ({ text, reading }: Token): string => reading ?? text;
 
 /** What follows a syntax error, cut as well as it can be without a reading. */
-function unreadTokens({ text, tokens }: Shape): string[] {
+function unreadTokens({ text, tokens }: ParsedCommand): string[] {
   const unread = text.slice(tokens.at(-1)?.end ?? 0).match(UNREAD_TOKEN) ?? [];
   const code = unread.filter((piece) => piece !== "\\\n" && piece[0] !== "#");
   const last = code.findLastIndex((piece) => piece !== "\n");
   return code.slice(0, last + 1).filter((piece, index) => piece !== "\n" || !/^[\n&|]/.test(code[index - 1] ?? ""));
 }
 
-const reading = (shape: Shape): string[] => [
-  ...significantTokens(shape).map(tokenReading),
-  ...(shape.error ? unreadTokens(shape) : []),
+const reading = (parsed: ParsedCommand): string[] => [
+  ...significantTokens(parsed).map(tokenReading),
+  ...(parsed.error ? unreadTokens(parsed) : []),
 ];
 
 /** Bash reads the same words and operators from both: they differ in spacing at most. */
-export function sameReading(a: Shape, b: Shape): boolean {
+export function sameReading(a: ParsedCommand, b: ParsedCommand): boolean {
   if (a.text === b.text) return true;
   const [left, right] = [reading(a), reading(b)];
   return left.length === right.length && left.every((text, index) => text === right[index]);

@@ -7,14 +7,14 @@ import {
   DECLARES,
   FUNCTION_BRACKETS,
   isCaseTerminator,
+  type LexerMode,
   MODE_AFTER_KEYWORD,
-  type Mode,
   NAME,
   OPERATOR,
   REDIRECT,
   TAKES_OPERAND,
 } from "./lexicon.js";
-import { ShellError, type Token, type TokenKind } from "./shape.js";
+import { ShellError, type Token, type TokenKind } from "./parsed-command.js";
 import { dropContinuations, scanArray, scanRegularExpression } from "./special-words.js";
 import { opensArithmetic, type Source, scanBalanced, scanWord, skip } from "./word.js";
 
@@ -23,7 +23,7 @@ export class Scanner {
   readonly tokens: Token[] = [];
   /** A heredoc ran to the end of the text. */
   openHeredoc = false;
-  private mode: Mode = "start";
+  private mode: LexerMode = "start";
   private program = "";
   private brackets = 0;
   private cases = 0;

@@ -1,5 +1,5 @@
 import { COMMENT } from "./lexicon.js";
-import { ShellError } from "./shape.js";
+import { ShellError } from "./parsed-command.js";
 import { type Source, scanBalanced, scanWord, skip } from "./word.js";
 
 /** Returns the offset after the `(…)` of an array's value, or `start` if the value is none. */

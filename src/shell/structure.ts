@@ -1,14 +1,6 @@
+import type { ConstructKind } from "./constructs.js";
 import type { CompoundSpan } from "./outline.js";
-import type {
-  Compound,
-  ConstructKind,
-  Pipeline,
-  Redirect,
-  RedirectKind,
-  SimpleCommand,
-  Stage,
-  Token,
-} from "./shape.js";
+import type { Compound, Pipeline, Redirect, RedirectKind, SimpleCommand, Stage, Token } from "./parsed-command.js";
 import { programName, type Source, unquote } from "./word.js";
 
 const MARKED_TOKENS = new Map<string, ConstructKind>([
@@ -21,7 +13,7 @@ const MARKED_TOKENS = new Map<string, ConstructKind>([
   ["coproc", "coprocess"],
 ]);
 const SHELLS = new Set(["sh", "bash", "zsh", "dash", "ksh", "fish"]);
-const INERT = new Set(["comment", "heredoc"]);
+const NOT_CODE = new Set(["comment", "heredoc"]);
 
 function redirectKind(operator: string, target: string): RedirectKind {
   if (operator.endsWith("<<<")) return "here-string";
@@ -88,7 +80,7 @@ export function buildStructure(
       mark("multi-line", start, end);
     if (kind === "operator" && text === ";" && stage && startsCommand(tokens[index + 1])) mark("sequence", start, end);
     if (kind === "operator" && (text === "|" || text === "|&")) piping = stage?.pipeline;
-    if (!INERT.has(kind)) stage = undefined;
+    if (!NOT_CODE.has(kind)) stage = undefined;
     for (let closed = open.at(-1); closed?.end === end; closed = open.at(-1)) {
       stage = open.pop();
       closed.pipeline.end = end;

@@ -1,4 +1,5 @@
-import { type ConstructKind, ShellError, type Span } from "./shape.js";
+import type { ConstructKind } from "./constructs.js";
+import { ShellError, type Span } from "./parsed-command.js";
 
 export const MAX_DEPTH = 64;
 

@@ -66,6 +66,11 @@ const BY_NAME = new Map(WRAPPERS.flatMap((wrapper) => wrapper.names.split("|").m
 
 export const WRAPPER_EXAMPLES: string[] = WRAPPERS.flatMap(({ examples = [] }) => examples);
 
+/** One way to write each kind of wrapper that runs its words as they are. */
+export const PLAIN_WRAPPERS: string[] = WRAPPERS.flatMap(({ options, examples }) =>
+  options === undefined ? [] : (examples?.[0] ?? []),
+);
+
 export const isWrapper = (word: string): boolean => BY_NAME.has(programName(word));
 
 /** It runs the rest of its words as they are, with its own input. */

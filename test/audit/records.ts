@@ -1,4 +1,4 @@
-// Records in the shapes that Claude Code and Codex write, cut down to the fields that matter.
+// Records in the parsedCommands that Claude Code and Codex write, cut down to the fields that matter.
 
 export const use = (id, command, rest = {}) => ({
   type: "assistant",

@@ -2,7 +2,7 @@ import { chmodSync, existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
 import { expect, test } from "vitest";
-import { loadGrammar } from "../../src/fuzz/grammar.js";
+import { loadGrammar } from "../../src/commands/fuzz/grammar.js";
 import { cli, folder, jsonLines, release } from "../support/index.js";
 
 const FEW = ["fuzz", "--rtk", "0.50.0", "--seed", "1", "--runs", "24"];

@@ -1,5 +1,5 @@
 import { expect, test, vi } from "vitest";
-import { fuzz } from "../../src/fuzz/fuzz.js";
+import { runPhases } from "../../src/commands/fuzz/phases.js";
 import { rewriteOf, textOf } from "../../src/rtk/reply.js";
 import { Store } from "../../src/rtk/store.js";
 import { loadClassifier } from "../../src/shell/classify.js";
@@ -31,7 +31,7 @@ function wrapped(fault) {
 
 test("the grammar alone shows many causes on 0.50.0, each once, short, valid and confirmed alone", async () => {
   const known = new Map([["producer-before-head-tail", "we never count on the lines"]]);
-  const outcome = await fuzz(rtk, { seed: 1, runs: 80, known, familiar: new Set(["assignment-value-split"]) });
+  const outcome = await runPhases(rtk, { seed: 1, runs: 80, known, familiar: new Set(["assignment-value-split"]) });
   expect(outcome).toMatchObject({ runs: 80, compared: 80 });
   expect(found(outcome, "broken-rewrite").length).toBeGreaterThanOrEqual(8);
   expect(found(outcome, "model-wrong")).toEqual([]);
@@ -54,22 +54,22 @@ test("the grammar alone shows many causes on 0.50.0, each once, short, valid and
 
 test("the same seed and runs give the same outcome, whatever the cache holds; another seed does not", async () => {
   const same = wrapped((text) => text);
-  const [cold, warm] = [await fuzz(same, FEW), await fuzz(same, FEW)];
+  const [cold, warm] = [await runPhases(same, FEW), await runPhases(same, FEW)];
   expect(warm).toEqual(cold);
-  expect((await fuzz(same, { seed: 2, runs: 2 })).coverage).not.toEqual(
-    (await fuzz(same, { seed: 1, runs: 2 })).coverage,
+  expect((await runPhases(same, { seed: 2, runs: 2 })).coverage).not.toEqual(
+    (await runPhases(same, { seed: 1, runs: 2 })).coverage,
   );
 });
 
 test("against 0.45.0 it finds that producers are now rewritten; against itself, nothing", async () => {
-  const outcome = await fuzz(rtk, { ...FEW, against: await release("0.45.0") });
+  const outcome = await runPhases(rtk, { ...FEW, against: await release("0.45.0") });
   expect(found(outcome, "release-changed")).toEqual(
     expect.arrayContaining([
       ["gained-producer", expect.stringMatching(/^ls ?\| ?(head|tail|cat)$/)],
       ["gained-timeout", "timeout 5 ls"],
     ]),
   );
-  expect(found(await fuzz(rtk, { ...FEW, against: rtk }), "release-changed")).toEqual([]);
+  expect(found(await runPhases(rtk, { ...FEW, against: rtk }), "release-changed")).toEqual([]);
 });
 
 test.each([
@@ -88,14 +88,14 @@ test.each([
     (text, _, command) => (command.includes("A=1 rtk") ? text.replaceAll("A=1 rtk", "A=1 rtk rtk") : text),
   ],
 ])("a planted %s is found as %s", async (kind, cause, command, fault) => {
-  const outcome = await fuzz(wrapped(fault), FEW);
+  const outcome = await runPhases(wrapped(fault), FEW);
   expect(found(outcome, kind)).toContainEqual([expect.stringContaining(cause), expect.stringMatching(command)]);
 });
 
 test("a fault that only a batch shows is not reported", async () => {
   const inBatches = (text, _, command) => (command.includes("rtk_conform_next") ? text.replace(" >&2", "") : text);
-  expect(found(await fuzz(wrapped(inBatches), FEW), "broken-rewrite")).toEqual(
-    found(await fuzz(rtk, FEW), "broken-rewrite"),
+  expect(found(await runPhases(wrapped(inBatches), FEW), "broken-rewrite")).toEqual(
+    found(await runPhases(rtk, FEW), "broken-rewrite"),
   );
 });
 
@@ -106,12 +106,12 @@ test("an interrupt ends an endless search, and what it had is confirmed", async 
     if (surface === "check") interrupt.abort();
     return text;
   });
-  const outcome = await fuzz(watched, { seed: 1, interrupt: interrupt.signal });
+  const outcome = await runPhases(watched, { seed: 1, interrupt: interrupt.signal });
   expect(outcome).toMatchObject({ runs: 64, compared: 0 });
   expect(outcome.witnesses.length).toBeGreaterThan(3);
   expect(outcome.witnesses.filter(({ shrunk, result }) => shrunk || result.actual.evidence !== "alone")).toEqual([]);
 });
 
 test("a run with no time for one command is no pass", async () => {
-  await expect(fuzz(rtk, { seed: 1, seconds: 1e-9 })).rejects.toThrow("no command was tried within");
+  await expect(runPhases(rtk, { seed: 1, seconds: 1e-9 })).rejects.toThrow("no command was tried within");
 });

@@ -1,8 +1,8 @@
 import { join } from "node:path";
-import { expect, onTestFinished, test } from "vitest";
-import { groupBreaks } from "../../src/gate/changes.js";
-import { tryExclusions } from "../../src/gate/exclusions.js";
-import { compareReleases } from "../../src/gate/gate.js";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { groupBreaks } from "../../src/commands/gate/changes.js";
+import { compareReleases } from "../../src/commands/gate/compare.js";
+import { tryExclusions } from "../../src/commands/gate/escapes.js";
 import { openRtk } from "../../src/rtk/open.js";
 import { loadClassifier } from "../../src/shell/classify.js";
 import { folder, plantFault, release, sharedTest } from "../support/index.js";
@@ -12,7 +12,13 @@ const between = async (from, to, inputs = []) => compareReleases(await release(f
 const headings = ({ behaviours }) => behaviours.map(({ kind, cause }) => `${kind} ${cause}`);
 
 test("a release against itself finds nothing", async () => {
-  expect(await between("0.50.0", "0.50.0")).toMatchObject({ changes: [], checkChanges: [] });
+  // With an empty cache of its own, the second side has to ask the binary anew.
+  const { path } = await release("0.50.0");
+  vi.stubEnv("XDG_CACHE_HOME", folder());
+  const again = await openRtk({ rtk: path }).finally(vi.unstubAllEnvs);
+  onTestFinished(() => again.close());
+  const { changes, checkChanges, results } = await compareReleases(await release("0.50.0"), again, []);
+  expect([changes, checkChanges, results.length > 1000]).toEqual([[], [], true]);
 });
 
 test.each([
@@ -27,7 +33,7 @@ test.each([
 });
 
 test("a changed hook check and a mended rewrite are noted", async () => {
-  expect((await between("0.49.0", "0.50.0")).checkChanges).toContainEqual(
+  expect((await between("0.49.0", "0.50.0")).checkChanges.map(({ change }) => change)).toContainEqual(
     expect.objectContaining({ command: "git status > /tmp/x.txt", kind: "lost" }),
   );
   const breaks = groupBreaks((await between("0.51.0", "1.1.0")).changes, await loadClassifier());

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { SetupError } from "../../src/base/errors.js";
-import { formatLock, parseLock } from "../../src/gate/lock.js";
+import { formatLock, parseLock } from "../../src/commands/gate/lock.js";
 
 const rtk = { version: "1.0.0", sha256: "a".repeat(64), agent: "claude", config: null };
 const text = fc.string({ unit: "binary" });

@@ -6,8 +6,9 @@ import { requireChecksum } from "../../src/base/checksums.js";
 import { sha256 } from "../../src/base/digest.js";
 import { SetupError } from "../../src/base/errors.js";
 import { writeFiles } from "../../src/base/write-files.js";
-import { checkHandbook, planMending } from "../../src/handbook/check.js";
-import { handbookMarkdown, handbookText } from "../../src/report/handbook.js";
+import { handbookReport } from "../../src/commands/handbook/handbook-report.js";
+import { checkHandbook, planMending } from "../../src/handbook/check-files.js";
+import { FORMATS } from "../../src/report/formats.js";
 import { folder, release } from "../support/index.js";
 import { LINE, PIPES, PIPES_ON_045, snapshot } from "./support.js";
 
@@ -151,8 +152,9 @@ test("what the line leaves out is listed, and what it says is not", async () => 
 
 test("a user's text stays text in the reports", async () => {
   const report = await project({ "\x1b[1m<b>.md": `${LINE} Ring \x07\x1b[2J ##[error].` }).check("0.45.0");
-  for (const render of [handbookText, handbookMarkdown]) {
-    const text = render(report, { version: "0.45.0", mendWith: "mend" }).join("");
+  const shown = handbookReport(report, await release("0.45.0"), "mend");
+  for (const render of [FORMATS.text, FORMATS.markdown]) {
+    const text = (await render(shown, { verbose: true, width: Infinity })).join("");
     expect(text).toContain("\\x1b[2J");
     expect(text).not.toMatch(/\p{Cc}|##\[/u);
   }

@@ -1,12 +1,12 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { generateLine, verifyLine } from "../../src/handbook/line.js";
-import { mendText } from "../../src/handbook/mend.js";
-import { benchFor } from "../../src/handbook/probe.js";
+import { generateLine, verifyLine } from "../../src/handbook/edit/generate-line.js";
+import { mendText } from "../../src/handbook/edit/mend.js";
+import { LENGTHS } from "../../src/handbook/edit/wording.js";
 import { COMMON_FILTERS } from "../../src/handbook/programs.js";
-import { readLine } from "../../src/handbook/read.js";
-import { ruleOf } from "../../src/handbook/rule-of.js";
-import { LENGTHS } from "../../src/handbook/wording.js";
+import { readLine } from "../../src/handbook/read/read-line.js";
+import { ruleOf } from "../../src/handbook/read/rule-of.js";
+import { proberFor } from "../../src/handbook/verify/probe.js";
 import { RELEASES, release } from "../support/index.js";
 import { LINE, MARKS, OLD_PROFILE, POLICY, textsWith, withProfile } from "./support.js";
 
@@ -78,7 +78,7 @@ test("for any profile, a mended line holds, and no byte outside its false senten
     async (profile, head, tail, length) => {
       const rtk = await withProfile(profile);
       const text = `\ufeff${head} ${LINE}\n\n${tail}`;
-      const mended = await mendText(await benchFor(rtk), { path: "a.md", text }, length);
+      const mended = await mendText(await proberFor(rtk), { path: "a.md", text }, length);
       expect(await notHolding(rtk, mended)).toEqual([POLICY]);
       const failed = (await verifyLine(rtk, text)).filter(({ failure }) => failure).map(({ sentence }) => sentence);
       const kept = [...new Set(failed)].reduce((rest, sentence) => rest.replace(sentence, "\0"), text).split("\0");

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { readLine } from "../../src/handbook/read.js";
+import { readLine } from "../../src/handbook/read/read-line.js";
 import { CALL_PARAPHRASES } from "./call-paraphrases.js";
 import { PIPELINE_PARAPHRASES } from "./pipeline-paraphrases.js";
 import { UNREADABLE } from "./unreadable.js";

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { verifyLine } from "../../src/handbook/line.js";
+import { verifyLine } from "../../src/handbook/edit/generate-line.js";
 import { parseRtkConfig } from "../../src/rtk/rtk-config.js";
 import { release } from "../support/index.js";
 import { LINE, OLD_PROFILE, POLICY, textsWith, withProfile } from "./support.js";

@@ -3,10 +3,10 @@ import { networkInterfaces } from "node:os";
 import { join } from "node:path";
 import { beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { sha256 } from "../../src/base/digest.js";
-import { runRound } from "../../src/hooks/claude.js";
-import { shellWord } from "../../src/hooks/command.js";
-import { underTest } from "../../src/hooks/probe.js";
-import { groupFor } from "../../src/hooks/settings.js";
+import { runRound } from "../../src/commands/hook/claude-round.js";
+import { underTest } from "../../src/commands/hook/delivery.js";
+import { groupFor } from "../../src/commands/hook/hook-settings.js";
+import { shellWord } from "../../src/commands/hook/shell-command.js";
 import { BIN, folder, release } from "../support/index.js";
 import { BLOCK, scratchUser } from "./support.js";
 

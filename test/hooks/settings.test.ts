@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { hookCommand } from "../../src/hooks/command.js";
-import { addHooks, removeHooks } from "../../src/hooks/settings.js";
-import { targetAt } from "../../src/hooks/target.js";
+import { addHooks, removeHooks } from "../../src/commands/hook/hook-settings.js";
+import { hookCommand } from "../../src/commands/hook/shell-command.js";
+import { targetAt } from "../../src/commands/hook/target.js";
 
 const commandsFor = (settings, flags = {}) => ({
   SubagentStart: hookCommand(targetAt(settings), "subagent-start", flags),

@@ -35,7 +35,7 @@ const INSTALLED = {
 
 test.each([
   [{}, 0, /the hooks are not installed/i],
-  [INSTALLED, 0, /hooks {2}SubagentStart, SubagentStop\n {2}block {2}intact/],
+  [INSTALLED, 0, /hooks +SubagentStart, SubagentStop\n {2}block +intact/],
   [{ ...INSTALLED, ".claude/rtk-conform/block.md": "edited" }, 1, /not intact/],
   [{ ...INSTALLED, "block.md": "newer" }, 1, /source has changed/],
   [{ ...INSTALLED, ".claude/rtk-conform/install.json": "{" }, 1, /install\.json is missing or damaged/],

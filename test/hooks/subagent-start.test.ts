@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
-import { LOG_CAP_BYTES } from "../../src/hooks/handler.js";
+import { LOG_CAP_BYTES } from "../../src/commands/hook/handler.js";
 import { shared, sharedTest } from "../support/index.js";
 import { BLOCK, contextOf, scratchUser, startPayload } from "./support.js";
 

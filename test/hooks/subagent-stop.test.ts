@@ -1,7 +1,6 @@
 import { chmodSync, existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, expect, test } from "vitest";
-import { hearCalls } from "../../src/audit/hear.js";
 import { lines, result, transcriptUnder, use } from "../audit/records.js";
 import { folder, release, shared, sharedTest } from "../support/index.js";
 import { scratchUser, stopPayload } from "./support.js";
@@ -19,7 +18,7 @@ const COMMANDS = [
 // The hook has a time limit, so that these tests would be timed ones with a cold cache.
 beforeAll(async () => {
   const rtk = await release("0.50.0");
-  await hearCalls(
+  await auditCalls(
     rtk,
     COMMANDS.map((command) => ({ command, recorded: null })),
     {},

@@ -1,5 +1,4 @@
 import { expect, test } from "vitest";
-import { compareCommands } from "../../src/compare/compare.js";
 import { release } from "../support/index.js";
 
 // Each was mispredicted when `fuzz` found it.
@@ -22,7 +21,7 @@ test.each(["0.50.0", "1.1.0"])(
       topic: "corners",
       origin: "generated",
     }));
-    const results = await compareCommands(await release(version), inputs);
+    const results = await examine(await release(version), inputs);
     const commandsWhere = (holds) => results.filter(holds).map(({ command }) => command);
     expect(commandsWhere(({ findings }) => findings.some(({ kind }) => kind === "model-wrong"))).toEqual([]);
     expect(commandsWhere(({ predicted }) => predicted.kind === "unsure")).toEqual(UNSURE);

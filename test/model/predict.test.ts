@@ -1,25 +1,25 @@
 import { expect, onTestFinished, test } from "vitest";
-import { askerFor } from "../../src/answers/asker.js";
-import { compareCommands } from "../../src/compare/compare.js";
-import { tally } from "../../src/compare/summary.js";
-import { agree } from "../../src/compare/voices.js";
-import { explainCommand } from "../../src/explain/explain.js";
+import { askerFor } from "../../src/bulk/asker.js";
+import { explainCommand } from "../../src/commands/check/explain.js";
+import { tally } from "../../src/engine/tally.js";
 import { REFERENCE_RULE } from "../../src/handbook/rule.js";
 import { layoutOf } from "../../src/model/layout.js";
 import { predict } from "../../src/model/predict.js";
 import { TRAITS } from "../../src/model/traits.js";
 import { framesOver } from "../../src/rtk/frames.js";
 import { openRtk } from "../../src/rtk/open.js";
+import { agree } from "../../src/rtk/reply.js";
 import { isLoneCommand, loadClassifier } from "../../src/shell/classify.js";
 import { plantFault, RELEASES, release, sharedRows, sharedTest } from "../support/index.js";
 import { corpusCommands, listOf, seededSample } from "../support/inputs.js";
 
+const UNSURE_PROBES = { "0.40.0": 0, "1.0.1": 4, "1.1.0": 4 };
 const classify = await loadClassifier();
 
 test.each(TRAITS)("the probe of $name is valid bash that holds the trait", ({ probe, find }) => {
-  const shape = classify(probe.replace(/[§¤¶]/g, "git status"));
-  expect(shape.error).toBeNull();
-  expect(find(layoutOf(shape))).not.toEqual([]);
+  const parsed = classify(probe.replace(/[§¤¶]/g, "git status"));
+  expect(parsed.error).toBeNull();
+  expect(find(layoutOf(parsed))).not.toEqual([]);
 });
 
 test("the predictor never asks about the whole of a compound command", async () => {
@@ -38,7 +38,7 @@ test("the predictor never asks about the whole of a compound command", async () 
 
 sharedTest.each(RELEASES)("on %s no probe of structure is mispredicted, and few are unsure", async (version) => {
   const rows = sharedRows("rtk/structure.jsonl");
-  const results = await compareCommands(await release(version), listOf(rows.map(({ command }) => command)));
+  const results = await examine(await release(version), listOf(rows.map(({ command }) => command)));
   const recorded = (text) => (text === null ? { kind: "unchanged" } : { kind: "rewritten", text });
   expect(
     rows.filter(
@@ -51,7 +51,9 @@ sharedTest.each(RELEASES)("on %s no probe of structure is mispredicted, and few 
         ),
     ),
   ).toEqual([]);
-  expect(results.filter(({ predicted }) => predicted.kind === "unsure").length).toBeLessThanOrEqual(38);
+  expect(results.filter(({ predicted }) => predicted.kind === "unsure").length).toBeLessThanOrEqual(
+    UNSURE_PROBES[version] ?? 6,
+  );
 });
 
 sharedTest.each(RELEASES)("on %s real compound commands are 99.9% right and at most 1% unsure", async (version) => {
@@ -59,7 +61,7 @@ sharedTest.each(RELEASES)("on %s real compound commands are 99.9% right and at m
     corpusCommands().filter((command) => !isLoneCommand(classify(command))),
     2000,
   );
-  const { right, wrong, unsure } = tally(await compareCommands(await release(version), listOf(sample))).predicted;
+  const { right, wrong, unsure } = tally(await examine(await release(version), listOf(sample))).predicted;
   expect(right).toBeGreaterThan(1000);
   expect(right / (right + wrong)).toBeGreaterThanOrEqual(0.999);
   expect(unsure / (right + wrong + unsure)).toBeLessThanOrEqual(0.01);
@@ -93,7 +95,7 @@ test("a binary with other habits gets another profile, and the predictions follo
   ];
   const { segments } = await explainCommand(rtk, commands[0], { rule: REFERENCE_RULE });
   expect(segments[1].reasons[0].cause).toBe("multi-line");
-  const results = await compareCommands(rtk, listOf(commands));
+  const results = await examine(rtk, listOf(commands));
   expect(results.map(({ predicted }) => predicted.text ?? predicted.kind)).toEqual(
     results.map(({ actual }) => actual.text ?? actual.kind),
   );

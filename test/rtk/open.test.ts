@@ -3,7 +3,6 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { groupBy } from "../../src/base/lists.js";
-import { compareCommands } from "../../src/compare/compare.js";
 import { findBinary } from "../../src/rtk/binary.js";
 import { openRtk } from "../../src/rtk/open.js";
 import { pack, unpack } from "../../src/rtk/packed-reply.js";
@@ -114,10 +113,7 @@ sharedTest("the published observations are reproduced", async () => {
     const rtkConfig = config
       ? configFile(`[hooks]\nexclude_commands = ${JSON.stringify(config.exclude_commands)}`)
       : undefined;
-    const results = await compareCommands(
-      await open({ rtk, agent, rtkConfig }),
-      listOf(group.map(({ command }) => command)),
-    );
+    const results = await examine(await open({ rtk, agent, rtkConfig }), listOf(group.map(({ command }) => command)));
     for (const { command, surface, rewrite } of group) {
       const { actual, check } = results.find((result) => result.command === command);
       expect([command, textOf(surface === "hook check" ? check : actual) ?? command]).toEqual([

@@ -4,7 +4,7 @@ import { execa } from "execa";
 import { expect, test } from "vitest";
 import { sha256 } from "../../src/base/digest.js";
 import { readCorpus } from "../../src/corpus/read.js";
-import { findCopies } from "../../src/handbook/find.js";
+import { findCopies } from "../../src/handbook/read/find-copies.js";
 import { lines, use } from "../audit/records.js";
 import { BIN, cli, folder } from "../support/index.js";
 

@@ -1,8 +1,8 @@
 import { spawnSync } from "node:child_process";
 import fc from "fast-check";
 import { expect, test, vi } from "vitest";
-import { generatorsOf, misclassified } from "../../src/fuzz/generate.js";
-import { loadGrammar } from "../../src/fuzz/grammar.js";
+import { generatorsOf, misclassified } from "../../src/commands/fuzz/generate.js";
+import { loadGrammar } from "../../src/commands/fuzz/grammar.js";
 import { loadClassifier } from "../../src/shell/classify.js";
 
 const classify = await loadClassifier();
@@ -19,7 +19,7 @@ const soup = fc.oneof(
   fc.string({ unit: "binary" }),
 );
 
-test("any text gives a shape whose tokens are in order and whose spans are inside it", () => {
+test("any text gives a parsed whose tokens are in order and whose spans are inside it", () => {
   const property = fc.property(soup, (text) => {
     const { tokens, constructs, commands } = classify(text);
     const inside = [...tokens, ...constructs, ...commands].every(
@@ -54,7 +54,7 @@ test.skipIf(oldBash)("bash and the classifier agree on what is valid, also with 
   expect(verdicts.filter(([, valid]) => !valid).length).toBeGreaterThan(20);
 });
 
-test("the WebAssembly parser gives the same shapes", async () => {
+test("the WebAssembly parser gives the same parsedCommands", async () => {
   const loaded = vi.fn();
   vi.resetModules();
   vi.doMock("web-tree-sitter", (original) => {

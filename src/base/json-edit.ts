@@ -1,0 +1,75 @@
+import { type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
+import { SetupError } from "./errors.js";
+
+// These edits touch no other byte of the file. jsonc-parser's own `modify` reformats the lines around a change.
+
+export type Path = (string | number)[];
+
+/** Claude Code reads strict JSON, and drops the hooks of any other file in silence. */
+export function parseStrictly(text: string, name: string): unknown {
+  try {
+    return JSON.parse(text.trim());
+  } catch {
+    const errors: ParseError[] = [];
+    parseTree(withoutMark(text), errors, { disallowComments: true });
+    const line = text.slice(0, errors[0]?.offset).split("\n").length;
+    const fault =
+      errors[0] &&
+      printParseErrorCode(errors[0].error)
+        .replace(/\B[A-Z]/g, " $&")
+        .toLowerCase();
+    throw new SetupError(`${name}:${line}: not valid JSON${fault ? ` (${fault})` : ""}; mend it first`);
+  }
+}
+
+const withoutMark = (text: string): string => text.replace(/^\ufeff/, " ");
+
+/** Of two equal keys the last counts, as in `JSON.parse`. */
+function nodeAt(text: string, path: Path): Node {
+  let node = parseTree(withoutMark(text));
+  for (const key of path) {
+    const members = node?.children ?? [];
+    node =
+      typeof key === "number"
+        ? members[key]
+        : members.findLast(({ children }) => children?.[0]?.value === key)?.children?.[1];
+  }
+  if (!node) throw new Error(`no ${path.join(".")} in the settings`);
+  return node;
+}
+
+const endOf = ({ offset, length }: Node): number => offset + length;
+
+const splice = (text: string, start: number, end: number, insert = ""): string =>
+  text.slice(0, start) + insert + text.slice(end);
+
+export function replaceValue(text: string, path: Path, value: string): string {
+  const node = nodeAt(text, path);
+  return splice(text, node.offset, endOf(node), JSON.stringify(value));
+}
+
+/** Adds a last item to a list, or with `key` a last member to an object, in the file's own layout. */
+export function appendValue(text: string, path: Path, value: unknown, key?: string): string {
+  const container = nodeAt(text, path);
+  const last = container.children?.at(-1);
+  const isOneLine = !text.trim().includes("\n") && text.includes('"');
+  const step = isOneLine ? "" : (/^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ");
+  const newline = isOneLine ? "" : text.includes("\r\n") ? "\r\n" : "\n";
+  const outer = newline + /^[ \t]*/.exec(text.slice(text.lastIndexOf("\n", container.offset) + 1))?.[0];
+  const member = `${key === undefined ? "" : `"${key}":${step && " "}`}${JSON.stringify(value, null, step)}`;
+  const lines = `\n${member}`.replaceAll("\n", outer + step);
+  return last
+    ? splice(text, endOf(last), endOf(last), `,${lines}`)
+    : splice(text, container.offset + 1, endOf(container) - 1, lines + outer);
+}
+
+/** Undoes `appendValue`. */
+export function removeValue(text: string, path: Path): string {
+  const container = nodeAt(text, path.slice(0, -1));
+  const { offset } = nodeAt(text, path);
+  const members = container.children ?? [];
+  const index = members.findLastIndex((member) => member.offset <= offset);
+  const [before, member, after] = [members[index - 1], members[index] as Node, members[index + 1]];
+  if (before) return splice(text, endOf(before), endOf(member));
+  return after ? splice(text, member.offset, after.offset) : splice(text, container.offset + 1, endOf(container) - 1);
+}

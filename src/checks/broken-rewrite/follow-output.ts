@@ -1,0 +1,74 @@
+import { groupBy } from "../../base/lists.js";
+import { countBefore } from "../../shell/edit.js";
+import type { ParsedCommand, SimpleCommand, Stage } from "../../shell/parsed-command.js";
+import { programName, unquote } from "../../shell/word.js";
+import type { Damage } from "./alignment.js";
+import { type BreakCause, breakAt } from "./causes.js";
+import { definitionOf, redirectionsBefore } from "./shell-state.js";
+
+const SHOWS_ALL = new Set(["cat", "less", "more"]);
+const SHOWS_PART = new Set(["head", "tail"]);
+const TERMINALS = new Map([
+  ["/dev/stdout", "1"],
+  ["/dev/stderr", "2"],
+  ["/dev/tty", "2"],
+]);
+
+/** Where a stage's redirects send what is written to a descriptor: to another, to a file, or nowhere. */
+function redirected({ redirects }: Stage, descriptor: string): string | "file" | "nowhere" {
+  let at = descriptor;
+  for (const { kind, operator, target } of redirects.toReversed()) {
+    if (!operator.text.includes(">")) continue;
+    const both = operator.text[0] === "&" || (operator.text === ">&" && kind !== "redirect-descriptor");
+    if (both ? at !== "1" && at !== "2" : at !== (/^[^<>]+/.exec(operator.text)?.[0] ?? "1")) continue;
+    if (kind === "redirect-null" || target.text === "-") return "nowhere";
+    const next = kind === "redirect-descriptor" ? unquote(target.text).replace("-", "") : TERMINALS.get(target.text);
+    if (!next) return "file";
+    at = next;
+  }
+  return at;
+}
+
+/** `grep -q` answers with its exit code alone. */
+const printsNothing = ({ words: [program, ...rest] }: SimpleCommand): boolean =>
+  (program?.text === "grep" || program?.text === "rg") &&
+  rest.some(({ text }) => /^(-[EFGPivwxrRsn]*q[a-zA-Z]*|--quiet|--silent)$/.test(text));
+
+/** Follows the output of each wrapped command through pipes, redirects, enclosing compounds and calls. */
+export function followOutput(wrapped: SimpleCommand[], parsed: ParsedCommand): Damage {
+  const damage: Damage = { breaks: [], filtered: false };
+  const seen = new Map<Stage, string[]>();
+  let calls: Map<Stage | undefined, SimpleCommand[]> | undefined;
+  for (const command of wrapped) {
+    const report = (cause: BreakCause): unknown => damage.breaks.push(breakAt(cause, command));
+    const open: [Stage, descriptor: string, ifRead: BreakCause][] = [[command, "1", "producer-into-pipe"]];
+    for (const [stage, descriptor, ifRead] of printsNothing(command) ? [] : open) {
+      const visits = seen.get(stage) ?? [];
+      if (visits.includes(descriptor + ifRead)) continue;
+      seen.set(stage, [...visits, descriptor + ifRead]);
+      const at = redirected(stage, descriptor);
+      if (at === "file") report("output-into-file");
+      if (at === "file" || at === "nowhere") continue;
+
+      const { stages, parent } = stage.pipeline;
+      const reader = stages[countBefore(stages, stage.start) + 1];
+      if (stage.kind === "function") {
+        calls ??= groupBy(parsed.commands, (call) => definitionOf(call, parsed));
+        for (const call of calls.get(stage) ?? []) open.push([call, at, "function-into-pipe"]);
+      } else if (reader && (at === "1" || (at === "2" && /^\s*\|&/.test(parsed.text.slice(stage.end, reader.start))))) {
+        const isProgram = reader.kind === "simple" && !definitionOf(reader, parsed);
+        const program = isProgram ? programName(reader.words[0]?.text ?? "") : "";
+        if (SHOWS_PART.has(program)) report("producer-before-head-tail");
+        if (SHOWS_PART.has(program) || SHOWS_ALL.has(program)) open.push([reader, "1", ifRead]);
+        else report(ifRead);
+      } else if (parent) open.push([parent, at, ifRead === "function-into-pipe" ? ifRead : "compound-into-pipe"]);
+      else {
+        const end = redirectionsBefore(command, parsed).reduce((to, exec) => redirected(exec, to), at);
+        if (end === "1") damage.filtered = true;
+        else if (end === "file") report("output-into-file");
+        else if (end !== "2" && end !== "nowhere") report("descriptor-redirect");
+      }
+    }
+  }
+  return damage;
+}

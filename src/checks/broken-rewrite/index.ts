@@ -1,0 +1,20 @@
+import { agree, textOf, UNCHANGED } from "../../rtk/reply.js";
+import { type Check, type CheckContext, type Fault, isError, type Observation } from "../check.js";
+import { findBreaks } from "./find-breaks.js";
+
+export const REWRITTEN_TWICE = "rewritten-twice";
+
+function faultsOf({ parsed, actual, again }: Observation, { rtk, classify }: CheckContext): Fault[] {
+  const rewrite = textOf(actual);
+  const faults = findBreaks(parsed, rewrite === null ? parsed : classify(rewrite), classify, rtk.environment.config);
+  // What RTK makes of text that it has broken says nothing new.
+  if (rewrite === null || !again || faults.some(isError) || agree(rewrite, UNCHANGED, again, classify)) return faults;
+  const message = `RTK changes its own rewrite again, to ${textOf(again)}`;
+  return [...faults, { cause: REWRITTEN_TWICE, severity: "error", message }];
+}
+
+export const brokenRewrite: Check<never> = {
+  needs: [],
+  run: (observations, context) => observations.map((observation) => faultsOf(observation, context)),
+  nextStep: "Write each broken command another way, or list its program in exclude_commands in RTK's config.",
+};

@@ -1,0 +1,20 @@
+import type { Case } from "../corpus/input.js";
+import { agree } from "../rtk/reply.js";
+import type { Classify } from "../shell/classify.js";
+import type { Check, Fault, Observation } from "./check.js";
+
+function faultsOf({ title, expected }: Case, { parsed, actual }: Observation, classify: Classify): Fault[] {
+  if (!expected) return [];
+  const { kind, text } = expected;
+  const sameKind = kind === actual.kind;
+  if (sameKind && (text === undefined || agree(parsed.text, { kind: "rewritten", text }, actual, classify))) return [];
+  const message = `"${title}" expects ${text === undefined ? kind : `the rewrite ${text}`}`;
+  return [{ cause: sameKind ? "other-rewrite" : `not-${kind}`, severity: "error", message }];
+}
+
+export const caseFailed: Check<"cases"> = {
+  needs: ["cases"],
+  run: (observations, { classify }) =>
+    observations.map((observation) => observation.cases.flatMap((stated) => faultsOf(stated, observation, classify))),
+  nextStep: "Where RTK's new answer is right, change the case.",
+};

@@ -1,0 +1,94 @@
+import { constructsToReader, exampleFor } from "../../handbook/expectation.js";
+import { claimAbout, namedConstructs } from "../../handbook/rule.js";
+import { describeCause } from "../../model/reasons/obstacles.js";
+import { agree, countRtk, type Expectation, type Reply, textOf } from "../../rtk/reply.js";
+import { constructKinds } from "../../shell/classify.js";
+import type { ConstructKind } from "../../shell/constructs.js";
+import { slice } from "../../shell/edit.js";
+import type { ParsedCommand } from "../../shell/parsed-command.js";
+import { type Check, type CheckContext, type Fault, isError, type Observed } from "../check.js";
+import { firstDifference, PLACE_NAMES, pipelinePlaceOf } from "../difference.js";
+import { keepOnly } from "./keep-only.js";
+
+type Seen = Observed<"prediction" | "handbook">;
+
+/** Too common to explain a surprise. */
+const HARMLESS = /^(sequence|or-chain|assignment|redirect-descriptor|redirect-null)$/;
+
+const unnamed = (name: string): Fault => ({
+  cause: `unnamed-${name}`,
+  severity: "warning",
+  message: `the line does not mention ${describeCause(name)}, which changes the answer`,
+});
+
+function omission({ parsed, prediction }: Seen, named: Set<ConstructKind>): Fault {
+  const others = constructKinds(parsed).filter((kind) => !named.has(kind));
+  const likeliest = others.find((kind) => !HARMLESS.test(kind)) ?? others[0] ?? "odd-text";
+  return unnamed(prediction.blocks[0]?.blocker.trait.name ?? likeliest);
+}
+
+function contradiction({ parsed, handbook, prediction, actual }: Seen, { rule, classify }: CheckContext): Fault {
+  const fault = (cause: string, about: string, message: string): Fault => ({
+    cause,
+    severity: "error",
+    message,
+    claim: claimAbout(rule, about) ?? undefined,
+  });
+  const kinds = constructsToReader(parsed).map(({ kind }) => kind);
+  const blocker = kinds.find((kind) => rule.effects[kind] === "blocks");
+  if (blocker) {
+    const message = `the line says that ${describeCause(blocker)} stops the rewrite, and it does not`;
+    return fault(`rewritten-despite-${blocker}`, blocker, message);
+  }
+  const rewriteBy = (answer: Reply | Expectation): ParsedCommand => classify(textOf(answer) ?? parsed.text);
+  const [expected, real] = [rewriteBy(handbook), rewriteBy(actual)];
+  const difference = firstDifference(parsed, expected, real);
+  const place = difference ? pipelinePlaceOf(difference.command) : "segment";
+  const stopper = prediction.blocks[0]?.blocker.trait;
+  const isLost = countRtk(expected.text) > countRtk(real.text);
+  if (stopper && isLost && (place === "segment" || actual.kind !== "rewritten")) {
+    // A loop's `do` is a trait of its own, and the line speaks of the loop.
+    const about = [stopper.name, ...kinds.filter((kind) => rule.effects[kind] === "enters")].find((name) =>
+      claimAbout(rule, name),
+    );
+    const message = `RTK stops at ${stopper.what}, and the line says otherwise`;
+    return about ? fault(`stopped-by-${stopper.name}`, about, message) : unnamed(stopper.name);
+  }
+  // The line says which commands are rewritten. Damage to the text around them is another finding's.
+  const wrapped = ({ text, commands }: ParsedCommand): string =>
+    commands.map((one) => countRtk(slice(text, one))).join();
+  if (wrapped(expected) === wrapped(real)) return unnamed("odd-text");
+  const about = place === "segment" ? (kinds.find((kind) => claimAbout(rule, kind)) ?? "") : "pipeline";
+  return isLost
+    ? fault(
+        `${place}-not-rewritten`,
+        about,
+        `the line says that ${PLACE_NAMES[place]} is rewritten here, and it is not`,
+      )
+    : fault(`${place}-rewritten`, about, `RTK rewrites ${PLACE_NAMES[place]} here, and the line does not say so`);
+}
+
+export const handbookWrong: Check<"prediction" | "handbook"> = {
+  needs: ["prediction", "handbook"],
+  /** RTK is asked again without the constructs that the line never names. If the two then agree, it is only incomplete. */
+  async run(observations, context) {
+    const { rule, classify, observe } = context;
+    const disagrees = ({ parsed, handbook, actual }: Seen): boolean => !agree(parsed.text, handbook, actual, classify);
+    const named = namedConstructs(rule);
+    const plainer = new Map(observations.filter(disagrees).map((seen) => [seen, keepOnly(seen.parsed, named)]));
+    const controls = await observe([...plainer.values()], ["prediction", "handbook"]);
+    const controlFor = new Map(controls.map((control) => [control.parsed.text, control]));
+    return observations.map((seen) => {
+      if (!plainer.has(seen)) return [];
+      const [control, example] = [controlFor.get(plainer.get(seen) ?? ""), exampleFor(rule, seen.parsed)];
+      const fault = control && disagrees(control) ? contradiction(control, context) : omission(seen, named);
+      const message = "the line gives this very command as an example, with another answer";
+      return [
+        example && !isError(fault)
+          ? { cause: "example-wrong", severity: "error", message, claim: example.sentence }
+          : fault,
+      ];
+    });
+  },
+  nextStep: "Mend the line with `rtk-conform handbook --write`, or print a true one with `rtk-conform handbook`.",
+};

@@ -1,0 +1,23 @@
+import { agree } from "../rtk/reply.js";
+import { constructKinds } from "../shell/classify.js";
+import type { Check, Observed } from "./check.js";
+
+/** Too common to explain a surprise. */
+const COMMON = /^(and-chain|sequence|multi-line|pipeline|redirect-descriptor|redirect-null|assignment)$/;
+
+function likeliestCause({ parsed, prediction }: Observed<"prediction">): string {
+  const kinds = constructKinds(parsed);
+  const rarest = kinds.find((kind) => !COMMON.test(kind)) ?? kinds.find((kind) => kind === "pipeline") ?? kinds[0];
+  return `mispredicted-${prediction.blocks[0]?.blocker.trait.name ?? rarest ?? "command"}`;
+}
+
+export const modelWrong: Check<"prediction"> = {
+  needs: ["prediction"],
+  run: (observations, { classify }) =>
+    observations.map((seen) =>
+      agree(seen.parsed.text, seen.prediction.expectation, seen.actual, classify)
+        ? []
+        : [{ cause: likeliestCause(seen), severity: "error", message: "RTK did not do what was predicted" }],
+    ),
+  nextStep: "Believe `actual`, and report the command: RTK is inconsistent there, or the predictor has a gap.",
+};

@@ -1,0 +1,179 @@
+import type { Option } from "commander";
+import { SetupError } from "../base/errors.js";
+import type { Session } from "../commands/session.js";
+import type { Report } from "../report/report.js";
+import { check } from "./check-input.js";
+import { flag, RTK_FLAGS, repeated, SET_UP_FLAGS, secondsNumber, seedNumber, wholeNumber } from "./flags.js";
+
+type Run = (args: string[], flags: never, session: Session) => Report | Promise<Report | undefined>;
+
+export interface CommandSpec {
+  summary: string;
+  argument?: [name: string, help: string];
+  flags: Option[];
+  /** Each follows the command's name. */
+  examples: string[];
+  /** On GitHub Actions it also writes annotations and the step summary. */
+  publishes?: boolean;
+  /** Which config file it reads. By default the nearest. */
+  config?: "here" | "none";
+  /** A command is loaded only when it runs. */
+  load(): Promise<Run>;
+}
+
+const FILES: CommandSpec["argument"] = [
+  "[files...]",
+  "case files, command lists, histories or transcripts: as files, folders, globs or - for standard input",
+];
+const LABEL = flag("--label <text>", 'what the RTK line starts with (default: "Automatic RTK:")');
+const BUDGET = flag("--max-bytes <n>", "the block's budget in UTF-8 bytes (default: 3500)", wholeNumber);
+const DRY_RUN = flag("--dry-run", "show the diff, and change nothing");
+const TARGET = [
+  flag("--user", "the user's settings, not the project's").conflicts("settings"),
+  flag("--settings <file>", "this settings file, not the project's"),
+];
+
+/** The two hooks are listed for their help. main.ts runs them. */
+const misplaced = (): never => {
+  throw new SetupError("put nothing between `hook` and the hook's name");
+};
+
+export const COMMANDS: Record<string, CommandSpec> = {
+  test: {
+    summary: "compare real RTK with the prediction and the handbook rule, on FILES or the built-in cases",
+    argument: FILES,
+    flags: RTK_FLAGS,
+    examples: ["--rtk 0.50.0", "--format junit cases/ history.jsonl"],
+    publishes: true,
+    load: async () => (await import("../commands/test.js")).test,
+  },
+  check: {
+    summary: "explain what RTK does with one command, and why; with none, on a terminal, prompt",
+    argument: ["[command...]", "a bash command in quotes, or - to read it from standard input"],
+    flags: [
+      flag("--rtk <version|path>", "the RTK to ask; more than once, to compare releases", repeated),
+      ...SET_UP_FLAGS,
+    ],
+    examples: ["'git status && echo $(date)'", "--rtk 0.45.0 --rtk 0.50.0 'git diff | head'"],
+    load: async () => check,
+  },
+  handbook: {
+    summary: "check the RTK line in your handbook, mend it, or print a true one",
+    argument: ["[files...]", "files, folders or globs"],
+    flags: [
+      ...RTK_FLAGS,
+      flag("--write", "replace the false sentences with true ones"),
+      flag("--print", "print a true line, even if rtk-conform.toml lists files"),
+      LABEL,
+      flag("--max-bytes <n>", "each file's budget in UTF-8 bytes", wholeNumber),
+      flag("--checksums <file>", "a SHA256SUMS to verify, and to update with --write"),
+      flag("--receipt <file>", "record the evidence there, as JSON"),
+    ],
+    examples: ["--rtk 0.50.0", "AGENTS.md", "AGENTS.md --rtk 1.1.0 --write"],
+    publishes: true,
+    load: async () => (await import("../commands/handbook/index.js")).handbook,
+  },
+  gate: {
+    summary: "compare RTK with another release, or with the lock file",
+    argument: FILES,
+    flags: [
+      ...RTK_FLAGS,
+      flag("--from <version|path>", "the RTK to compare with, instead of the lock").conflicts(["update", "lock"]),
+      flag("--lock <file>", "the lock file (default: rtk-conform.lock.json, beside the config file)"),
+      flag("--update", "accept this RTK's answers, and write them to the lock"),
+    ],
+    examples: ["--from 0.50.0 --rtk 0.51.0 ~/.claude/projects", "--rtk 0.51.0 --update"],
+    publishes: true,
+    load: async () => (await import("../commands/gate/index.js")).gate,
+  },
+  fuzz: {
+    summary: "search generated commands for divergence, and shrink each cause; none is run",
+    argument: ["[files...]", "commands to mutate as well: case files, command lists, histories or transcripts"],
+    flags: [
+      ...RTK_FLAGS,
+      flag("--seed <number>", "the same seed and runs give the same report (default: random)", seedNumber),
+      flag("--runs <number>", "how many commands to try (default: 1000, or all that --time allows)", wholeNumber),
+      flag("--time <seconds>", "stop after this long, shrinking included", secondsNumber),
+      flag("--against <version|path>", "also search for commands on which this other RTK differs"),
+      flag("--save <file>", "append the findings that are not known to a case file"),
+    ],
+    examples: ["--time 40", "--rtk 1.1.0 --against 0.50.0 --save found.sh history.jsonl"],
+    publishes: true,
+    load: async () => (await import("../commands/fuzz/index.js")).fuzz,
+  },
+  audit: {
+    summary: "tell what RTK rewrote and missed in agent transcripts",
+    argument: ["[paths...]", "transcripts, as files, folders, globs or - for standard input (default: your own)"],
+    flags: [...RTK_FLAGS, flag("--counts-only", "show no command, since transcripts hold secrets")],
+    examples: ["", "--counts-only --json ~/.claude/projects"],
+    publishes: true,
+    load: async () => (await import("../commands/audit/index.js")).audit,
+  },
+  init: {
+    summary: "write rtk-conform.toml, the lock and a GitHub workflow; overwrite nothing",
+    flags: [...RTK_FLAGS, LABEL],
+    examples: ["--rtk 0.50.0"],
+    config: "here",
+    load: async () => (await import("../commands/init/index.js")).init,
+  },
+};
+
+export const HOOK_COMMANDS: Record<string, CommandSpec> = {
+  install: {
+    summary: "check a block, and add the hooks to Claude Code's settings",
+    flags: [
+      ...TARGET,
+      ...RTK_FLAGS,
+      flag("--block <file>", "what subagents receive (default: the line generated for this RTK)"),
+      flag("--checksums <file>", "a SHA256SUMS in which the block's entry must match"),
+      LABEL,
+      BUDGET,
+      DRY_RUN,
+    ],
+    examples: ["", "--block hooks/block.md --checksums hooks/SHA256SUMS"],
+    load: async () => (await import("../commands/hook/install.js")).install,
+  },
+  uninstall: {
+    summary: "take out what install added",
+    flags: [...TARGET, DRY_RUN],
+    examples: ["--user"],
+    config: "none",
+    load: async () => (await import("../commands/hook/install.js")).uninstall,
+  },
+  status: {
+    summary: "show what is installed, and the totals by agent type",
+    flags: TARGET,
+    examples: [""],
+    config: "none",
+    load: async () => (await import("../commands/hook/status.js")).status,
+  },
+  probe: {
+    summary: "prove with real Claude Code that the block arrives; needs no account",
+    flags: [
+      ...TARGET,
+      flag("--claude <path>", "Claude Code").default("claude"),
+      flag("--block <file>", "try this block, not the installed hook").conflicts(["user", "settings"]),
+      BUDGET,
+      flag("--receipt <file>", "where to write the receipt (default: in the state folder)"),
+    ],
+    examples: ["--receipt probe.json"],
+    config: "none",
+    load: async () => (await import("../commands/hook/prove.js")).probe,
+  },
+  "subagent-start": {
+    summary: "the SubagentStart hook: give the block to the subagent",
+    flags: [flag("--block <file>", "what subagents receive"), BUDGET],
+    examples: ["--block block.md < payload.json"],
+    load: misplaced,
+  },
+  "subagent-stop": {
+    summary: "the SubagentStop hook: log what the subagent's Bash calls missed",
+    flags: [
+      flag("--rtk <version|path>", "the RTK to ask, which is never downloaded"),
+      flag("--rtk-config <file>", "the config.toml that RTK runs with"),
+      flag("--scope <user>", "take no program from the project"),
+    ],
+    examples: ["< payload.json"],
+    load: misplaced,
+  },
+};

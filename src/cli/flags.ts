@@ -1,0 +1,46 @@
+import { InvalidArgumentError, Option } from "commander";
+import { AGENTS } from "../agents/index.js";
+import { FORMATS } from "../report/formats.js";
+
+/** A timer holds no more than 24 days. */
+const MOST_SECONDS = 1_000_000;
+
+const parser =
+  (pattern: RegExp, rule: string, holds: (value: number) => boolean = () => true) =>
+  (text: string): number => {
+    if (pattern.test(text) && holds(Number(text))) return Number(text);
+    throw new InvalidArgumentError(`It must be ${rule}.`);
+  };
+
+export const wholeNumber = parser(/^\d{1,15}$/, "a whole number above 0", (value) => value > 0);
+export const seedNumber = parser(/^-?\d{1,15}$/, "a whole number");
+export const secondsNumber = parser(
+  /^[\d.]+$/,
+  `a number of seconds, above 0 and at most ${MOST_SECONDS}`,
+  (value) => value > 0 && value <= MOST_SECONDS,
+);
+
+export const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
+export function flag<T>(names: string, help: string, parse?: (text: string, earlier: T) => T): Option {
+  const option = new Option(names, help);
+  return parse ? option.argParser(parse) : option;
+}
+
+export const OUTPUT_FLAGS = [
+  flag("--format <format>", "how to print the report (default: text)").choices(Object.keys(FORMATS)),
+  flag("--json", "print one JSON document"),
+  flag("--verbose", "also show what asks nothing of you"),
+];
+
+/** What RTK runs with, and how it is asked. */
+export const SET_UP_FLAGS = [
+  flag("--rtk-config <file>", "the config.toml that RTK runs with (default: RTK's own defaults)"),
+  flag("--agent <agent>", "whose hook is the truth (default: claude)").choices(AGENTS.map(({ name }) => name)),
+  flag("--exact", "ask RTK about each command alone"),
+];
+
+export const RTK_FLAGS = [
+  flag("--rtk <version|path>", "the RTK to ask (default: the config file's, else rtk on PATH, else 0.50.0)"),
+  ...SET_UP_FLAGS,
+];

@@ -1,0 +1,21 @@
+import type { Report } from "../../report/report.js";
+import type { Rtk } from "../../rtk/open.js";
+import { type CommonFlags, engineOptions, type Session } from "../session.js";
+import { checkReport, type ReleaseAnswer } from "./check-report.js";
+import { explainCommand } from "./explain.js";
+
+export type CheckFlags = Omit<CommonFlags, "rtk"> & { rtk?: string[] };
+
+/** Explains one command on each of the binaries. */
+export async function checkOn(
+  rtks: Rtk[],
+  command: string,
+  flags: CheckFlags,
+  session: Session,
+): Promise<Report & { answers: ReleaseAnswer[] }> {
+  const { options } = await engineOptions(session, flags);
+  const answers = await Promise.all(
+    rtks.map(async (rtk) => ({ rtk, explanation: await explainCommand(rtk, command, options) })),
+  );
+  return { ...checkReport(answers), answers };
+}

@@ -1,0 +1,178 @@
+import { byText, groupBy } from "../../base/lists.js";
+import { type Direction, PLACE_NAMES } from "../../checks/difference.js";
+import { locate, type Site } from "../../checks/release-changed/locate.js";
+import { isPrivate } from "../../corpus/input.js";
+import { groupByCause } from "../../engine/groups.js";
+import type { Examined } from "../../engine/result.js";
+import { doubtAboutCall, doubtAboutText } from "../../model/doubts.js";
+import { layoutOf } from "../../model/layout.js";
+import { describeCause } from "../../model/reasons/obstacles.js";
+import { TRAITS } from "../../model/traits.js";
+import { UNCHANGED } from "../../rtk/reply.js";
+import type { Classify } from "../../shell/classify.js";
+import type { ConstructKind } from "../../shell/constructs.js";
+import type { ParsedCommand } from "../../shell/parsed-command.js";
+import type { Changed } from "./changes.js";
+
+type TraitSite = Site & { traits: string[] };
+
+/** The changes that have one cause. */
+export interface Behaviour {
+  cause: string;
+  kind: Direction;
+  title: string;
+  /** What a handbook line would have to speak of to be touched by it. */
+  construct: ConstructKind | null;
+  /** The same words, from the changes that are not private. */
+  sharedTitle: string;
+  /** Shortest first. */
+  changes: Changed[];
+  /** The shortest change of each of a few programs or wrappers, the shortest of all first. */
+  examples: Changed[];
+}
+
+/** A trait is blamed only if this share of the commands that hold it has changed. */
+const TELLING_SHARE = 0.2;
+/** Past this, the programs that moved one way share a heading. */
+const MOST_PROGRAM_HEADINGS = 8;
+const MOST_NAMES = 12;
+const MOST_EXAMPLES = 4;
+
+/** Enough commands to tell how common each trait is. The built-in ones come first. */
+const TRAIT_SAMPLE = 4000;
+
+/** Each trait by its name, and what the model has doubts about in its words. */
+function traitsIn(parsed: ParsedCommand): string[] {
+  if (parsed.error) return ["invalid-bash"];
+  const layout = layoutOf(parsed);
+  const doubt = doubtAboutCall(layout) ?? doubtAboutText(layout);
+  return [...TRAITS.filter(({ find }) => find(layout).length > 0).map(({ name }) => name), ...(doubt ? [doubt] : [])];
+}
+
+const slug = (text: string): string => text.replace(/[^\w.+]+/g, "-").replace(/-$/, "");
+
+function names(all: string[]): string {
+  const ranked = [...groupBy(all.filter(Boolean), (name) => name)]
+    .sort(([a, x], [b, y]) => y.length - x.length || byText(a, b))
+    .map(([name]) => name);
+  const rest = ranked.length - MOST_NAMES;
+  return `${ranked.slice(0, MOST_NAMES).join(", ")}${rest > 0 ? ` and ${rest} more` : ""}`;
+}
+
+/**
+ * Simple commands name the causes, and compound ones are put down to them: if `bun test` is newly rewritten, so
+ * is `cd a && bun test`, and the chain has nothing to do with it.
+ */
+function causeFinder(sites: TraitSite[], shareOf: (trait: string) => number): (site: TraitSite) => string {
+  const plain = sites.filter(({ traits, program }) => traits.length === 0 && program);
+  const shownBy = (
+    shows: (site: TraitSite) => boolean,
+    key: (site: TraitSite) => string,
+  ): ((site: TraitSite) => boolean) => {
+    const keys = new Set(plain.filter(shows).map((site) => `${site.direction} ${key(site)}`));
+    return (site) => keys.has(`${site.direction} ${key(site)}`);
+  };
+  const bare = ({ place, wrapper }: TraitSite): boolean => place === "segment" && !wrapper;
+  const byWords = shownBy(bare, ({ words }) => words);
+  const byProgram = shownBy(bare, ({ program }) => program);
+  const byWrapper = shownBy(
+    (site) => site.place === "segment" && !bare(site) && !byProgram(site),
+    ({ wrapper }) => wrapper,
+  );
+  const byPlace = shownBy(
+    (site) => site.place !== "segment" && !byProgram(site) && !byWrapper(site),
+    ({ place }) => place,
+  );
+  return (site) => {
+    const [trait] = site.traits.toSorted((a, b) => shareOf(b) - shareOf(a));
+    if (byWords(site)) return `program ${site.program}`;
+    if (byWrapper(site)) return site.program === "script" ? "shell-script" : "wrapper";
+    if (byPlace(site)) return site.place;
+    if (byProgram(site)) return `program ${site.program}`;
+    if (trait && (!site.program || shareOf(trait) >= TELLING_SHARE)) return trait;
+    return site.place !== "segment" ? site.place : site.program ? `program ${site.program}` : "other-text";
+  };
+}
+
+function describeSites(cause: string, sites: TraitSite[]): Pick<Behaviour, "title" | "construct"> {
+  const programs = names(sites.map(({ program }) => program));
+  const wrappers = names(sites.map(({ wrapper }) => wrapper));
+  const titles: Record<string, [string, ConstructKind | null]> = {
+    wrapper: [`commands behind a wrapper: ${wrappers}`, null],
+    "shell-script": [`commands inside ${wrappers}`, "shell-wrapper"],
+    producer: [
+      `${PLACE_NAMES.producer} (${programs}) ahead of ${names(sites.flatMap(({ consumers }) => consumers))}`,
+      "pipeline",
+    ],
+    "middle-stage": [`${PLACE_NAMES["middle-stage"]} (${programs})`, "pipeline"],
+    "final-stage": [`${PLACE_NAMES["final-stage"]} (${programs})`, "pipeline"],
+    "invalid-bash": ["text that is not valid bash", null],
+    "other-text": ["text outside any command's words", null],
+  };
+  const [title, construct] =
+    titles[cause] ??
+    (cause.startsWith("program")
+      ? [`the rule for ${programs}`, null]
+      : [`commands with ${describeCause(cause)}${programs && ` (${programs})`}`, cause as ConstructKind]);
+  return { title, construct };
+}
+
+function siteOf({ change, result: { baseline, actual } }: Changed, classify: Classify): TraitSite {
+  const parsed = classify(change.command);
+  const site = locate(parsed, baseline?.hook ?? UNCHANGED, actual, classify);
+  return {
+    ...site,
+    direction: site.command ? site.direction : change.kind,
+    command: undefined,
+    traits: traitsIn(parsed),
+  };
+}
+
+/** `compared` are all the results, changed or not. Sets each change's `cause`. */
+export function groupChanges(changes: Changed[], compared: Examined[], classify: Classify): Behaviour[] {
+  if (changes.length === 0) return [];
+  const sited = changes.map((changed) => ({ ...changed, site: siteOf(changed, classify) }));
+  const isChanged = new Set(changes.map(({ result }) => result));
+  const holders = groupByCause(compared.slice(0, TRAIT_SAMPLE), ({ command }) => traitsIn(classify(command)));
+  const shares = new Map(
+    holders.map(({ cause, members }) => [cause, members.filter((one) => isChanged.has(one)).length / members.length]),
+  );
+  const causeOf = causeFinder(
+    sited.map(({ site }) => site),
+    (trait) => shares.get(trait) ?? 0,
+  );
+  const caused = sited.map((entry) => ({ ...entry, cause: causeOf(entry.site) }));
+  const programs = groupBy(
+    caused.filter(({ cause }) => cause.startsWith("program ")),
+    ({ site }) => site.direction,
+  );
+  for (const entries of programs.values()) {
+    if (new Set(entries.map(({ cause }) => cause)).size > MOST_PROGRAM_HEADINGS)
+      for (const entry of entries) entry.cause = "programs";
+  }
+  return groupByCause(caused, ({ site, cause }) => [`${site.direction} ${cause}`])
+    .map(({ members }): Behaviour => {
+      const [{ cause, site }] = members;
+      for (const { change } of members) change.cause = slug(cause);
+      const varieties = [...groupBy(members, (entry) => entry.site.wrapper || entry.site.program).values()];
+      const shared = members.filter(({ result }) => !isPrivate(result.input));
+      return {
+        cause: slug(cause),
+        kind: site.direction,
+        ...describeSites(
+          cause,
+          members.map((entry) => entry.site),
+        ),
+        sharedTitle:
+          shared.length > 0
+            ? describeSites(
+                cause,
+                shared.map((entry) => entry.site),
+              ).title
+            : slug(cause),
+        changes: members,
+        examples: varieties.slice(0, MOST_EXAMPLES).flatMap(([first]) => first ?? []),
+      };
+    })
+    .sort((a, b) => b.changes.length - a.changes.length || byText(a.cause + a.kind, b.cause + b.kind));
+}

@@ -1,0 +1,163 @@
+import { abridge } from "../../base/escape.js";
+import { count, withCommas } from "../../base/numbers.js";
+import { isPrivate } from "../../corpus/input.js";
+import { describeEvidence } from "../../engine/tally.js";
+import { claimAbout, type HandbookRule } from "../../handbook/rule.js";
+import { withheld } from "../../report/findings.js";
+import { type Entry, type Report, type Row, rowsOf } from "../../report/report.js";
+import { describeRtk, rtkJson } from "../../rtk/describe.js";
+import type { Rtk } from "../../rtk/open.js";
+import type { Behaviour } from "./behaviours.js";
+import type { BreakGroup, Change, Changed } from "./changes.js";
+import type { Comparison } from "./compare.js";
+import type { ExclusionReport } from "./escapes.js";
+
+/** A comparison, and how it came about. */
+export interface GateOutcome extends Comparison {
+  /** The old side: its words in a report, and its JSON. Null for a first lock. */
+  from: { name: string; rtk: object } | null;
+  /** The lock that was written. */
+  updated: string | null;
+  notes: string[];
+  /** What to do about a change. */
+  next: string[];
+}
+
+interface GateFindings extends GateOutcome {
+  rtk: Rtk;
+  rule: HandbookRule;
+  breaks: BreakGroup[];
+  exclusions: ExclusionReport[];
+  handbook: Report | null;
+}
+
+const MOST_ESCAPES = 6;
+
+function changeEntry(
+  level: Entry["level"],
+  word: string,
+  titles: [own: string, shared: string],
+  changes: Changed[],
+  also: Changed[] = [],
+  ...more: Row[]
+): Entry {
+  const describe = (title: string, isShown: (changed: Changed) => boolean) => {
+    const example = changes.find(isShown);
+    const side = (name: "before" | "after"): Row => [
+      name,
+      example?.change.denied === name ? "denied" : (example?.change[name] ?? "unchanged"),
+    ];
+    const others = also
+      .filter((one) => one !== example && isShown(one))
+      .map(({ command }): Row => ["also", abridge(command, 100)]);
+    const counted = `${title} (${count(changes.length, "command")})`;
+    if (!example) return withheld(counted);
+    const rows: Row[] = [["example", example.command], side("before"), side("after"), ...others, ...more];
+    // Of the built-in commands, only the lock's line is worth a look.
+    return { title: counted, source: example.result.input.builtIn ? null : example.result.source, rows };
+  };
+  return {
+    level,
+    word,
+    ...describe(titles[0], () => true),
+    shared: describe(titles[1], ({ result }) => !isPrivate(result.input)),
+  };
+}
+
+function exclusionEntries({ pattern, line, witness, escapes }: ExclusionReport, file: string): Entry[] {
+  const source = { file, line };
+  if (witness === null)
+    return [
+      {
+        level: "warning",
+        title: `no command was found that RTK rewrites and "${pattern}" excludes, so it was not tried`,
+        source,
+        rows: [],
+      },
+    ];
+  const rows = escapes.slice(0, MOST_ESCAPES).map(({ command }): Row => ["escapes", command]);
+  const title = `${count(escapes.length, "spelling")} of an excluded command ${escapes.length === 1 ? "escapes" : "escape"} "${pattern}"`;
+  return rows.length > 0 ? [{ level: "warning", title, source, rows: [...rows, ["excluded", witness]] }] : [];
+}
+
+export function gateReport(found: GateFindings): Report {
+  const {
+    rtk,
+    from,
+    results,
+    evidence,
+    changes,
+    behaviours,
+    checkChanges,
+    breaks,
+    exclusions,
+    handbook,
+    updated,
+    notes,
+  } = found;
+  const level = updated === null ? "error" : "notice";
+  const claimOf = ({ construct }: Behaviour): string | null => construct && claimAbout(found.rule, construct);
+  const checkTitle = "its answers changed, and not just with the hook's";
+  const entries = [
+    ...behaviours.map((behaviour) => {
+      const { kind, title, sharedTitle, examples } = behaviour;
+      const claim = claimOf(behaviour);
+      return changeEntry(
+        level,
+        kind,
+        [title, sharedTitle],
+        behaviour.changes,
+        examples,
+        ...rowsOf(claim && ["handbook", claim, { prose: true }]),
+      );
+    }),
+    ...(checkChanges.length > 0 ? [changeEntry(level, "hook check", [checkTitle, checkTitle], checkChanges)] : []),
+    ...breaks.map(({ kind, cause, members }) =>
+      changeEntry(kind === "mended" ? "notice" : level, kind, [cause, cause], members),
+    ),
+    ...exclusions.flatMap((exclusion) => exclusionEntries(exclusion, rtk.environment.config?.path ?? "")),
+  ];
+  const isOpen = updated === null && changes.length + checkChanges.length > 0;
+  const ok = !isOpen && handbook?.ok !== false;
+  const compared = count(results.length, "command");
+  const verdict = [
+    changes.length > 0 &&
+      `${withCommas(changes.length)} of ${compared} changed, in ${count(behaviours.length, "behaviour")}`,
+    changes.length === 0 && from && `no change in the hook's answers to ${compared}`,
+    checkChanges.length > 0 && `hook check changed on ${withCommas(checkChanges.length)}`,
+    updated && `wrote ${count(results.length, "answer")} to ${updated}`,
+    handbook && (handbook.ok ? "the handbook holds" : "the handbook does not hold"),
+  ];
+  const listOf = (some: Changed[]): Change[] => some.map(({ change }) => change);
+  return {
+    heading: from ? [`from ${from.name}`, `to   ${describeRtk(rtk)}`] : [describeRtk(rtk)],
+    sections: [
+      { entries },
+      ...(handbook?.ok === false ? handbook.sections : []),
+      { lines: [...notes, describeEvidence(evidence)] },
+    ],
+    next: [...(handbook?.next ?? []), ...(isOpen ? found.next : [])],
+    verdict: `${ok ? "OK" : "FAIL"}: ${verdict.filter(Boolean).join("; ")}`,
+    ok,
+    json: {
+      rtk: rtkJson(rtk),
+      from: from?.rtk ?? null,
+      summary: { commands: results.length, changed: changes.length, evidence, updated, notes },
+      results: [],
+      behaviours: behaviours.map((behaviour) => {
+        const { cause, kind, title, changes: all } = behaviour;
+        return { cause, kind, title, count: all.length, example: all[0]?.change, claim: claimOf(behaviour) };
+      }),
+      breaks: breaks.map(({ kind, cause, members }) => ({
+        kind,
+        cause,
+        count: members.length,
+        example: members[0].change,
+      })),
+      checkChanges: listOf(checkChanges),
+      exclusions,
+      handbook: handbook?.json ?? null,
+      changes: listOf(changes),
+    },
+  };
+}

@@ -1,0 +1,106 @@
+import { existsSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { count } from "../../base/numbers.js";
+import { isVersion, type Settings } from "../../config/settings.js";
+import { type Input, isPrivate } from "../../corpus/input.js";
+import { readCorpus } from "../../corpus/read.js";
+import type { ExamineOptions } from "../../engine/examine.js";
+import { probeSubject } from "../../engine/observe.js";
+import { checkHandbook } from "../../handbook/check-files.js";
+import type { Report } from "../../report/report.js";
+import { describeRtk, flagsFor, rtkJson } from "../../rtk/describe.js";
+import type { Rtk } from "../../rtk/open.js";
+import { loadClassifier } from "../../shell/classify.js";
+import { quote } from "../../shell/edit.js";
+import { handbookReport, mendCommand } from "../handbook/handbook-report.js";
+import { type CommonFlags, engineOptions, type Session, skippedNote } from "../session.js";
+import { groupBreaks } from "./changes.js";
+import { builtInInputs, compareReleases, replayLock } from "./compare.js";
+import { tryExclusions } from "./escapes.js";
+import { type GateOutcome, gateReport } from "./gate-report.js";
+import { formatLock, LOCK_NAME, type Lock, readLock, requireSameSetting, writeLock } from "./lock.js";
+
+export interface GateFlags extends CommonFlags {
+  from?: string;
+  lock?: string;
+  update?: boolean;
+}
+
+interface GateRun {
+  rtk: Rtk;
+  session: Session;
+  flags: GateFlags;
+  inputs: Input[];
+  options: ExamineOptions;
+}
+
+async function againstRelease({ rtk, session, flags, inputs, options }: GateRun): Promise<GateOutcome> {
+  const old = await session.open(flags.from);
+  const next = [`To see why a command changed: rtk-conform check ${flagsFor(old, rtk)} COMMAND`];
+  const from = { name: describeRtk(old), rtk: rtkJson(old) };
+  return { ...(await compareReleases(old, rtk, inputs, options)), from, updated: null, notes: [], next };
+}
+
+const lockPath = ({ flags, session: { settings } }: GateRun): string =>
+  flags.lock ?? settings.lock ?? join(dirname(settings.file ?? "."), LOCK_NAME);
+
+const sideOf = ({ path, rtk }: Lock): GateOutcome["from"] => ({
+  name: `RTK ${rtk.version} (${path}, sha256 ${rtk.sha256.slice(0, 12)})`,
+  rtk,
+});
+
+async function againstLock(run: GateRun): Promise<GateOutcome> {
+  const { rtk, flags, inputs, options } = run;
+  const lock = readLock(lockPath(run));
+  requireSameSetting(lock, rtk);
+  const unlocked = new Set(inputs.map(({ command }) => command).filter((command) => !lock.answers.has(command))).size;
+  const note = `Not compared: ${count(unlocked, "command")} of FILES that the lock lacks. Use --from ${lock.rtk.version}, or add them with --update.`;
+  const next = [
+    `To accept the change: rtk-conform gate ${flagsFor(rtk)}${flags.lock ? ` --lock ${quote(flags.lock)}` : ""} --update`,
+  ];
+  const comparison = await replayLock(lock, rtk, [], options);
+  return { ...comparison, from: sideOf(lock), updated: null, notes: unlocked > 0 ? [note] : [], next };
+}
+
+async function updateLock(run: GateRun): Promise<GateOutcome> {
+  const {
+    rtk,
+    session: { settings },
+    inputs,
+    options,
+  } = run;
+  const path = lockPath(run);
+  const lock = existsSync(path) ? readLock(path) : null;
+  const comparison = await replayLock(lock, rtk, [...(await builtInInputs()), ...inputs], options);
+  writeLock(path, formatLock(rtk, comparison.results));
+  const secret = inputs.filter(isPrivate).length;
+  const stale = settings.rtk && isVersion(settings.rtk) && settings.rtk.replace(/^v/, "") !== rtk.version;
+  const notes = [
+    ...(secret > 0
+      ? [`Left out: ${count(secret, "command")} from transcripts and shell histories, which never enter the lock.`]
+      : []),
+    ...(stale ? [`${settings.file} still says rtk = "${settings.rtk}"; change it to "${rtk.version}".`] : []),
+  ];
+  return { ...comparison, from: lock && sideOf(lock), updated: path, notes, next: [] };
+}
+
+export async function gate(files: string[], flags: GateFlags, session: Session): Promise<Report> {
+  const { inputs, skipped } = files.length > 0 ? await readCorpus(files) : { inputs: [], skipped: 0 };
+  const rtk = await session.open();
+  const { options } = await engineOptions(session, flags, inputs.length);
+  // These come first, so that a fault in them leaves the lock as it was.
+  const [exclusions, handbook] = await Promise.all([
+    tryExclusions(rtk),
+    checkConfiguredHandbook(rtk, session.settings),
+  ]);
+  const compare = flags.from !== undefined ? againstRelease : flags.update ? updateLock : againstLock;
+  const outcome = await compare({ rtk, session, flags, inputs, options });
+  const breaks = groupBreaks(outcome.changes, await loadClassifier(), rtk.environment.config);
+  const notes = [...outcome.notes, ...skippedNote(skipped)];
+  return gateReport({ ...outcome, rtk, rule: options.rule, breaks, exclusions, handbook, notes });
+}
+
+async function checkConfiguredHandbook(rtk: Rtk, { handbook: { files, label } }: Settings): Promise<Report | null> {
+  if (files.length === 0) return null;
+  return handbookReport(await checkHandbook(probeSubject(rtk), files, label), rtk, mendCommand([], {}, rtk));
+}

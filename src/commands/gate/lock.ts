@@ -1,0 +1,108 @@
+import { existsSync } from "node:fs";
+import * as v from "valibot";
+import { describeError, SetupError } from "../../base/errors.js";
+import { safeJson } from "../../base/escape.js";
+import { byText } from "../../base/lists.js";
+import { readBytes, readText } from "../../base/text-file.js";
+import { validate } from "../../base/validate.js";
+import { writeFiles } from "../../base/write-files.js";
+import type { Result } from "../../engine/result.js";
+import { rtkJson } from "../../rtk/describe.js";
+import type { Rtk } from "../../rtk/open.js";
+import { type Answers, type Reply, sameReply, textOf } from "../../rtk/reply.js";
+
+export const LOCK_NAME = "rtk-conform.lock.json";
+const SCHEMA = 1;
+
+const answer = v.union([v.string(), v.null(), v.literal(false)]);
+const schema = v.object({
+  schema: v.literal(SCHEMA),
+  rtk: v.object({
+    version: v.string(),
+    sha256: v.string(),
+    agent: v.string(),
+    configSha256: v.nullable(v.string()),
+  }),
+  answers: v.pipe(
+    v.array(v.object({ command: v.string(), rewrite: answer, check: v.optional(answer) })),
+    v.minLength(1, "is empty"),
+  ),
+});
+
+export interface Lock {
+  path: string;
+  rtk: v.InferOutput<typeof schema>["rtk"];
+  answers: Map<string, Answers>;
+}
+
+// The rewrite, null for unchanged, or false for denied.
+const encode = (reply: Reply): string | null | false => reply.kind !== "denied" && textOf(reply);
+const decode = (text: string | null | false): Reply =>
+  typeof text === "string" ? { kind: "rewritten", text } : { kind: text === null ? "unchanged" : "denied" };
+
+export function parseLock(text: string, path: string): Lock {
+  let data: { schema?: unknown } | null;
+  try {
+    data = JSON.parse(text);
+  } catch (error) {
+    const why = /^<{7} /m.test(text) ? "it holds a merge conflict" : describeError(error);
+    throw new SetupError(`${path}: the lock is damaged (${why}); restore it, or delete it and run gate --update`);
+  }
+  if (typeof data?.schema === "number" && data.schema > SCHEMA) {
+    throw new SetupError(
+      `${path}: the lock has schema ${data.schema}, newer than this rtk-conform reads (${SCHEMA}); upgrade rtk-conform`,
+    );
+  }
+  const { rtk, answers } = validate(schema, data, `${path}: the lock is damaged`);
+  if (new Set(answers.map(({ command }) => command)).size < answers.length)
+    throw new SetupError(`${path}: the lock is damaged: a command stands twice`);
+  return {
+    path,
+    rtk,
+    answers: new Map(
+      answers.map(({ command, rewrite, check = rewrite }) => [
+        command,
+        { hook: decode(rewrite), check: decode(check) },
+      ]),
+    ),
+  };
+}
+
+export function readLock(path: string): Lock {
+  if (!existsSync(path))
+    throw new SetupError(`${path}: no lock file; write one with gate --update, or compare with --from`);
+  return parseLock(readText(path, "data"), path);
+}
+
+/** Answers under another config or agent differ for reasons that have nothing to do with the release. */
+export function requireSameSetting({ path, rtk: locked }: Lock, rtk: Rtk): void {
+  const name = (digest: string | null): string => (digest ? `config ${digest.slice(0, 12)}` : "the default config");
+  const { agent, configSha256: digest } = rtkJson(rtk);
+  if (locked.configSha256 !== digest) {
+    throw new SetupError(
+      `${path}: the lock was made under another RTK config (${name(locked.configSha256)}, now ${name(digest)}); give the same --rtk-config, or run gate --update`,
+    );
+  }
+  if (locked.agent !== agent)
+    throw new SetupError(
+      `${path}: the lock was made with --agent ${locked.agent}; give the same, or run gate --update`,
+    );
+}
+
+/** One answer to a line, sorted, so that the diff is the review. `check` is written only where it differs. */
+export function formatLock(rtk: Rtk, results: Result[]): string {
+  const rows = results
+    .toSorted((a, b) => byText(a.command, b.command))
+    .map(({ command, actual: hook, check }) =>
+      safeJson({
+        command,
+        rewrite: encode(hook),
+        check: check && !sameReply(check, hook) ? encode(check) : undefined,
+      }),
+    );
+  const head = safeJson({ schema: SCHEMA, rtk: rtkJson(rtk) }, 2);
+  return `${head.slice(0, -2)},\n  "answers": [\n    ${rows.join(",\n    ")}\n  ]\n}\n`;
+}
+
+export const writeLock = (path: string, after: string): void =>
+  writeFiles([{ path, before: existsSync(path) ? readBytes(path, "data").toString() : null, after }]);

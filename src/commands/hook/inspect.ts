@@ -1,0 +1,73 @@
+import { existsSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { sha256 } from "../../base/digest.js";
+import { EVENTS, findHook, type HookEvent, parseSettings } from "./hook-settings.js";
+import { FILES, readInstalled, readManifest } from "./manifest.js";
+import { readSettings } from "./plan-install.js";
+import { hasUserScope } from "./shell-command.js";
+import type { Target } from "./target.js";
+
+export interface Installation {
+  settings: string;
+  hooks: HookEvent[];
+  block: { path: string; intact: boolean; sha256: string | null; bytes: number | null; source: string | null };
+  /** The release on which the block's line held. */
+  rtk: string | null;
+  /** What a new install would mend. */
+  problems: string[];
+}
+
+/** A user-level stop hook from before they were told to take no program from a project. */
+export function isUnscoped(target: Target): boolean {
+  const stop = target.userLevel && findHook(readSettings(target) ?? "", target.settings, "SubagentStop");
+  return !!stop && !hasUserScope(stop.command);
+}
+
+/** Null if these settings hold neither hook. */
+export function inspect(target: Target): Installation | null {
+  const { settings, folder } = target;
+  const text = readSettings(target) ?? "";
+  const hooks = EVENTS.filter((event) => findHook(text, settings, event));
+  if (hooks.length === 0) return null;
+  const [manifest, path] = [readManifest(target), join(folder, FILES.block)];
+  const copy = readInstalled(path);
+  const digest = copy && sha256(copy);
+  const source = manifest?.block.source ? resolve(folder, manifest.block.source) : null;
+  const original = source ? readInstalled(source) : null;
+  const intact = digest === manifest?.block.sha256;
+  const lost = [FILES.block, FILES.launcher, FILES.handler].filter((name) => !existsSync(join(folder, name)));
+  const problems = [
+    ...EVENTS.map((event) => !hooks.includes(event) && `the ${event} hook is missing`),
+    isUnscoped(target) && "this older install can run a program of any project that you open, so install again",
+    ...lost.map((name) => `${name} is missing`),
+    !manifest && `${FILES.manifest} is missing or damaged`,
+    manifest && copy && !intact && "the block's copy has changed since it was checked",
+    original &&
+      sha256(original) !== manifest?.block.sha256 &&
+      "the block's source has changed, and subagents get the old text",
+  ].filter((problem) => typeof problem === "string");
+  return {
+    settings,
+    hooks,
+    block: { path, intact, sha256: digest, bytes: copy?.length ?? null, source },
+    rtk: manifest?.rtk ?? null,
+    problems,
+  };
+}
+
+/** What keeps Claude Code from running the hooks. `targets` are as `targetsFor` lists them. */
+export function obstacles(targets: Target[]): string[] {
+  // The local settings beat the project's, and those the user's.
+  const ranked = targets.toSorted(
+    (a, b) => Number(b.settings.endsWith(".local.json")) - Number(a.settings.endsWith(".local.json")),
+  );
+  const switches = ranked.map((target) => ({
+    ...target,
+    off: parseSettings(readSettings(target) ?? "", target.settings).disableAllHooks,
+  }));
+  const decisive = switches.find(({ off }) => off !== undefined);
+  return [
+    decisive?.off === true && `${decisive.settings} sets disableAllHooks`,
+    process.env.RTK_CONFORM_HOOKS === "off" && "RTK_CONFORM_HOOKS=off switches the hooks off",
+  ].filter((problem) => typeof problem === "string");
+}

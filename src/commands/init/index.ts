@@ -1,0 +1,63 @@
+import { existsSync, lstatSync } from "node:fs";
+import { relative } from "node:path";
+import { onFile } from "../../base/errors.js";
+import { count } from "../../base/numbers.js";
+import { readText } from "../../base/text-file.js";
+import { writeFiles } from "../../base/write-files.js";
+import { CONFIG_NAME } from "../../config/settings.js";
+import { findHandbooks } from "../../handbook/read/discover.js";
+import type { Report } from "../../report/report.js";
+import { describeRtk, rtkJson } from "../../rtk/describe.js";
+import type { Rtk } from "../../rtk/open.js";
+import { builtInInputs, replayLock } from "../gate/compare.js";
+import { formatLock, LOCK_NAME } from "../gate/lock.js";
+import type { CommonFlags, Session } from "../session.js";
+import { configTemplate, WORKFLOW_PATH, workflowTemplate } from "./templates.js";
+
+const isTaken = (path: string): boolean => onFile(path, () => lstatSync(path, { throwIfNoEntry: false })) !== undefined;
+
+/** A version serves every machine, where a path serves only this one. */
+const specOf = ({ pinned, origin, version, path }: Rtk): string =>
+  pinned || /release$|^on PATH$/.test(origin) ? version : `./${relative(".", path)}`;
+
+export async function init(_: string[], flags: CommonFlags & { label?: string }, session: Session): Promise<Report> {
+  const { settings } = session;
+  const rtk = await session.open();
+  const files = settings.file ? settings.handbook.files : findHandbooks(flags.label);
+  const isDependency =
+    existsSync("package.json") && /"rtk-conform"\s*:/.test(readText("package.json")) && existsSync("package-lock.json");
+  const rtkConfig = flags.rtkConfig && relative(".", flags.rtkConfig);
+  const makers: [string, () => string | Promise<string>][] = [
+    [CONFIG_NAME, () => configTemplate({ rtk: specOf(rtk), rtkConfig, agent: flags.agent, label: flags.label, files })],
+    [
+      settings.lock ?? LOCK_NAME,
+      async () => formatLock(rtk, (await replayLock(null, rtk, await builtInInputs(), { exact: flags.exact })).results),
+    ],
+    [WORKFLOW_PATH, () => workflowTemplate(isDependency)],
+  ];
+  const kept = makers.map(([path]) => path).filter(isTaken);
+  const made = await Promise.all(
+    makers
+      .filter(([path]) => !kept.includes(path))
+      .map(async ([path, make]) => ({ path, before: null, after: await make() })),
+  );
+  writeFiles(made, { makeFolders: true });
+  const written = made.map(({ path }) => path);
+  const handbooks = files.map(({ path }) => path);
+  const lines = [
+    ...written.map((path) => `wrote ${path}`),
+    ...kept.map((path) => `kept  ${path}, which exists`),
+    handbooks.length > 0
+      ? `The RTK line is in ${count(handbooks.length, "file")}: ${handbooks.join(", ")}`
+      : "No file holds an RTK line; `rtk-conform handbook` prints one.",
+  ];
+  const variable =
+    "For the workflow, set the repository variable RTK_CONFORM_PACKAGE to where npm can install rtk-conform from.";
+  return {
+    heading: [describeRtk(rtk)],
+    sections: [{ lines }],
+    next: [...(written.includes(WORKFLOW_PATH) && !isDependency ? [variable] : []), "rtk-conform gate"],
+    ok: true,
+    json: { rtk: rtkJson(rtk), written, kept, handbooks },
+  };
+}

@@ -1,0 +1,35 @@
+import { stringify } from "smol-toml";
+import { packageFile } from "../../base/package-file.js";
+import { readText } from "../../base/text-file.js";
+import type { HandbookFile } from "../../config/settings.js";
+
+export const WORKFLOW_PATH = ".github/workflows/rtk-conform.yml";
+
+export interface Choices {
+  rtk: string;
+  rtkConfig?: string;
+  agent?: string;
+  label?: string;
+  files: HandbookFile[];
+}
+
+export function configTemplate({ rtk, rtkConfig, agent, label, files }: Choices): string {
+  const entry = (file: HandbookFile): string => `[[handbook.files]]\n${stringify(file).trim()}`;
+  return `${[
+    `# To upgrade RTK: change this version, read what \`rtk-conform gate\` reports, then run it with --update.\n${stringify({ rtk, "rtk-config": rtkConfig, agent }).trim()}`,
+    ...(label ? [stringify({ handbook: { label } }).trim()] : []),
+    `# Each file that holds the RTK line. An entry may also set max-bytes, checksums and verbatim-in.\n${files.map(entry).join("\n\n") || '# [[handbook.files]]\n# path = "AGENTS.md"'}`,
+    '# Findings that you accept, by cause.\n# [known]\n# package-script = "no lint script here"',
+  ].join("\n\n")}\n`;
+}
+
+// The package is fetched from where the team says, never by a bare name that a stranger could hold.
+const FROM_DEPENDENCIES = `      - run: npm ci
+      - run: npx --no-install rtk-conform gate`;
+const FROM_VARIABLE = `      - run: npx --yes --package "\${PACKAGE:?set the repository variable RTK_CONFORM_PACKAGE}" rtk-conform gate
+        env:
+          # Anything that npm can install, such as a git URL with a commit, or a packed file.
+          PACKAGE: \${{ vars.RTK_CONFORM_PACKAGE }}`;
+
+export const workflowTemplate = (isDependency: boolean): string =>
+  `${readText(packageFile("templates/workflow.yml"))}${isDependency ? FROM_DEPENDENCIES : FROM_VARIABLE}\n`;

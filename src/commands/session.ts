@@ -1,0 +1,46 @@
+import { setFlagsFromString } from "node:v8";
+import { count } from "../base/numbers.js";
+import type { OnProgress } from "../bulk/asker.js";
+import type { Settings } from "../config/settings.js";
+import type { ExamineOptions } from "../engine/examine.js";
+import { REFERENCE_RULE } from "../handbook/rule.js";
+import type { EnvironmentOptions } from "../rtk/environment.js";
+import type { Rtk } from "../rtk/open.js";
+
+/** The flags of every command that asks RTK. */
+export interface CommonFlags extends EnvironmentOptions {
+  rtk?: string;
+  exact?: boolean;
+}
+
+/** What the command line gives a command. */
+export interface Session {
+  settings: Settings;
+  /** The RTK that the flags and the config file name, or another in the same environment. It is closed at the end. */
+  open(spec?: string): Promise<Rtk>;
+  onProgress: OnProgress;
+  /** From now on, the first Ctrl-C aborts this signal rather than the process. */
+  catchInterrupt(): AbortSignal;
+}
+
+const LARGE_INPUT = 80_000;
+
+/** What every run of the engine takes from the flags and the config file, and the name of the handbook's rule. */
+export async function engineOptions(
+  { settings, onProgress }: Session,
+  { exact }: Pick<CommonFlags, "exact">,
+  commands = 0,
+) {
+  // V8 lets its heap grow to four times what is live. On a large input, more frequent collections are the better price.
+  if (commands > LARGE_INPUT) setFlagsFromString("--heap-growing-percent=30");
+  const [first] = settings.handbook.files;
+  // The line's reader is loaded only for a user who has a line.
+  const rule = first
+    ? (await import("../handbook/read/document.js")).readRule(first.path, settings.handbook.label)
+    : REFERENCE_RULE;
+  const options = { exact, rule, known: settings.known, onProgress } satisfies ExamineOptions;
+  return { options, ruleName: first ? `the line in ${first.path}` : "the reference rule" };
+}
+
+export const skippedNote = (lines: number): string[] =>
+  lines > 0 ? [`Skipped ${count(lines, "line")} of transcripts or histories that could not be read.`] : [];

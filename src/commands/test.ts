@@ -1,0 +1,116 @@
+import { groupBy } from "../base/lists.js";
+import { percent, withCommas } from "../base/numbers.js";
+import type { Input } from "../corpus/input.js";
+import { builtInCases, readCorpus } from "../corpus/read.js";
+import { examine } from "../engine/examine.js";
+import { groupFindings } from "../engine/groups.js";
+import { publicResults, type Result } from "../engine/result.js";
+import { type Agreement, describeEvidence, type Tally, tally } from "../engine/tally.js";
+import { findingSections, nextSteps, resultTest, verdictOf } from "../report/findings.js";
+import type { Entry, Report } from "../report/report.js";
+import { describeRtk, rtkJson } from "../rtk/describe.js";
+import { digestOf, loadEnvironment } from "../rtk/environment.js";
+import { type Rtk, withVariant } from "../rtk/open.js";
+import { sameReply } from "../rtk/reply.js";
+import { type CommonFlags, engineOptions, type Session, skippedNote } from "./session.js";
+
+/** The built-in cases speak of RTK's defaults, so one whose answer the user's set-up changes expects nothing. */
+async function builtInCasesFor(rtk: Rtk): Promise<Input[]> {
+  const cases = await builtInCases();
+  const defaults = await loadEnvironment({ agent: rtk.environment.agent.name });
+  if (digestOf(defaults) === digestOf(rtk.environment)) return cases;
+  const compared = await withVariant(rtk, defaults, (baseline) =>
+    examine(rtk, cases, { kinds: [], also: ["baseline"], baseline, shown: null }),
+  );
+  const moved = new Set(
+    compared
+      .filter(({ baseline, actual }) => baseline && !sameReply(baseline.hook, actual))
+      .map(({ command }) => command),
+  );
+  return cases.map((input) =>
+    input.case && moved.has(input.command) ? { ...input, case: { ...input.case, expected: null } } : input,
+  );
+}
+
+/** Accepted findings that no longer occur. Without a `source`, the config file accepts it. */
+export function findFixed(
+  inputs: Input[],
+  results: Result[],
+  known: Map<string, string>,
+): { cause: string; source: Input["source"] }[] {
+  const found = new Map(
+    results.flatMap(({ command, findings }) =>
+      findings.length > 0 ? [[command, findings.map(({ cause }) => cause)] as const] : [],
+    ),
+  );
+  const anywhere = new Set([...found.values()].flat());
+  return [
+    ...inputs.flatMap(({ command, source, case: stated }) =>
+      (stated?.known ?? [])
+        .filter(({ cause }) => !found.get(command)?.includes(cause))
+        .map(({ cause }) => ({ cause, source })),
+    ),
+    ...[...known.keys()].filter((cause) => !anywhere.has(cause)).map((cause) => ({ cause, source: null })),
+  ];
+}
+
+function tableRow(name: string, sum: Tally): string[] {
+  const right = ({ right, wrong }: Agreement): string => percent(right, right + wrong);
+  const { predicted } = sum;
+  const unsure = percent(predicted.unsure, predicted.right + predicted.wrong + predicted.unsure);
+  return [
+    name,
+    withCommas(sum.commands),
+    withCommas(sum.rewritten),
+    right(predicted),
+    unsure,
+    right(sum.handbook),
+    right(sum.check),
+    withCommas(sum.errors),
+  ];
+}
+
+export async function test(files: string[], flags: CommonFlags, session: Session): Promise<Report> {
+  const corpus = files.length > 0 ? await readCorpus(files) : undefined;
+  const rtk = await session.open();
+  const { inputs, skipped } = corpus ?? { inputs: await builtInCasesFor(rtk), skipped: 0 };
+  const { options, ruleName } = await engineOptions(session, flags, inputs.length);
+  const results = await examine(rtk, inputs, { ...options, also: ["missed"] });
+
+  const [total, groups] = [tally(results), groupFindings(results)];
+  const byTopic = [...groupBy(results, ({ input }) => input.topic)];
+  const topics = byTopic.map(([topic, members]) => ({ topic, ...tally(members) }));
+  const fixed = findFixed(inputs, results, options.known);
+  const fixedEntries = fixed.map(
+    ({ cause, source }): Entry => ({
+      level: "notice",
+      word: "fixed",
+      title: `${cause} is accepted ${source ? "here" : "in the config file"} and does not occur`,
+      source,
+      rows: [],
+    }),
+  );
+  const ok = total.errors === 0;
+  return {
+    heading: [`${describeRtk(rtk)} against ${ruleName}`],
+    sections: [
+      ...findingSections(groups, { rtk }),
+      { verbose: !corpus, entries: fixedEntries },
+      {
+        verbose: !ok,
+        table: [
+          ["topic", "commands", "rewritten", "predicted", "unsure", "handbook", "hook check", "errors"],
+          ...topics.map((sum) => tableRow(sum.topic, sum)),
+          ...(topics.length > 1 ? [tableRow("all", total)] : []),
+        ],
+      },
+      { verbose: true, lines: ["Percentages are agreement with the hook, on compound commands."] },
+      { lines: [...skippedNote(skipped), describeEvidence(total.evidence)] },
+    ],
+    next: nextSteps(groups.map(({ members: [{ finding }] }) => finding)),
+    verdict: verdictOf(total.commands, total),
+    ok,
+    json: { rtk: rtkJson(rtk), summary: { ...total, skipped }, topics, fixed, results: publicResults(results) },
+    suites: () => byTopic.map(([topic, members]) => [topic, members.map((result) => resultTest(result, { rtk }))]),
+  };
+}

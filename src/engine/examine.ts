@@ -1,0 +1,100 @@
+import { chunks } from "../base/lists.js";
+import { askerFor, type BulkAsker, type OnProgress } from "../bulk/asker.js";
+import type { Check, CheckContext, Need } from "../checks/check.js";
+import { CHECKS, FINDING_KINDS, type FindingKind } from "../checks/index.js";
+import { generatedInput, type Input } from "../corpus/input.js";
+import { REFERENCE_RULE } from "../handbook/rule.js";
+import type { Rtk } from "../rtk/open.js";
+import { type Answer, withEvidence } from "../rtk/reply.js";
+import { fits, type Surface } from "../rtk/surfaces.js";
+import { loadClassifier } from "../shell/classify.js";
+import { type DistinctInput, distinct } from "./distinct.js";
+import { examplesIn } from "./groups.js";
+import { type ObserveOptions, observe } from "./observe.js";
+import { accept, type Examined, resultOf } from "./result.js";
+
+export interface ExamineOptions extends Pick<ObserveOptions, "exact" | "rule" | "baseline" | "checkCasesOnly"> {
+  /** The checks to run. By default all. */
+  kinds?: FindingKind[];
+  /** What to gather beyond the needs of those checks. */
+  also?: Need[];
+  /** Causes accepted everywhere, each with its reason. */
+  known?: Map<string, string>;
+  /** Picks the results that a report shows, which are then confirmed alone. By default each cause's example. */
+  shown?: ((results: Examined[]) => Examined[]) | null;
+  onProgress?: OnProgress;
+}
+
+/** Parsed commands and frames are held for this many commands at a time. */
+const CHUNK = 16_384;
+/** So few commands are asked alone in about the time that a batch and the confirming of it take. */
+const FEWEST_BATCHED = 12;
+
+async function examineChunk(
+  rtk: Rtk,
+  entries: DistinctInput[],
+  options: ExamineOptions & ObserveOptions,
+): Promise<Examined[]> {
+  const { kinds = FINDING_KINDS, also = [], known, rule = REFERENCE_RULE, baseline } = options;
+  const checks = kinds.map((kind): [FindingKind, Check] => [kind, CHECKS[kind]]);
+  const observations = await observe(rtk, entries, [...also, ...checks.flatMap(([, { needs }]) => needs)], options);
+  const context: CheckContext = {
+    rtk,
+    rule,
+    against: baseline instanceof Map ? undefined : baseline,
+    classify: await loadClassifier(),
+    observe: (commands, needs) =>
+      observe(rtk, distinct(commands.filter((command) => fits("hook", command)).map(generatedInput)), needs, {
+        exact: options.exact,
+        rule,
+        baseline,
+        frames: true,
+      }),
+  };
+  const faults = await Promise.all(checks.map(([, check]) => check.run(observations, context)));
+  const lists = new Map<string, string[]>();
+  return observations.map((seen, index) => {
+    const findings = kinds.flatMap((kind, nth) =>
+      (faults[nth]?.[index] ?? []).map((fault) => accept(kind, fault, seen.cases, known)),
+    );
+    return resultOf(seen, findings, lists);
+  });
+}
+
+/** Asks alone about a result that will be shown. If that contradicts a batch, the asker stops batching. */
+async function confirm(result: Examined, asker: BulkAsker, old: BulkAsker | undefined): Promise<void> {
+  const { command, actual, check, baseline, findings } = result;
+  const confirmed = async (by: BulkAsker, surface: Surface, answer: Answer): Promise<Answer> =>
+    (await by.confirm(surface, command, answer)) ? withEvidence(answer, "alone") : answer;
+  result.actual = await confirmed(asker, "hook", actual);
+  if (check && findings.some(({ kind }) => kind === "surface-mismatch"))
+    result.check = await confirmed(asker, "check", check);
+  if (old && baseline) baseline.hook = await confirmed(old, "hook", baseline.hook as Answer);
+}
+
+/** Observes each distinct command, runs the checks on it, and returns the results in input order. */
+export async function examine(rtk: Rtk, inputs: readonly Input[], options: ExamineOptions = {}): Promise<Examined[]> {
+  const { baseline, onProgress, shown = examplesIn } = options;
+  const [asker, old] = await Promise.all([
+    askerFor(rtk),
+    baseline && !(baseline instanceof Map) ? askerFor(baseline) : undefined,
+  ]);
+  const entries = distinct(inputs);
+  const attempt = async (): Promise<Examined[]> => {
+    let answered = 0;
+    const onAnswered = (count: number): void => {
+      answered += count;
+      onProgress?.("asking RTK", answered, entries.length);
+    };
+    const alone = shown !== null && entries.length < FEWEST_BATCHED;
+    const parts: Examined[][] = [];
+    for (const chunk of chunks(entries, CHUNK)) {
+      parts.push(await examineChunk(rtk, chunk, { ...options, alone, onAnswered }));
+      await Promise.all([asker.checkpoint(), old?.checkpoint()]);
+    }
+    const results = parts.flat();
+    await Promise.all((shown?.(results) ?? []).map((result) => confirm(result, asker, old)));
+    return results;
+  };
+  return asker.retryUnbatched(() => (old ? old.retryUnbatched(attempt) : attempt()));
+}

@@ -1,0 +1,135 @@
+import { askerFor, askFrames } from "../bulk/asker.js";
+import type { AskOptions } from "../bulk/job.js";
+import type { Need, Observation, Observed } from "../checks/check.js";
+import { generatedInput } from "../corpus/input.js";
+import { expectByRule } from "../handbook/expectation.js";
+import { type HandbookRule, REFERENCE_RULE } from "../handbook/rule.js";
+import type { ProbeSubject } from "../handbook/verify/probe.js";
+import { predict } from "../model/predict.js";
+import { missedCauses } from "../model/reasons/obstacles.js";
+import { possibleReasons } from "../model/reasons/own.js";
+import { type Frames, withFrames } from "../rtk/frames.js";
+import type { Rtk } from "../rtk/open.js";
+import { type Answer, type Answers, type Reply, textOf } from "../rtk/reply.js";
+import { isLoneCommand } from "../shell/classify.js";
+import type { ParsedCommand } from "../shell/parsed-command.js";
+import { type DistinctInput, distinct } from "./distinct.js";
+
+export interface ObserveOptions extends Pick<AskOptions, "frames" | "onAnswered"> {
+  /** Ask RTK about each command alone. */
+  exact?: boolean;
+  /** Ask so about the commands, though their frames may share a call. */
+  alone?: boolean;
+  /** What the handbook says. By default the reference rule. */
+  rule?: HandbookRule;
+  /** Another release, or answers that were recorded. */
+  baseline?: Rtk | Map<string, Answers>;
+  /** Spare `hook check` the commands of lists and histories. */
+  checkCasesOnly?: boolean;
+}
+
+interface Chunk extends ObserveOptions {
+  entries: DistinctInput[];
+  parsed: ParsedCommand[];
+  needs: Need[];
+}
+
+/** What one binary answers on both surfaces. */
+async function answersOf(rtk: Rtk, chunk: Chunk): Promise<(Answers & { hook: Answer; check: Answer | null })[]> {
+  const { entries, needs, exact, alone, frames, onAnswered } = chunk;
+  const asker = await askerFor(rtk);
+  const routes = asker.routes(chunk.parsed);
+  const optionsFor = (some: DistinctInput[]): AskOptions => ({
+    exact: exact || alone,
+    frames,
+    // A case is there to catch an unknown binary out, so that one is asked about each alone.
+    alone: (index) => !rtk.pinned && (some[index]?.input.origin === "case" || some[index]?.cases.length !== 0),
+    mayInfer: (index) => some[index]?.inferable ?? false,
+  });
+  const commandsOf = (some: DistinctInput[]): string[] => some.map(({ input }) => input.command);
+  const isChecked = entries.map(({ inferable }) => needs.includes("check") && !(chunk.checkCasesOnly && inferable));
+  const checked = entries.filter((_, index) => isChecked[index]);
+  const [hook, check] = await Promise.all([
+    asker.hook(commandsOf(entries), { ...optionsFor(entries), routes, onAnswered }),
+    asker.check(commandsOf(checked), { ...optionsFor(checked), routes: routes.filter((_, index) => isChecked[index]) }),
+  ]);
+  let next = 0;
+  return hook.map((answer, index) => ({ hook: answer, check: (isChecked[index] && check[next++]) || null }));
+}
+
+async function baselinesOf(chunk: Chunk): Promise<(Answers | undefined)[]> {
+  const { baseline, entries, needs } = chunk;
+  if (!baseline || !needs.includes("baseline")) return [];
+  if (baseline instanceof Map) return entries.map(({ input }) => baseline.get(input.command));
+  return answersOf(baseline, { ...chunk, onAnswered: undefined });
+}
+
+/** What follows from each command's text and RTK's answers about its pieces, without the answer to the whole. */
+async function expectationsOf(rtk: Rtk, chunk: Chunk, answers: Promise<Answers[]>): Promise<Partial<Observation>[]> {
+  const { entries, needs, exact, rule = REFERENCE_RULE } = chunk;
+  if (!needs.includes("prediction")) return [];
+  const asker = await askerFor(rtk);
+  const expect = ([index, parsed]: [number, ParsedCommand], frames: Frames): Partial<Observation> => {
+    const prediction = predict(parsed, asker.profile, frames);
+    const countsMisses = needs.includes("missed") && entries[index]?.input.origin === "transcript";
+    return {
+      prediction,
+      handbook: needs.includes("handbook") ? expectByRule(rule, parsed, frames) : undefined,
+      missed: countsMisses ? missedCauses(parsed, prediction, frames, rtk.control) : [],
+      reasons: needs.includes("reasons") ? possibleReasons(parsed, prediction, frames, rtk) : undefined,
+    };
+  };
+  // A lone command is its own frame, so it need not be asked twice.
+  const lone = new Map(chunk.parsed.flatMap((one, index) => (isLoneCommand(one) ? [[one.text, index] as const] : [])));
+  return withFrames([...chunk.parsed.entries()], expect, rtk.control, async (texts) => {
+    const others = texts.filter((text) => !lone.has(text));
+    const [own, frames] = await Promise.all([answers, askFrames(asker, others, exact)]);
+    let next = 0;
+    return texts.map((text) => (own[lone.get(text) ?? -1]?.hook ?? frames[next++]) as Reply);
+  });
+}
+
+/** The one way from commands to what is known of them. It gathers `needs`, and no more. */
+export async function observe<N extends Need>(
+  rtk: Rtk,
+  entries: DistinctInput[],
+  needs: N[],
+  options: ObserveOptions,
+): Promise<Observed<N>[]> {
+  const asker = await askerFor(rtk);
+  const chunk: Chunk = {
+    ...options,
+    entries,
+    needs,
+    parsed: entries.map(({ input }) => asker.classify(input.command)),
+  };
+  const answering = answersOf(rtk, chunk);
+  const [answers, baselines, expected] = await Promise.all([
+    answering,
+    baselinesOf(chunk),
+    expectationsOf(rtk, chunk, answering),
+  ]);
+  const rewrites = chunk.needs.includes("again") ? answers.flatMap(({ hook }) => textOf(hook) ?? []) : [];
+  const again = new Map((await askFrames(asker, rewrites, options.exact)).map((reply, at) => [rewrites[at], reply]));
+  return answers.map(({ hook, check }, index) => {
+    const gathered = { check, baseline: baselines[index] ?? null, again: again.get(textOf(hook) ?? undefined) };
+    return {
+      ...entries[index],
+      parsed: chunk.parsed[index],
+      actual: hook,
+      ...gathered,
+      ...expected[index],
+    } as Observed<N>;
+  });
+}
+
+/** The binary as the handbook's probes ask it: each command alone. */
+export const probeSubject = (rtk: Rtk): ProbeSubject => ({
+  version: rtk.version,
+  control: rtk.control,
+  async hook(command) {
+    const [seen] = await observe(rtk, distinct([generatedInput(command)]), [], { exact: true });
+    const { evidence: _, ...reply } = (seen as Observation).actual;
+    return reply;
+  },
+});

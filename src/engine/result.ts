@@ -1,0 +1,69 @@
+import type { Location } from "../base/paths.js";
+import type { Fault, Observation } from "../checks/check.js";
+import type { Finding, FindingKind } from "../checks/index.js";
+import type { Case, Input } from "../corpus/input.js";
+import { type Answer, type Answers, type Expectation, sameReply, textOf, UNCHANGED } from "../rtk/reply.js";
+import { constructKinds } from "../shell/classify.js";
+import type { ConstructKind } from "../shell/constructs.js";
+
+/** One distinct command with its answers and findings, as `--json` and the library give it. */
+export interface Result {
+  command: string;
+  source: Location | null;
+  constructs: ConstructKind[];
+  predicted: Expectation;
+  handbook: Expectation;
+  actual: Answer;
+  check: Answer | null;
+  findings: Finding[];
+  /** The prediction is RTK's own answer to a lone command, so it counts in no accuracy figure. */
+  lone: boolean;
+  /** For a transcript's command: why segments that RTK rewrites on their own are left alone here, each cause once. */
+  missed: string[];
+}
+
+/** A result with what only reports need. */
+export interface Examined extends Result {
+  input: Input;
+  baseline: Answers | null;
+  /** Kept only with the need `reasons`, since a large run could not hold them all. */
+  observation?: Observation;
+}
+
+const NOT_ASKED: Expectation = { kind: "unsure", reason: "not asked" };
+
+/** One at a time, so that a large run holds no second copy. */
+export function* publicResults(results: Examined[]): Generator<Result> {
+  for (const { input: _input, baseline: _baseline, observation: _observation, ...result } of results) yield result;
+}
+
+export function accept(kind: FindingKind, fault: Fault, cases: Case[], known?: Map<string, string>): Finding {
+  const reason =
+    cases.flatMap((one) => one.known).find(({ cause }) => cause === fault.cause)?.reason ?? known?.get(fault.cause);
+  return reason === undefined ? { kind, ...fault, known: false } : { kind, ...fault, known: true, reason };
+}
+
+/** Equal values share one object, since a large run holds all its results. */
+export function resultOf(seen: Observation, findings: Finding[], lists: Map<string, string[]>): Examined {
+  const { input, parsed, actual, check = null, prediction } = seen;
+  const own = actual.kind === "rewritten" ? { kind: actual.kind, text: actual.text } : UNCHANGED;
+  const shared = (expected: Expectation = NOT_ASKED): Expectation =>
+    expected.kind === own.kind && textOf(expected) === textOf(own) ? own : expected;
+  const sharedList = <T extends string>(list: T[]): T[] =>
+    (lists.get(list.join()) ?? lists.set(list.join(), list).get(list.join())) as T[];
+  return {
+    command: input.command,
+    source: input.source,
+    constructs: sharedList(constructKinds(parsed)),
+    predicted: shared(prediction?.expectation),
+    handbook: shared(seen.handbook),
+    actual,
+    check: check?.evidence === actual.evidence && sameReply(check, actual) ? actual : check,
+    findings,
+    lone: prediction?.lone ?? false,
+    missed: sharedList(seen.missed ?? []),
+    input,
+    baseline: seen.baseline ?? null,
+    observation: seen.reasons && seen,
+  };
+}

@@ -1,0 +1,39 @@
+import { SetupError } from "../../base/errors.js";
+import { DEFAULT_LABEL, findCopies } from "../read/find-copies.js";
+import { readLine } from "../read/read-line.js";
+import { type VerifiedClaim, verifySentences } from "../verify/claims.js";
+import { MAIN_CONSTRUCTS, measureConstruct, measurePipelines } from "../verify/measure.js";
+import { type ProbeSubject, proberFor } from "../verify/probe.js";
+import { LENGTHS, lowerFirst, upperFirst, wordFacts } from "./wording.js";
+
+export const MAX_LINE_BYTES = 450;
+
+/** The claims of a line, with their verdicts. The text may be the line with or without its label, or a whole file. */
+export async function verifyLine(rtk: ProbeSubject, text: string, label = DEFAULT_LABEL): Promise<VerifiedClaim[]> {
+  const copies = findCopies(text, label).map(({ body }) => body.text);
+  const prober = await proberFor(rtk);
+  const bodies = new Set(copies.length > 0 ? copies : [text.trim()]);
+  return (await Promise.all([...bodies].map((body) => verifySentences(prober, readLine(body))))).flat();
+}
+
+/** The fullest true line for the binary that fits. */
+export async function generateLine(
+  rtk: ProbeSubject,
+  { label = DEFAULT_LABEL, maxBytes = MAX_LINE_BYTES } = {},
+): Promise<string> {
+  const prober = await proberFor(rtk);
+  const [pipelines, ...constructs] = await Promise.all([
+    measurePipelines(prober),
+    ...MAIN_CONSTRUCTS.map((construct) => measureConstruct(prober, construct)),
+  ]);
+  const lines = LENGTHS.map((length) => {
+    const sentences = wordFacts([...constructs.flat(), ...pipelines], length, prober.producer);
+    return `${label.trim()} ${lowerFirst(sentences.map(upperFirst).join(" "))}`;
+  });
+  const budget = Math.min(maxBytes, MAX_LINE_BYTES);
+  const line = lines.find((candidate) => Buffer.byteLength(candidate) <= budget);
+  if (line) return line;
+  throw new SetupError(
+    `no true line fits in ${budget} bytes: the shortest has ${Buffer.byteLength(lines.at(-1) ?? "")}`,
+  );
+}

@@ -1,0 +1,43 @@
+import type { Sentence } from "../read/read-line.js";
+import { describeStatement } from "../statement.js";
+import { type Exception, exceptionsTo } from "./exceptions.js";
+import { expectedOf, type Prober } from "./probe.js";
+import { scopeOf, type TrialResult, tryStatement } from "./try-statement.js";
+
+export interface VerifiedClaim extends TrialResult {
+  /** What was read, in the tool's words; a clause that was not read, as it stands. */
+  text: string;
+  /** The sentence that makes the claim. */
+  sentence: string;
+  /** What the claim expects of its `failure`. */
+  expected?: string;
+  exceptions: Exception[];
+}
+
+export const isFalse = ({ verdict }: VerifiedClaim): boolean => verdict === "contradicted" || verdict === "vacuous";
+
+/** The claims of one line, in its order. */
+export async function verifySentences(prober: Prober, sentences: Sentence[]): Promise<VerifiedClaim[]> {
+  const scope = scopeOf(
+    sentences.flatMap(({ statements }) => statements),
+    sentences.flatMap(({ unread }) =>
+      unread.filter((clause) => /pipe|produc|consum|feed|final|last|stage|\|/i.test(clause)),
+    ),
+  );
+  const claims = sentences.flatMap(({ text: sentence, statements, unread }) => [
+    ...statements.map(async (statement): Promise<VerifiedClaim> => {
+      const result = await tryStatement(prober, statement, scope);
+      return {
+        text: describeStatement(statement),
+        sentence,
+        ...result,
+        expected: result.failure && (await expectedOf(prober, result.failure)),
+        exceptions: result.verdict === "holds" ? await exceptionsTo(prober, statement) : [],
+      };
+    }),
+    ...unread.map(
+      (text): VerifiedClaim => ({ text, sentence, verdict: "unchecked", witnesses: [], controls: [], exceptions: [] }),
+    ),
+  ]);
+  return Promise.all(claims);
+}

@@ -1,0 +1,49 @@
+import type { Reply } from "../../rtk/reply.js";
+import type { ConstructKind } from "../../shell/constructs.js";
+import { ANY, describeStatement, type Statement } from "../statement.js";
+import { MAIN_CONSTRUCTS, measureConstruct, measurePipelines } from "./measure.js";
+import type { Prober } from "./probe.js";
+import { scopeOf, tryStatement } from "./try-statement.js";
+
+/** Something that RTK does, and that the line does not mention. */
+export interface Omission {
+  text: string;
+  command: string;
+  actual: Reply;
+}
+
+const RARER_CONSTRUCTS: ConstructKind[] = [
+  "output-substitution",
+  "arithmetic-expansion",
+  "here-string",
+  "background",
+  "shell-wrapper",
+];
+
+function isNews(fact: Statement, said: Statement[]): boolean {
+  const { consumers, finals, middles } = scopeOf(said);
+  switch (fact.about) {
+    case "construct":
+      // A reader assumes these two of whatever the line does not name.
+      if (fact.effect === "allows" || fact.effect === "hides") return false;
+      return !said.some((statement) => statement.about === "construct" && statement.construct === fact.construct);
+    case "producer":
+      return fact.rewritten && consumers !== "any" && !consumers.includes(fact.consumer ?? ANY);
+    case "final":
+      return finals !== "any" && !finals.includes(fact.program ?? "");
+    default:
+      return fact.about === "middle" && middles.length === 0;
+  }
+}
+
+export async function omissionsOf(prober: Prober, said: Statement[]): Promise<Omission[]> {
+  const constructs = [...MAIN_CONSTRUCTS, ...RARER_CONSTRUCTS].map((construct) => measureConstruct(prober, construct));
+  const facts = (await Promise.all([...constructs, measurePipelines(prober)])).flat();
+  const omissions = facts
+    .filter((fact) => isNews(fact, said))
+    .map(async (fact) => {
+      const { witnesses } = await tryStatement(prober, fact, scopeOf(facts));
+      return witnesses.slice(0, 1).map(({ command, actual }) => ({ text: describeStatement(fact), command, actual }));
+    });
+  return (await Promise.all(omissions)).flat();
+}

@@ -1,0 +1,134 @@
+import { type ConstructKind, constructRow } from "../../shell/constructs.js";
+import { asFilter, asSource, COMMON_FILTERS, PROGRAMS, programOf } from "../programs.js";
+import type { Effect, PipelineRule } from "../rule.js";
+import { ANY, type Statement } from "../statement.js";
+import type { Probe, Prober } from "./probe.js";
+
+/** The probes that decide one statement. */
+export interface Trial {
+  /** All must pass. */
+  witnesses: Probe[];
+  /** Each differs from a witness in just the point at issue, and should get the other answer. One of each group must. */
+  controls: Probe[][];
+  /** Unless this passes, the probes use a program wrongly and decide nothing. */
+  premise?: Probe;
+}
+
+/** The rest of the line, against which "only" and "supported" are read. */
+export interface LineScope extends PipelineRule {
+  /** The line speaks of supported producers in general, and not of named ones alone. */
+  anyProducer: boolean;
+  /** Programs in clauses that were not read, which may be listed there. */
+  unsettled: string[];
+}
+
+type Expect = Probe["expect"];
+
+const probe = (command: string, expect: Expect): Probe => ({ command, expect });
+const pipe = (source: string, filters: string[], expect: Expect): Probe =>
+  probe([source, ...filters.map(asFilter)].join(" | "), expect);
+const unlisted = (listed: string[] | "any"): string[] =>
+  listed === "any" ? [] : COMMON_FILTERS.filter((filter) => !listed.includes(filter));
+
+function constructTrial(construct: ConstructKind, effect: Effect, { control, producer }: Prober): Trial {
+  const { fragment, operator, around = "%" } = constructRow(construct);
+  if (effect === "hides" || effect === "enters") {
+    const inside = (command: string, expect: boolean): Probe => probe(around.replace("%", command), expect);
+    const enters = effect === "enters";
+    return {
+      witnesses: [inside(control, enters)],
+      controls: [[enters ? inside("echo a", false) : probe(control, true)]],
+    };
+  }
+  if (operator) {
+    const both = (expect: Expect): Probe => probe(control + operator + producer, expect);
+    const second = (expect: Expect): Probe => probe(`cd /tmp${operator}${control}`, expect);
+    const quoted = probe(`echo "a${operator}${control}"`, false);
+    if (effect === "splits") return { witnesses: [both([true, true]), second([null, true])], controls: [[quoted]] };
+    const first = effect === "joins" ? null : effect === "leads";
+    return { witnesses: [both([first, false]), second([null, false])], controls: [[probe(control, true)]] };
+  }
+  // In a segment of its own, the construct shows whether it stops the whole call.
+  const calls = (word: string | undefined, expect: boolean): Probe[] =>
+    [`${control} ${word}`, `${control} && echo ${word}`].map((command) => probe(command, expect));
+  return effect === "blocks"
+    ? { witnesses: calls(fragment, false), controls: [calls("a", true)] }
+    : { witnesses: calls(fragment, true).slice(0, 1), controls: [[probe(`echo ${fragment}`, false)]] };
+}
+
+function onlyTrial(end: "pipeline" | "producer" | "final", scope: LineScope, { producer }: Prober): Trial {
+  const settled = (program: string): boolean => !scope.unsettled.includes(program);
+  const others = unlisted(scope.consumers).filter(settled);
+  const [consumer] = scope.consumers === "any" ? ["head"] : scope.consumers;
+  const strangers = scope.anyProducer ? [] : ["ls", "cargo"].filter((name) => !scope.producers.includes(name));
+  const producers = [
+    ...others.map((filter) => pipe(producer, [filter], [false])),
+    ...(consumer ? others.slice(-1).map((filter) => pipe(producer, [filter, consumer], [false])) : []),
+  ];
+  const finals = unlisted(scope.finals)
+    .filter(settled)
+    .map((filter) => pipe(producer, [filter], [null, false]));
+  const rest = [
+    ...(scope.middles.length > 0 ? [] : [pipe(producer, ["grep", "sort"], [null, false])]),
+    ...strangers.filter(settled).map((name) => pipe(asSource(name), [consumer ?? "head"], [false])),
+  ];
+  const witnesses = { producer: producers, final: finals, pipeline: [...producers, ...finals, ...rest] }[end];
+  return { witnesses, controls: [[probe(producer, true)]] };
+}
+
+function producerTrial(statement: Statement & { about: "producer" }, scope: LineScope, prober: Prober): Trial {
+  const { program, consumer, rewritten } = statement;
+  const source = program && program !== "git" ? asSource(program) : prober.producer;
+  const any = COMMON_FILTERS.filter((filter) => !scope.denied.consumers.includes(filter));
+  const listed = scope.consumers === "any" || scope.consumers.length === 0 ? ["head"] : scope.consumers;
+  const feedsAny = consumer === ANY || (!consumer && !program && scope.consumers === "any");
+  const consumers = feedsAny ? any : consumer ? [consumer] : listed.slice(0, 1);
+  const witnesses = consumers.map((filter) => pipe(source, [filter], [rewritten]));
+  const premise = program && !PROGRAMS.includes(programOf(program)) ? probe(source, true) : undefined;
+  if (rewritten) {
+    const others = program ? [] : unlisted(scope.consumers).map((filter) => pipe(source, [filter], [false]));
+    return {
+      witnesses,
+      controls: [others.length > 0 ? others : [pipe("echo a", consumers.slice(0, 1), [false])]],
+      premise,
+    };
+  }
+  if (!program && (!consumer || feedsAny)) return onlyTrial("producer", scope, prober);
+  const supported = listed.map((filter) => pipe(prober.producer, [filter], [true]));
+  const alone = probe(source, true);
+  // A line that lists no consumer compares the pipeline with the command alone.
+  const isFlat = (!program || source === prober.producer) && scope.consumers.length === 0;
+  return { witnesses, controls: isFlat ? [[alone]] : [supported, [alone]], premise };
+}
+
+function stageTrial(statement: Statement & { about: "final" | "middle" }, scope: LineScope, prober: Prober): Trial {
+  const { about, program, rewritten } = statement;
+  const at = (filter: string, expect: boolean, place = about): Probe =>
+    pipe(prober.producer, place === "final" ? [filter] : [filter, "sort"], [null, expect]);
+  if (about === "final" && !program && !rewritten) return onlyTrial("final", scope, prober);
+  const listed = about === "middle" ? ["grep"] : scope.finals === "any" ? ["grep", "wc"] : scope.finals;
+  const programs = program ? [program] : listed.filter((name) => !scope.denied.finals.includes(name));
+  const witnesses = programs.map((filter) => at(filter, rewritten));
+  const [name = "grep"] = programs;
+  const controls = rewritten
+    ? [at(name, false, "middle"), at("echo a", false)]
+    : [at("grep", true, "final"), probe(asSource(name), true)];
+  return { witnesses, controls: [controls] };
+}
+
+export function trialOf(statement: Statement, scope: LineScope, prober: Prober): Trial {
+  switch (statement.about) {
+    case "construct":
+      return constructTrial(statement.construct, statement.effect, prober);
+    case "only":
+      return onlyTrial(statement.scope, scope, prober);
+    case "producer":
+      return producerTrial(statement, scope, prober);
+    case "example": {
+      const { command, rewritten, becomes } = statement;
+      return { witnesses: [{ command, expect: rewritten, becomes }], controls: [] };
+    }
+    default:
+      return stageTrial(statement, scope, prober);
+  }
+}

@@ -1,0 +1,46 @@
+import { shortestFirst } from "../../base/lists.js";
+import { pipelineRuleOf } from "../read/rule-of.js";
+import type { Statement } from "../statement.js";
+import { type ProbeResult, type Prober, runProbes } from "./probe.js";
+import { type LineScope, trialOf } from "./trials.js";
+
+export type Verdict = "holds" | "contradicted" | "vacuous" | "unchecked";
+
+export interface TrialResult {
+  verdict: Verdict;
+  witnesses: ProbeResult[];
+  controls: ProbeResult[];
+  /** The shortest witness that fails, or the shortest control that does not discriminate. */
+  failure?: ProbeResult;
+}
+
+export function scopeOf(statements: Statement[], unread: string[] = []): LineScope {
+  const affirmed = statements.filter((statement) => "rewritten" in statement && statement.rewritten);
+  return {
+    ...pipelineRuleOf(statements),
+    anyProducer: affirmed.some((statement) => statement.about === "producer" && !statement.program),
+    unsettled: unread.flatMap((clause) => clause.match(/\w+/g) ?? []),
+  };
+}
+
+const shortest = (outcomes: ProbeResult[]): ProbeResult | undefined =>
+  outcomes.toSorted((a, b) => shortestFirst(a.command, b.command))[0];
+
+export async function tryStatement(prober: Prober, statement: Statement, scope: LineScope): Promise<TrialResult> {
+  const trial = trialOf(statement, scope, prober);
+  const [premises = [], witnesses = [], ...groups] = await Promise.all(
+    [trial.premise ? [trial.premise] : [], trial.witnesses, ...trial.controls].map((probes) =>
+      runProbes(prober, probes),
+    ),
+  );
+  if (premises.some(({ passed }) => !passed)) return { verdict: "unchecked", witnesses: [], controls: premises };
+  const controls = groups.flatMap((group) => group.find(({ passed }) => passed) ?? group);
+  const counterexample = shortest(witnesses.filter(({ passed }) => !passed));
+  if (counterexample) return { verdict: "contradicted", witnesses, controls, failure: counterexample };
+  const idle = shortest(controls.filter(({ passed }) => !passed));
+  return idle ? { verdict: "vacuous", witnesses, controls, failure: idle } : { verdict: "holds", witnesses, controls };
+}
+
+/** Whether the statement is true of the binary, as one of `line`. */
+export const holds = async (prober: Prober, statement: Statement, line = [statement]): Promise<boolean> =>
+  (await tryStatement(prober, statement, scopeOf(line))).verdict === "holds";

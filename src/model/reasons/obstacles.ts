@@ -1,0 +1,144 @@
+import type { Frames } from "../../rtk/frames.js";
+import { constructRow, isConstruct } from "../../shell/constructs.js";
+import { countBefore, lastBefore, slice } from "../../shell/edit.js";
+import { onItsOwn } from "../../shell/on-its-own.js";
+import type { ParsedCommand, SimpleCommand, Span } from "../../shell/parsed-command.js";
+import { blocksOver, type Prediction } from "../predict.js";
+import type { Reach } from "../profile.js";
+import { TRAITS } from "../traits.js";
+import type { Reason } from "./reason.js";
+
+/** What keeps RTK from rewriting a simple command in a pipeline or a compound command. */
+const PLACES: Record<string, string> = {
+  "unsafe-consumer": "a pipe into an unsafe consumer",
+  "unpiped-only": "a producer that is rewritten only outside a pipe",
+  "no-producers": "a pipe, ahead of which this release rewrites nothing",
+  "middle-stage": "the middle of a pipeline",
+  "final-stage": "the end of a pipeline",
+  "odd-final-stage": "an option on a pipeline's final stage",
+  "inside-compound": "the start of a function's body or of a case's arm",
+  "odd-text": "an unusual blank or brace",
+};
+
+const KEEPS_PRODUCER = "this pipe keeps the producer as it is";
+
+/** Each place as a reason, in which `%` is the blamed text, and the words beside that text if it is underlined. */
+const SENTENCES: Record<string, [message: string, underline?: string]> = {
+  "unsafe-consumer": ["`%` is an unsafe consumer: it would read RTK's filtered output", "an unsafe consumer"],
+  "unpiped-only": ["RTK rewrites this producer only outside a pipe", KEEPS_PRODUCER],
+  "no-producers": [
+    "this release rewrites a command only outside a pipe, never as a pipeline's producer",
+    KEEPS_PRODUCER,
+  ],
+  "stderr-pipe": ["`|&` blocks this pipeline", "`|&` blocks this pipeline"],
+  "middle-stage": ["RTK leaves the middle of a pipeline alone"],
+  "final-stage": ["RTK does not rewrite this as a pipeline's final stage"],
+  "odd-final-stage": ["RTK rewrites this program as a pipeline's final stage, but not with these options"],
+  "inside-compound": [
+    "RTK does not see the first command of a function's body or of a case's arm",
+    "this hides the command right after it",
+  ],
+};
+
+const REACHES: Partial<Record<Reach, string>> = {
+  call: "blocks the whole call",
+  line: "blocks this whole line",
+  "rest-of-line": "blocks the rest of this line",
+  "rest-of-call": "blocks the rest of the call",
+  segment: "hides the command right after it",
+};
+
+/** Why the structure around a simple command keeps RTK from rewriting it. */
+interface Obstacle {
+  cause: string;
+  /** The construct to point at. */
+  blame: Span;
+  reach?: Reach;
+}
+
+/** A trait, a place or a construct in words. */
+export function describeCause(cause: string): string {
+  const known = TRAITS.find(({ name }) => name === cause)?.what ?? PLACES[cause];
+  return known ?? (isConstruct(cause) ? constructRow(cause).what : cause);
+}
+
+export function obstacleReason({ text }: ParsedCommand, { cause, blame, reach }: Obstacle): Reason {
+  const blamed = slice(text, blame);
+  const [message, label] = SENTENCES[cause] ?? [];
+  const start = blame.start + blamed.length - blamed.trimStart().length;
+  const span = blamed.trim() ? { start, end: start + blamed.trim().length } : { start: blame.start, end: blame.end };
+  if (message)
+    return {
+      cause,
+      message: message.replace("%", () => blamed.slice(0, 60)),
+      blame: label ? { ...span, label } : undefined,
+    };
+  const words = `${describeCause(cause)} ${REACHES[reach ?? "call"]}`;
+  return { cause, message: words, blame: { ...span, label: words } };
+}
+
+/** A bracket would block the frame's own pipe, and hide what the pipeline makes of the command. */
+const asStage = (parsed: ParsedCommand, command: SimpleCommand): string =>
+  onItsOwn(parsed, command).replace(/\\[\s\S]|'[^']*'|"(?:[^"\\]|\\[\s\S])*"|[(){}]/g, (part) =>
+    part.length > 1 ? part : "_",
+  );
+
+function inPipeline(parsed: ParsedCommand, command: SimpleCommand, frames: Frames, control: string): Obstacle | null {
+  const { stages } = command.pipeline;
+  const place = countBefore(stages, command.start);
+  const gap = (index: number): Span => ({ start: stages[index]?.end ?? 0, end: stages[index + 1]?.start ?? 0 });
+  const frameOf = (stage: SimpleCommand): ReturnType<Frames["stage"]> =>
+    frames.stage(asStage(parsed, stage), stage === stages.at(-1) ? "final" : "middle");
+  const stderrPipe = (): Obstacle | null => {
+    const both = stages.map((_, index) => gap(index)).find((span) => slice(parsed.text, span).includes("|&"));
+    return both ? { cause: "stderr-pipe", blame: both } : null;
+  };
+  if (place > 0) {
+    const [here, plainer] = [frameOf(command).text, frames.stage(`${command.words[0]?.text} x`, "final").text];
+    const cause = place < stages.length - 1 ? "middle-stage" : plainer ? "odd-final-stage" : "final-stage";
+    return here ? stderrPipe() : { cause, blame: gap(place - 1) };
+  }
+  const [any, mine] = [frames.producer(control), frames.producer(asStage(parsed, command))];
+  const [unsafe] = stages.slice(1).filter((stage) => stage.kind !== "simple" || !frameOf(stage).passes);
+  if (!any) return { cause: "no-producers", blame: gap(0) };
+  if (!mine) return { cause: "unpiped-only", blame: gap(0) };
+  return unsafe ? { cause: "unsafe-consumer", blame: unsafe } : stderrPipe();
+}
+
+/** What stands in the way of each command, the widest first. It says nothing of whether RTK has a rule for it. */
+export function obstaclesTo(
+  parsed: ParsedCommand,
+  { blocks }: Prediction,
+  frames: Frames,
+  control: string,
+  most?: number,
+) {
+  const commands = parsed.commands.slice(0, most);
+  const blockers = blocksOver(commands, blocks);
+  return commands.map((command, index): Obstacle[] => {
+    const [block, { stages, parent }] = [blockers[index], command.pipeline];
+    const piped = stages.length > 1 ? inPipeline(parsed, command, frames, control) : null;
+    const before = parent && lastBefore(parsed.tokens, command.start);
+    const startsBody =
+      before && (before.kind === "pattern" || (before.text === "{" && parent.pipeline.parent?.kind === "function"));
+    return [
+      ...(block
+        ? [{ cause: block.trait.name, blame: { start: block.start, end: block.end }, reach: block.reach }]
+        : []),
+      ...(!block && startsBody ? [{ cause: "inside-compound", blame: before }] : []),
+      ...(piped ? [piped] : []),
+    ];
+  });
+}
+
+/** The causes that cost this command a rewrite, each once. A later stage counts only if RTK would rewrite it there. */
+export function missedCauses(parsed: ParsedCommand, prediction: Prediction, frames: Frames, control: string): string[] {
+  if (prediction.lone) return [];
+  const all = obstaclesTo(parsed, prediction, frames, control);
+  const causes = parsed.commands.flatMap((command, index) => {
+    const obstacles = all[index] ?? [];
+    if (obstacles.length === 0 || obstacles.some(({ cause }) => cause.endsWith("-stage"))) return [];
+    return command.words.length > 0 && frames.alone(onItsOwn(parsed, command)) ? (obstacles[0]?.cause ?? []) : [];
+  });
+  return [...new Set(causes)];
+}

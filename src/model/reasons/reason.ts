@@ -1,0 +1,22 @@
+import type { Span, Token } from "../../shell/parsed-command.js";
+
+/** Why a simple command is left alone. */
+export interface Reason {
+  /** A stable name. */
+  cause: string;
+  message: string;
+  /** The part to underline, and the words beside it. */
+  blame?: Span & { label: string };
+}
+
+export const MOST_WORDS_TRIED = 12;
+
+export const hiddenBy = ({ start, end }: Span): Reason["blame"] => ({
+  start,
+  end,
+  label: "this hides the command from RTK",
+});
+
+export const spanOf = (words: Token[]): Span => ({ start: words[0]?.start ?? 0, end: words.at(-1)?.end ?? 0 });
+
+export const joinWords = (words: Token[]): string => words.map(({ text }) => text).join(" ");
