@@ -119,6 +119,7 @@ export function predict(parsed: ParsedCommand, profile: Profile, frames: Frames)
   if (doubt) return unsure(doubt, blocks);
   if (blocker) return { expectation: UNCHANGED, lone: false, blocks };
   const prediction = predictSegments(layout, profile, frames);
-  const textDoubt = doubtAboutText(layout);
+  const isSplit = parsed.constructs.some(({ kind }) => kind === "stderr-pipe") && frames.splitsStderrPipe();
+  const textDoubt = isSplit ? "a `|&`, which this release splits in two" : doubtAboutText(layout);
   return textDoubt ? unsure(textDoubt, prediction.blocks) : prediction;
 }

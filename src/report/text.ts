@@ -74,7 +74,11 @@ export const textFormat: Format = async (report, { verbose, colored, width }) =>
     report.heading.flatMap((line) => wrap(escapeForTerminal(line), width)),
     ...(await Promise.all(sections)),
     [
-      ...(report.next ?? []).map((step) => `${paint("hint", "Next:")} ${escapeForTerminal(step)}`),
+      ...(report.next ?? []).flatMap((step) => {
+        const line = `${paint("hint", "Next:")} ${escapeForTerminal(step)}`;
+        // A step that ends in a command stays one line, to be pasted.
+        return step.endsWith(".") ? wrap(line, width) : [line];
+      }),
       ...(report.verdict ? [paint(report.ok ? "good" : "bad", escapeForTerminal(report.verdict))] : []),
     ],
   ];

@@ -13,6 +13,8 @@ export interface Frames {
   producer(command: string, options?: { consumer?: string; pipe?: string }): string | null;
   /** `CONTROL | X`, or `CONTROL | X | head` in the middle. `passes`: the control ahead of it is rewritten. */
   stage(command: string, place: "middle" | "final", pipe?: string): { text: string | null; passes: boolean };
+  /** Whether `CONTROL |& cat` comes back with its operator in two. */
+  splitsStderrPipe(): boolean;
 }
 
 // Arguments that nobody types, so that a frame is never the whole of a command under test.
@@ -31,6 +33,7 @@ export function framesOver(control: string, lookUp: (frame: string) => Reply | u
     result.slice(0, result.lastIndexOf("|", result.lastIndexOf(consumer)));
   return {
     alone: text,
+    splitsStderrPipe: () => text(`${feeder} |& cat`)?.includes("|&") === false,
     producer(command, { consumer = HEAD, pipe = "|" } = {}) {
       const result = text(`${command} ${pipe} ${consumer}`);
       return result && changed(command, before(result, consumer));

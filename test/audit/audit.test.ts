@@ -65,8 +65,8 @@ test("shows where an old record, or the handbook line, differs from this binary"
   expect(found.findings).toContainEqual(
     expect.objectContaining({ kind: "handbook-wrong", severity: "error", calls: 1 }),
   );
-  expect((await user.run([...AUDIT, ".", "--rtk", "0.45.0"])).stdout).toMatch(
-    /SECRET\.jsonl:\d+: the recorded rewrite differs, 1 call\n {2}command {3}git diff SECRET \| head/,
+  expect((await user.run([...AUDIT, ".", "--rtk", "0.45.0", "--verbose"])).stdout).toMatch(
+    /SECRET\.jsonl:\d+: warning: the recorded rewrite differs, 1 call\n {2}command {3}git diff SECRET \| head/,
   );
 });
 

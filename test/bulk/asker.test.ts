@@ -2,6 +2,7 @@ import { subscribe, unsubscribe } from "node:diagnostics_channel";
 import { expect, onTestFinished, test } from "vitest";
 import { askerFor } from "../../src/bulk/asker.js";
 import { builtInCases } from "../../src/corpus/read.js";
+import { examine } from "../../src/engine/examine.js";
 import { openRtk } from "../../src/rtk/open.js";
 import { textOf } from "../../src/rtk/reply.js";
 import { plantFault, RELEASES, release, sharedRows, sharedTest } from "../support/index.js";

@@ -5,6 +5,7 @@ import { stringify } from "smol-toml";
 import { expect, test } from "vitest";
 import { explainCommand } from "../../src/commands/check/explain.js";
 import { readVocabulary } from "../../src/corpus/vocabulary.js";
+import { examine } from "../../src/engine/examine.js";
 import { REFERENCE_RULE } from "../../src/handbook/rule.js";
 import { loadClassifier } from "../../src/shell/classify.js";
 import { quote } from "../../src/shell/edit.js";

@@ -103,6 +103,6 @@ test("init finds the handbook, overwrites nothing, and sets up a gate that check
     expect.stringMatching(/^::error file=rtk-conform.lock.json,line=\d+,title=lost%3A a pipeline's producer/m),
   ]);
   expect(readFileSync(env.GITHUB_STEP_SUMMARY, "utf8")).toMatch(
-    /the handbook does not hold[\s\S]*- handbook: `In a pipeline/,
+    /the handbook does not hold[\s\S]*handbook.*In a pipeline/,
   );
 });

@@ -13,7 +13,7 @@ const TEAM = "handbook.md hooks/block.md --checksums hooks/SHA256SUMS --max-byte
 sharedTest.each(["0.50.0", "1.1.0"])("the team's line holds on %s, and --write changes no byte", async (version) => {
   const cwd = teamFolder();
   const before = snapshot(cwd);
-  const { exitCode, stdout } = await handbook(cwd, `${TEAM} --rtk ${version} --write`);
+  const { exitCode, stdout } = await handbook(cwd, `${TEAM} --rtk ${version} --write --verbose`);
   expect([exitCode, stdout.includes("bash -c")]).toEqual([0, version === "1.1.0"]);
   expect(snapshot(cwd)).toEqual(before);
 });
@@ -29,7 +29,7 @@ sharedTest("the team's line is false on 0.45.0, and once mended is false on 0.50
   expect(stdout).toContain("vacuous on RTK 0.45.0: gh as a producer");
   expect(snapshot(cwd)).toEqual(before);
 
-  expect((await handbook(cwd, /Mend it: rtk-conform handbook (.*)/.exec(stdout)[1])).exitCode).toBe(0);
+  expect((await handbook(cwd, /Mend the line: rtk-conform handbook (.*)/.exec(stdout)[1])).exitCode).toBe(0);
   for (const name of ["handbook.md", "hooks/block.md"]) {
     expect(snapshot(cwd)[name]).toBe(before[name].replace(/In a pipeline.*?rewritten\)\./g, PIPES_ON_045));
   }
@@ -59,9 +59,9 @@ test("the config file's files, label and checksums are used from a folder below"
   const mended = line.replace(PIPES, PIPES_ON_045);
   expect((await handbook(join(root, "sub"), "b.md --write")).exitCode).toBe(0);
   expect(snapshot(root)).toMatchObject({ "a.md": line, "sub/b.md": mended, SUMS: `${sha256(mended)}  sub/b.md\n` });
-  const { exitCode, stdout } = await handbook(join(root, "sub"), "--format markdown");
+  const { exitCode, stdout } = await handbook(join(root, "sub"), "--format markdown --verbose");
   expect(exitCode).toBe(1);
-  expect(stdout).toContain("| vacuous | gh as a producer is not rewritten |");
+  expect(stdout).toMatch(/vacuous.*gh as a producer is not rewritten/);
   expect((await handbook(root, "--print")).stdout).toMatch(/^Hook: a Bash call/);
 });
 

@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { SetupError } from "../../src/base/errors.js";
 import { parseConfig } from "../../src/config/config-file.js";
-import { loadSettings } from "../../src/config/settings.js";
+import { loadSettings } from "../../src/config/load-settings.js";
 import { parseRtkConfig } from "../../src/rtk/rtk-config.js";
 import { folder } from "../support/index.js";
 import { textOfPieces } from "../support/inputs.js";

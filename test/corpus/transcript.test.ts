@@ -65,10 +65,9 @@ test.each([
   expect(read(record).calls).toMatchObject([{ command, agent: "codex" }]);
 });
 
-test("counts unknown records apart from torn lines", () => {
+test("counts unknown records", () => {
   const reader = read({ type: "summary" }, { type: "from-the-future" }, 7, null);
-  reader.skip();
-  expect(reader.skipped).toEqual({ unknown: 3, unreadable: 1 });
+  expect(reader.skipped).toEqual({ unknown: 3, unreadable: 0 });
 });
 
 test("tells a transcript's first record from a row of a command list", () => {

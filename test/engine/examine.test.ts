@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { findFixed } from "../../src/commands/test.js";
 import { parseCases } from "../../src/corpus/case-file.js";
+import { examine } from "../../src/engine/examine.js";
 import { tally } from "../../src/engine/tally.js";
 import { folder, release } from "../support/index.js";
 import { listOf } from "../support/inputs.js";

@@ -3,13 +3,13 @@ import { expect, test } from "vitest";
 import { SetupError } from "../../src/base/errors.js";
 import { formatLock, parseLock } from "../../src/commands/gate/lock.js";
 
-const rtk = { version: "1.0.0", sha256: "a".repeat(64), agent: "claude", config: null };
+const rtk = { version: "1.0.0", sha256: "a".repeat(64), environment: { agent: { name: "claude" }, config: null } };
 const text = fc.string({ unit: "binary" });
 const reply = fc.oneof(
   fc.constantFrom({ kind: "unchanged" }, { kind: "denied" }),
   text.map((value) => ({ kind: "rewritten", text: value })),
 );
-const answers = fc.uniqueArray(fc.record({ command: text, hook: reply, check: reply }), {
+const answers = fc.uniqueArray(fc.record({ command: text, actual: reply, check: reply }), {
   minLength: 1,
   selector: ({ command }) => command,
 });
@@ -18,7 +18,12 @@ test("any answers read back from their lock, one to a line", () => {
   fc.assert(
     fc.property(answers, (recorded) => {
       const lock = formatLock(rtk, recorded);
-      expect(parseLock(lock, "lock").answers).toEqual(recorded.toSorted((a, b) => (a.command < b.command ? -1 : 1)));
+      const read = [...parseLock(lock, "lock").answers].map(([command, answer]) => ({
+        command,
+        actual: answer.hook,
+        check: answer.check,
+      }));
+      expect(read).toEqual(recorded.toSorted((a, b) => (a.command < b.command ? -1 : 1)));
       expect(lock.split("\n")).toHaveLength(recorded.length + 12);
     }),
     { seed: 1 },
@@ -44,8 +49,8 @@ test("a lock with any edit is read or refused, with no crash", () => {
 test("schema 1 opens as it was first written", () => {
   const stored = `{"schema":1,"rtk":{"version":"0.45.0","sha256":"99e0","agent":"claude","configSha256":null},
     "answers":[{"command":"a","rewrite":null,"check":"b"},{"command":"c","rewrite":false}]}`;
-  expect(parseLock(stored, "lock").answers).toEqual([
-    { command: "a", hook: { kind: "unchanged" }, check: { kind: "rewritten", text: "b" } },
-    { command: "c", hook: { kind: "denied" }, check: { kind: "denied" } },
-  ]);
+  expect(Object.fromEntries(parseLock(stored, "lock").answers)).toEqual({
+    a: { hook: { kind: "unchanged" }, check: { kind: "rewritten", text: "b" } },
+    c: { hook: { kind: "denied" }, check: { kind: "denied" } },
+  });
 });

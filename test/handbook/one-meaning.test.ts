@@ -24,7 +24,7 @@ const SENTENCE = fc.oneof(
     pick("bash -c.", "$(...).", "backticks.", "a subshell.", "for loops.", "while loops."),
   ),
   sentence(
-    pick("&& chains", "|| chains", "; chains", "Multi-line blocks"),
+    pick("&& chains", "|| chains", "Semicolon chains", "Multi-line blocks"),
     pick("go segment by segment.", "are not split.", "are never rewritten."),
   ),
   sentence("In", pick("&& chains", "; chains"), "only the first command is rewritten."),
@@ -57,16 +57,21 @@ test.each(["0.40.0", "0.45.0", "1.1.0"])(
       // A line that affirms one thing of pipelines is read as a whole list, which a witness's other stages can belie.
       if (failed.length === 0 && !/^(A producer|In a pipeline).* is rewritten|^`/.test(line))
         expect.soft(faulted, line).toEqual([]);
+      expect
+        .soft(
+          claims.map(({ verdict }) => verdict),
+          line,
+        )
+        .not.toContain("unchecked");
       verdicts.push(...claims.map(({ verdict }) => verdict));
     }
     expect(verdicts.filter((verdict) => verdict === "contradicted").length).toBeGreaterThan(20);
-    expect(verdicts).not.toContain("unchecked");
   },
 );
 
 test.each([
   ["`ls && git log -3` becomes `rtk ls && rtk gitlog-3`.", "contradicted"],
-  ["`ls && git log -3` becomes `rtk ls&&rtk git  log -3`.", "holds"],
+  ["`ls && git log -3` becomes `rtk ls  &&  rtk git  log -3`.", "holds"],
 ])("%s is %s", async (line, verdict) => {
   expect((await bothReadings(line, "0.50.0")).claims.map((claim) => claim.verdict)).toEqual([verdict]);
 });

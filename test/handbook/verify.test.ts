@@ -1,12 +1,12 @@
+import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { verifyLine } from "../../src/handbook/edit/generate-line.js";
-import { parseRtkConfig } from "../../src/rtk/rtk-config.js";
-import { release } from "../support/index.js";
+import { folder, release } from "../support/index.js";
 import { LINE, OLD_PROFILE, POLICY, textsWith, withProfile } from "./support.js";
 
 const excluding = (...programs) =>
   release("0.50.0", {
-    rtkConfig: parseRtkConfig(`[hooks]\nexclude_commands = ${JSON.stringify(programs)}\n`, "config.toml"),
+    rtkConfig: join(folder({ "c.toml": `[hooks]\nexclude_commands = ${JSON.stringify(programs)}\n` }), "c.toml"),
   });
 
 test.each(["0.49.0", "0.50.0", "1.1.0"])("a true line holds on %s, and its policy is unchecked", async (version) => {

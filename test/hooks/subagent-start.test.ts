@@ -109,7 +109,7 @@ test.each([
   const user = scratchUser({
     "package.json": '{"type":"module"}',
     "cli/main.js": built("cli/main.js"),
-    "hooks/handler.js": built("hooks/handler.js"),
+    "commands/hook/handler.js": built("commands/hook/handler.js"),
   });
   const flags = hook === "subagent-start" ? "--block block.md" : "";
   await user.fire(`cd "$PROJECT" && "$NODE" cli/main.js hook ${hook} ${flags}`, input, {

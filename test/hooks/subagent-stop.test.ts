@@ -1,8 +1,10 @@
 import { chmodSync, existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, expect, test } from "vitest";
+import { auditCalls } from "../../src/commands/audit/calls.js";
 import { lines, result, transcriptUnder, use } from "../audit/records.js";
 import { folder, release, shared, sharedTest } from "../support/index.js";
+import { listOf } from "../support/inputs.js";
 import { scratchUser, stopPayload } from "./support.js";
 
 const STOP = ["hook", "subagent-stop", "--rtk", "0.50.0"];
@@ -20,7 +22,7 @@ beforeAll(async () => {
   const rtk = await release("0.50.0");
   await auditCalls(
     rtk,
-    COMMANDS.map((command) => ({ command, recorded: null })),
+    COMMANDS.map((command) => ({ ...listOf([command])[0], agent: "claude", recorded: null })),
     {},
   );
   rtk.store.save();

@@ -1,6 +1,7 @@
 import { expect, onTestFinished, test } from "vitest";
 import { askerFor } from "../../src/bulk/asker.js";
 import { explainCommand } from "../../src/commands/check/explain.js";
+import { examine } from "../../src/engine/examine.js";
 import { tally } from "../../src/engine/tally.js";
 import { REFERENCE_RULE } from "../../src/handbook/rule.js";
 import { layoutOf } from "../../src/model/layout.js";
@@ -13,7 +14,7 @@ import { isLoneCommand, loadClassifier } from "../../src/shell/classify.js";
 import { plantFault, RELEASES, release, sharedRows, sharedTest } from "../support/index.js";
 import { corpusCommands, listOf, seededSample } from "../support/inputs.js";
 
-const UNSURE_PROBES = { "0.40.0": 0, "1.0.1": 4, "1.1.0": 4 };
+const UNSURE_PROBES = { "0.40.0": 8, "1.0.1": 4, "1.1.0": 4 };
 const classify = await loadClassifier();
 
 test.each(TRAITS)("the probe of $name is valid bash that holds the trait", ({ probe, find }) => {

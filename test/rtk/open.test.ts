@@ -3,6 +3,7 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { groupBy } from "../../src/base/lists.js";
+import { examine } from "../../src/engine/examine.js";
 import { findBinary } from "../../src/rtk/binary.js";
 import { openRtk } from "../../src/rtk/open.js";
 import { pack, unpack } from "../../src/rtk/packed-reply.js";

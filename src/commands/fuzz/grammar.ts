@@ -25,7 +25,12 @@ function partOf([text, rule, opens, closes]: RegExpExecArray): GrammarPart {
 
 /** The format is described at the top of grammars/productions.txt. */
 export function loadGrammar(): Grammar {
-  const wrappers = WRAPPER_EXAMPLES.map((text) => ({ id: `wrapper ${text}`, weight: 1, parts: [{ text }] }));
+  // `time` is a keyword, which the productions place themselves.
+  const wrappers = WRAPPER_EXAMPLES.filter((text) => !/^time\b/.test(text)).map((text) => ({
+    id: `wrapper ${text}`,
+    weight: 1,
+    parts: [{ text }],
+  }));
   const grammar: Grammar = new Map([["wrapper", wrappers]]);
   for (const file of FILES) {
     const lines = readFileSync(packageFile(`grammars/${file}`), "utf8").split(/\r?\n/);

@@ -4,7 +4,8 @@ import { SetupError } from "../../base/errors.js";
 import { makeScratch } from "../../base/scratch.js";
 import { runProgram } from "../../rtk/process.js";
 import { logPaths } from "./handler.js";
-import { type LogEntry, readLog } from "./log.js";
+import { readLog } from "./log.js";
+import type { LogEntry } from "./log-entry.js";
 import { type ModelRequest, serveScript, type Turn } from "./scripted-server.js";
 
 export interface Round {

@@ -1,6 +1,6 @@
 // `hook install` copies this file into projects, and every subagent waits for it. So it needs only Node's own modules,
 // and none of its streams: `import "node:fs"`, `process.stdin` and `process.stdout` each add a tenth to Node's start.
-import type { Counts, HookOutcome, LogEntry } from "./log.js";
+import type { Counts, HookOutcome, LogEntry } from "./log-entry.js";
 
 const fs = process.getBuiltinModule?.("node:fs") ?? (await import("node:fs"));
 const home = process.env.HOME || (await import("node:os")).homedir();

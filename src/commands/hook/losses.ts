@@ -6,7 +6,7 @@ import { groupByCause } from "../../engine/groups.js";
 import type { Rtk } from "../../rtk/open.js";
 import { loadClassifier } from "../../shell/classify.js";
 import { type AuditedCall, auditCalls, byFrequency } from "../audit/calls.js";
-import type { Counts } from "./log.js";
+import type { Counts } from "./log-entry.js";
 
 /** Where RTK would have rewritten the call, its hook is absent or runs with another config. */
 const causesOf = ({ missed, match }: AuditedCall): string[] => [

@@ -2,13 +2,14 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { parentPort, workerData } from "node:worker_threads";
 import { atExit } from "../../base/scratch.js";
-import { isVersion, loadSettings } from "../../config/settings.js";
+import { loadSettings } from "../../config/load-settings.js";
+import { isVersion } from "../../config/settings.js";
 import { readTranscripts } from "../../corpus/read-transcripts.js";
 import { isSettled } from "../../corpus/transcript.js";
 import { type OpenOptions, openRtk } from "../../rtk/open.js";
 import type { AuditJob, HookFlags } from "./handler.js";
 import { isUnscoped } from "./inspect.js";
-import type { Counts } from "./log.js";
+import type { Counts } from "./log-entry.js";
 import { lossesOf } from "./losses.js";
 import { targetsFor } from "./target.js";
 

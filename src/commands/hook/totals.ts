@@ -1,5 +1,5 @@
 import { byText, groupBy } from "../../base/lists.js";
-import type { LogEntry } from "./log.js";
+import type { LogEntry } from "./log-entry.js";
 
 /** Summed over the audited subagents. */
 export const CALL_COUNTS = ["calls", "rewritten", "missed", "broken", "unknown"] as const;

@@ -20,7 +20,10 @@ export function pipelineRuleOf(statements: Statement[]): PipelineRule {
   const on = (place: (typeof PLACES)[number], rewritten: boolean): OnStage[] =>
     statements.flatMap((said) => (said.about === place && said.rewritten === rewritten ? [said] : []));
   const names = (from: OnStage[], key: keyof OnStage): string[] => from.flatMap((said) => said[key] ?? []);
-  const programs = (from: OnStage[], key: keyof OnStage): string[] => [...new Set(names(from, key).map(programOf))];
+  // A name with arguments, as `tail -f`, settles that spelling as well as its program.
+  const programs = (from: OnStage[], key: keyof OnStage): string[] => [
+    ...new Set([...names(from, key).map(programOf), ...names(from, key)]),
+  ];
   const listed = (from: OnStage[], key: keyof OnStage): Programs =>
     from.length > 0 && (names(from, key).length === 0 || names(from, key).includes(ANY)) ? "any" : programs(from, key);
   const deniedProducers = on("producer", false);
