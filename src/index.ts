@@ -8,6 +8,7 @@ import type { Reply } from "./rtk/reply.js";
 import { loadClassifier } from "./shell/classify.js";
 import type { Construct, Span } from "./shell/parsed-command.js";
 
+export type { Decision, Permission } from "./agents/rules/host.js";
 export { SetupError } from "./base/errors.js";
 export type { Finding, FindingKind } from "./checks/index.js";
 export type { Result } from "./engine/result.js";
@@ -28,6 +29,12 @@ export interface RtkOptions {
   rtk?: string;
   /** The path of the `config.toml` that RTK runs with. */
   rtkConfig?: string;
+  /** The path of the `pipeline.toml` that RTK runs with. */
+  rtkPipeline?: string;
+  /** The paths of Claude Code's settings, or of Codex's `.rules`. */
+  permissions?: string[];
+  /** Fill in the rest with what RTK would find for an agent in the current folder. */
+  here?: boolean;
   /** Whose hook is asked: "claude" by default. */
   agent?: string;
 }

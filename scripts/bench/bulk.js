@@ -2,11 +2,13 @@ import { mkdtempSync, writeFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import pMap from "p-map";
+import { packageFile } from "../../dist/base/package-file.js";
 import { spread } from "../../dist/bulk/sample.js";
 import { askOnce, BIN, median, seconds, time, times } from "./timing.js";
 
 const BASELINE_SAMPLE = 300;
 const ROUNDS = 3;
+const RULES = packageFile("scripts/bench/rules.json");
 
 // Loaded into the measured process: it prints the peak memory and the number of calls to RTK.
 const PROBE = `data:text/javascript,import { subscribe } from "node:diagnostics_channel"; let calls = 0;
@@ -38,6 +40,7 @@ export async function bulk(context) {
     rounds.push({
       test: await run(["test", "--rtk", rtk, ...files], cache),
       base: await baseline(context),
+      ruled: await run(["test", "--rtk", rtk, "--permissions", RULES, ...files], emptyCache(context)),
       gate: await run(["gate", "--from", old, "--rtk", rtk, ...files], emptyCache(context)),
       warm: await run(["test", "--rtk", rtk, ...files], cache),
     });
@@ -48,8 +51,14 @@ export async function bulk(context) {
     [
       `\`test\` on ${commands.length.toLocaleString("en-US")} commands, empty cache`,
       `${times(of((r) => r.base / r.test.ms))} the baseline's speed`,
-      "25× or more",
+      "45× or more",
       `${seconds(of((r) => r.test.ms))} against ${seconds(base)}`,
+    ],
+    [
+      "The same under 50 permission rules",
+      `${times(of((r) => r.base / r.ruled.ms))} the baseline's speed`,
+      "25× or more",
+      `${seconds(of((r) => r.ruled.ms))}; ${of((r) => r.ruled.calls)} calls`,
     ],
     [
       "`gate` on the same, empty cache",

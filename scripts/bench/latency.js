@@ -64,7 +64,7 @@ export async function latency(context) {
   const rows = [
     await paired(
       "`check` on a new command",
-      3,
+      2.5,
       "a Node script with one RTK call",
       (n) => node([BIN, "check", "--rtk", rtk, newCommand(n)]),
       () => node([oneCall]),

@@ -1,4 +1,5 @@
 import type { Fields } from "../base/fields.js";
+import type { Host } from "./rules/host.js";
 
 /** What one record of a transcript tells about a tool call. */
 export type TranscriptEvent =
@@ -15,15 +16,29 @@ export interface TranscriptFormat {
   recordsRewrites: boolean;
 }
 
+/** The permission rules of an agent's host. */
+export interface RuleFiles {
+  /** The host's name. */
+  host: string;
+  /** Where the host would look for them, when it runs in the current folder. */
+  places(): string[];
+  /** The model is loaded only for a user who has rules. */
+  load(): Promise<Host>;
+}
+
 /** A coding agent, as RTK's hook for it sees it. */
 export interface Agent {
   /** As in `rtk hook NAME`. */
   name: string;
-  /** The first release with this hook. An older one would try to run `hook` as a program. */
+  /** A release that is known to have this hook, for the message about one that lacks it. */
   hookSince: string;
-  /** What the agent sends to the hook. It has no `session_id`, with which RTK would write a database. */
-  payload(command: string): object;
+  /**
+   * What the agent sends to the hook. It has no `session_id`, with which RTK would write a database.
+   * Null if the command is the hook's argument.
+   */
+  payload: ((command: string) => object) | null;
   /** Where in the hook's reply the new command and the decision stand. */
   reply: { command: string; decision: string };
   transcripts?: TranscriptFormat;
+  rules?: RuleFiles;
 }

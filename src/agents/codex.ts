@@ -1,6 +1,8 @@
+import { existsSync, readdirSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { type Fields, fieldsOf, parseFields, stringOf } from "../base/fields.js";
+import { gitRootOf } from "../base/paths.js";
 import { quote } from "../shell/edit.js";
 import type { Agent, TranscriptEvent } from "./agent.js";
 import { claude } from "./claude.js";
@@ -45,14 +47,31 @@ function eventsOf(record: Fields): TranscriptEvent[] | undefined {
   return isHeader || WITHOUT_CALLS.has(type) ? [] : undefined;
 }
 
-export const codex: Agent = {
+const places = (): string[] =>
+  [codexHome(), join(gitRootOf(".") ?? ".", ".codex")]
+    .map((folder) => join(folder, "rules"))
+    .flatMap((folder) =>
+      existsSync(folder)
+        ? readdirSync(folder)
+            .sort()
+            .map((name) => join(folder, name))
+        : [],
+    )
+    .filter((path) => path.endsWith(".rules"));
+
+export const codex = {
   name: "codex",
   hookSince: "0.50.0",
-  payload: (command) => ({ hook_event_name: "PreToolUse", permission_mode: "default", ...claude.payload(command) }),
+  payload: (command: string) => ({
+    hook_event_name: "PreToolUse",
+    permission_mode: "default",
+    ...claude.payload(command),
+  }),
   reply: claude.reply,
   transcripts: {
     folders: () => ["sessions", "archived_sessions"].map((name) => join(codexHome(), name)),
     eventsOf,
     recordsRewrites: false,
   },
-};
+  rules: { host: "Codex", places, load: async () => (await import("./rules/codex.js")).codexPolicy },
+} satisfies Agent;

@@ -1,7 +1,7 @@
 import { dirname, relative, resolve } from "node:path";
 import { sha256 } from "./digest.js";
 import { SetupError } from "./errors.js";
-import { realPath } from "./paths.js";
+import { lineAt, realPath } from "./paths.js";
 import { readExact } from "./text-file.js";
 
 /** `sha256sum`'s two formats: plain and `--tag`. A leading backslash says that the name is escaped. */
@@ -39,7 +39,7 @@ export function requireChecksum(sums: string, file: string, content: string): vo
   const actual = sha256(content);
   const wrong = entries.find(({ digest }) => digest !== actual);
   if (!wrong) return;
-  const line = text.slice(0, wrong.at).split("\n").length;
+  const line = lineAt(text, wrong.at);
   throw new SetupError(
     `${sums}:${line}: the checksum of ${file} is already wrong; review the file, then put ${actual} there`,
   );

@@ -1,5 +1,6 @@
 import { type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
 import { SetupError } from "./errors.js";
+import { lineAt } from "./paths.js";
 
 // These edits touch no other byte of the file. jsonc-parser's own `modify` reformats the lines around a change.
 
@@ -12,7 +13,7 @@ export function parseStrictly(text: string, name: string): unknown {
   } catch {
     const errors: ParseError[] = [];
     parseTree(withoutMark(text), errors, { disallowComments: true });
-    const line = text.slice(0, errors[0]?.offset).split("\n").length;
+    const line = lineAt(text, errors[0]?.offset ?? text.length);
     const fault =
       errors[0] &&
       printParseErrorCode(errors[0].error)

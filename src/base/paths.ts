@@ -31,3 +31,5 @@ export interface Location {
 }
 
 export const describeLocation = ({ file, line }: Location): string => `${file}:${line}`;
+
+export const lineAt = (text: string, offset: number): number => text.slice(0, offset).split("\n").length;

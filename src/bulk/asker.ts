@@ -1,24 +1,29 @@
+import pMap from "p-map";
 import { SetupError } from "../base/errors.js";
-import { groupBy } from "../base/lists.js";
+import { chunks, groupBy } from "../base/lists.js";
 import { measureProfile, type Profile } from "../model/profile.js";
+import type { Silence } from "../model/silence.js";
 import type { Rtk } from "../rtk/open.js";
-import { type Answer, type Reply, sameReply, UNCHANGED } from "../rtk/reply.js";
+import { type Answer, type Reply, sameDecision, sameReply, UNCHANGED } from "../rtk/reply.js";
 import { fits, type Surface } from "../rtk/surfaces.js";
 import { type Classify, loadClassifier } from "../shell/classify.js";
 import type { ParsedCommand } from "../shell/parsed-command.js";
+import { type Guards, guardsOf } from "./guards.js";
 import { type AskOptions, DISTRUSTED, Job } from "./job.js";
-import { type Route, routeOf } from "./route.js";
+import { ALONE, type Route, routeOf } from "./route.js";
 
 export type OnProgress = (label: string, done: number, total: number) => void;
 
 /** RTK's answers to many commands. Which are batched, sampled or inferred depends on the input, never on the cache. */
 export class BulkAsker {
   private readonly covered = new Set<string>();
+  private readonly byGroup = new Map<string, Route>();
 
   constructor(
     readonly rtk: Rtk,
     readonly classify: Classify,
     readonly profile: Profile,
+    readonly guards: Guards | null,
   ) {}
 
   /** False once a batched answer has differed from the lone one, in this run or an earlier. */
@@ -34,6 +39,7 @@ export class BulkAsker {
       throw new SetupError(`RTK at ${rtk.path} fell silent: its hook no longer rewrites ${rtk.control}`);
     }
     rtk.store.save();
+    this.guards?.unguarded.store.save();
   }
 
   /** Runs `task`, and once more if it shows that batches cannot be trusted, since its earlier answers may be wrong. */
@@ -43,13 +49,26 @@ export class BulkAsker {
     return trusted && !this.trustsBatches ? task() : result;
   }
 
-  routes(commands: readonly (string | ParsedCommand)[]): Route[] {
-    const routes = new Map<string, Route>();
-    return commands.map((command) => {
-      const route = routeOf(typeof command === "string" ? this.classify(command) : command, this.profile);
-      if (!routes.has(route.group)) routes.set(route.group, route);
-      return routes.get(route.group) ?? route;
+  async routes(calls: ParsedCommand[]): Promise<Route[]> {
+    const silences = await this.guards?.silences(calls);
+    const routeFor = (call: ParsedCommand, silence?: Silence): Route => {
+      if (silence) return silence.cause === "deny-rule" ? { way: "blocked", group: silence.cause } : ALONE;
+      const route = routeOf(call, this.profile);
+      if (route.way !== "batch" || !this.guards) return route;
+      const lean = this.guards.leanOf(call);
+      return { ...route, lean, group: lean === "usual" ? route.group : `${route.group} ${lean}` };
+    };
+    return calls.map((call, index) => {
+      const route = routeFor(call, silences?.[index]);
+      if (!this.byGroup.has(route.group)) this.byGroup.set(route.group, route);
+      return this.byGroup.get(route.group) ?? route;
     });
+  }
+
+  /** A few at a time, since parsed commands take room. */
+  private async routesOfTexts(texts: readonly string[]): Promise<Route[]> {
+    const routes = await pMap(chunks(texts, 256), (some) => this.routes(some.map(this.classify)), { concurrency: 1 });
+    return routes.flat();
   }
 
   /** The hook's answers, in order. */
@@ -65,7 +84,7 @@ export class BulkAsker {
   /** Asks alone. If that contradicts a batched or inferred answer, nothing is batched or inferred from then on. */
   async confirm(surface: Surface, command: string, answer: Answer): Promise<boolean> {
     const reply = answer.evidence === "alone" ? answer : await this.rtk[surface](command);
-    const holds = reply === null || sameReply(reply, answer);
+    const holds = reply === null || (sameReply(reply, answer) && (surface === "check" || sameDecision(reply, answer)));
     if (!holds) this.rtk.store.set(DISTRUSTED, true);
     return holds;
   }
@@ -73,7 +92,7 @@ export class BulkAsker {
   private async answer(surface: Surface, commands: readonly string[], options: AskOptions): Promise<(Answer | null)[]> {
     const job = new Job(this, surface, commands, options);
     if (!options.exact && this.trustsBatches) {
-      const routes = options.routes ?? this.routes(commands);
+      const routes = options.routes ?? (await this.routesOfTexts(commands));
       const open = [...commands.keys()].filter((index) => surface === "check" || !options.alone?.(index));
       const groups = [...groupBy(open, (index) => routes[index] as Route)];
       const modes = groupBy(groups, ([route]) => (route.way === "batch" ? route.mode : null));
@@ -87,6 +106,8 @@ export class BulkAsker {
         ),
       );
       if (!this.trustsBatches) job.forgetBatches();
+      if (surface === "hook" && !options.frames)
+        await Promise.all(groups.map(([route, members]) => job.decide(route, members)));
     }
     await job.askAlone([...commands.keys()].filter((index) => job.answers[index] === undefined));
     return job.answers as (Answer | null)[];
@@ -99,15 +120,18 @@ const askers = new WeakMap<Rtk, Promise<BulkAsker>>();
 export function askerFor(rtk: Rtk): Promise<BulkAsker> {
   const asker =
     askers.get(rtk) ??
-    loadClassifier().then(async (classify) => new BulkAsker(rtk, classify, await measureProfile(rtk, classify)));
+    Promise.all([loadClassifier(), guardsOf(rtk)]).then(
+      async ([classify, guards]) =>
+        new BulkAsker(rtk, classify, await measureProfile(guards?.unguarded ?? rtk, classify), guards),
+    );
   askers.set(rtk, asker);
   return asker;
 }
 
-/** RTK's answers to frames. A frame that is over the hook's limit counts as unchanged. */
+/** RTK's answers to frames, with no rule to silence them. A frame that is over the hook's limit counts as unchanged. */
 export async function askFrames(asker: BulkAsker, texts: string[], exact?: boolean): Promise<Reply[]> {
   const asked = texts.filter((text) => fits("hook", text));
-  const answers = await asker.hook(asked, { exact, frames: true });
+  const answers = await (await askerFor(asker.guards?.unguarded ?? asker.rtk)).hook(asked, { exact, frames: true });
   let next = 0;
   return texts.map((text) => (text === asked[next] ? (answers[next++] as Reply) : UNCHANGED));
 }

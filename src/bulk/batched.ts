@@ -39,7 +39,8 @@ export async function askInBatches(
     const half = batch.length >> 1;
     return (await Promise.all([ask(batch.slice(0, half)), ask(batch.slice(half))])).flat();
   };
+  const limitedAs = rtk.environment.agent.payload ? surface : "check";
   return (
-    await pMap(packBatches(commands, surface, availableParallelism()), ask, { concurrency: QUEUED_BATCHES })
+    await pMap(packBatches(commands, limitedAs, availableParallelism()), ask, { concurrency: QUEUED_BATCHES })
   ).flat();
 }

@@ -2,11 +2,12 @@ import pMap from "p-map";
 import { groupBy } from "../base/lists.js";
 import type { Rtk } from "../rtk/open.js";
 import { type PackedReply, pack, unpack } from "../rtk/packed-reply.js";
-import { type Answer, sameReply, UNCHANGED, withEvidence } from "../rtk/reply.js";
+import { type Answer, sameDecision, sameReply, UNCHANGED, withEvidence } from "../rtk/reply.js";
 import type { Surface } from "../rtk/surfaces.js";
 import type { Classify } from "../shell/classify.js";
 import type { BatchMode } from "./batch.js";
 import { askInBatches, isCachedWhole } from "./batched.js";
+import { allowedAmong, usualDecisions } from "./decisions.js";
 import type { Route } from "./route.js";
 import { cover, FEATURES, spread } from "./sample.js";
 
@@ -27,6 +28,7 @@ export interface AskOptions {
 /** Blocked calls are quick, so nothing is inferred in a list shorter than this. */
 const SHORTEST_INFERRED = 500;
 const INFERENCE_SAMPLE = 8;
+const DECISION_SAMPLE = 3;
 /** A pinned release has been proved on real commands, so its batches are sampled only from this size. */
 const SMALLEST_SAMPLED = 64;
 /** Enough to keep the cores busy while this process computes. */
@@ -127,6 +129,35 @@ export class Job {
         }
       }),
     );
+  }
+
+  /** Gives the hook's decision to each answer that was not asked alone, or takes the answer back. */
+  async decide(route: Route, all: number[]): Promise<void> {
+    const { rtk } = this.asker;
+    const members = all.filter((index) => this.answers[index] && this.answers[index].evidence !== "alone");
+    if (members.length === 0) return;
+    const usual = await usualDecisions(rtk);
+    const lean = route.way === "batch" ? route.lean : undefined;
+    const rewritten = members.filter((index) => this.answers[index]?.kind === "rewritten");
+    const texts = rewritten.map((index) => this.text(index));
+    const allowed =
+      route.way === "batch" && lean === "allowed" ? await allowedAmong(rtk, route.mode, texts) : undefined;
+    for (const index of members) {
+      const answer = this.answers[index] as Answer;
+      const isOpen = answer.kind === "rewritten" && (allowed || lean === "doubtful");
+      const decision = isOpen
+        ? "allow"
+        : lean === "asked" && usual[answer.kind] === "allow"
+          ? null
+          : usual[answer.kind];
+      if (isOpen && !allowed?.has(this.text(index))) this.answers[index] = undefined;
+      else if (decision) this.answers[index] = { ...answer, decision };
+    }
+    if (lean !== "usual" && lean !== "asked") return;
+    const sample = spread(rewritten, DECISION_SAMPLE).map((index) => [index, this.answers[index] as Answer] as const);
+    await this.askAlone(sample.map(([index]) => index));
+    if (!sample.every(([index, answer]) => sameDecision(answer, this.answers[index] as Answer)))
+      for (const index of rewritten) this.answers[index] = undefined;
   }
 
   private async sampleAgrees(members: number[], covered: Set<string>): Promise<boolean> {

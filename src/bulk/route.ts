@@ -6,11 +6,13 @@ import type { Profile } from "../model/profile.js";
 import type { ConstructKind } from "../shell/constructs.js";
 import type { ParsedCommand } from "../shell/parsed-command.js";
 import { type BatchMode, MARKER } from "./batch.js";
+import type { Lean } from "./guards.js";
 
 /** The cheapest sound way to an answer. Commands of one `group` are sampled, and trusted, together. */
-export type Route = { way: "alone" | "blocked"; group: string } | { way: "batch"; group: string; mode: BatchMode };
+export type Route =
+  { way: "alone" | "blocked"; group: string } | { way: "batch"; group: string; mode: BatchMode; lean?: Lean };
 
-const ALONE: Route = { way: "alone", group: "alone" };
+export const ALONE: Route = { way: "alone", group: "alone" };
 const MAX_BATCHED_LENGTH = 20_000;
 
 const ODD_TEXT = new RegExp(`[^\\S \\t\\n]|[\\0\\u0085]|\\\\[ \\t\\n]*$|\\\\[ \\t]+[\\n;&|]|${MARKER}`);

@@ -2,10 +2,12 @@ import type { Case, Input } from "../corpus/input.js";
 import type { HandbookRule } from "../handbook/rule.js";
 import type { Prediction } from "../model/predict.js";
 import type { PossibleReasons } from "../model/reasons/own.js";
+import type { Silence } from "../model/silence.js";
 import type { Rtk } from "../rtk/open.js";
 import type { Answer, Answers, Expectation, Reply } from "../rtk/reply.js";
 import type { Classify } from "../shell/classify.js";
 import type { ParsedCommand, Span } from "../shell/parsed-command.js";
+import type { Rulings } from "./permission-changed/rulings.js";
 
 /** All that is known of one command. What is optional is gathered only if it is needed. */
 export interface Observation {
@@ -27,6 +29,10 @@ export interface Observation {
   /** For a transcript's command: why segments that RTK rewrites on their own are left alone here. */
   missed?: string[];
   reasons?: PossibleReasons[];
+  /** With the prediction: the rule that keeps RTK from the whole call, if one does. */
+  silence?: Silence;
+  /** What the host does with the call, without RTK and with it; null if there are no rules. */
+  rulings?: Rulings | null;
 }
 
 export type Need = Exclude<keyof Observation, "input" | "parsed" | "actual">;
@@ -40,6 +46,8 @@ export interface CheckContext {
   against?: Rtk;
   classify: Classify;
   rule: HandbookRule;
+  /** The findings will be shown, so remedies are worth their calls. */
+  wantsRemedies: boolean;
   /** Observes further commands, which serve a check as controls and are not reported. */
   observe<N extends Need>(commands: string[], needs: N[]): Promise<Observed<N>[]>;
 }
@@ -54,6 +62,16 @@ export interface Fault {
   claim?: string;
   /** The part of the command at fault. */
   span?: Span;
+  remedy?: Remedy;
+}
+
+/** A line to add to a file, which has been tried on the binary. */
+export interface Remedy {
+  kind: "exclude" | "rule";
+  file: string;
+  text: string;
+  /** The list in that file that it belongs in. */
+  list: string;
 }
 
 /** One kind of finding. */

@@ -3,6 +3,7 @@ import { caseFailed } from "./case-failed.js";
 import { type Check, type Fault, isError } from "./check.js";
 import { handbookWrong } from "./handbook-wrong/index.js";
 import { modelWrong } from "./model-wrong.js";
+import { permissionChanged } from "./permission-changed/index.js";
 import { releaseChanged } from "./release-changed/index.js";
 import { surfaceMismatch } from "./surface-mismatch.js";
 
@@ -14,6 +15,7 @@ export const CHECKS = {
   "surface-mismatch": surfaceMismatch,
   "broken-rewrite": brokenRewrite,
   "release-changed": releaseChanged,
+  "permission-changed": permissionChanged,
 } satisfies Record<string, Check>;
 
 export type FindingKind = keyof typeof CHECKS;

@@ -1,5 +1,7 @@
+import { askerFor, askFrames } from "../bulk/asker.js";
+import { withVariant } from "../rtk/open.js";
 import { agree, type Reply, textOf } from "../rtk/reply.js";
-import type { Check, Fault } from "./check.js";
+import type { Check, CheckContext, Fault, Observation, Observed } from "./check.js";
 
 function faultOf(hook: Reply, check: Reply): Fault {
   const fault = (cause: string, message: string): Fault => ({ cause, severity: "error", message });
@@ -10,11 +12,41 @@ function faultOf(hook: Reply, check: Reply): Fault {
   return fault("different-rewrites", "`hook check` and the real hook give different rewrites");
 }
 
+const IGNORES_SET_UP: Fault = {
+  cause: "check-ignores-set-up",
+  severity: "warning",
+  message: "`hook check` does not heed the rule, pipeline or worktree that the real hook does",
+};
+
+/** The commands on which `hook check` is right but for the parts of the set-up that it may not know of. */
+async function explainedBySetUp(
+  differing: Observed<"check">[],
+  { rtk, classify }: CheckContext,
+): Promise<Observation[]> {
+  const { pipeline, permissions, worktree } = rtk.environment;
+  if (differing.length === 0 || !(pipeline || permissions || worktree)) return [];
+  const replies = await withVariant(rtk, { pipeline: null, permissions: null, worktree: null }, async (plain) =>
+    askFrames(
+      await askerFor(plain),
+      differing.map(({ parsed }) => parsed.text),
+    ),
+  );
+  return differing.filter(({ parsed, check }, index) =>
+    agree(parsed.text, replies[index] as Reply, check as Reply, classify),
+  );
+}
+
 export const surfaceMismatch: Check<"check"> = {
   needs: ["check"],
-  run: (observations, { classify }) =>
-    observations.map(({ parsed, actual, check }) =>
-      !check || agree(parsed.text, actual, check, classify) ? [] : [faultOf(actual, check)],
-    ),
+  async run(observations, context) {
+    const differing = observations.filter(
+      ({ parsed, actual, check }) => check && !agree(parsed.text, actual, check, context.classify),
+    );
+    const faults = new Map<Observation, Fault>(
+      differing.map((seen) => [seen, faultOf(seen.actual, seen.check as Reply)]),
+    );
+    for (const seen of await explainedBySetUp(differing, context)) faults.set(seen, IGNORES_SET_UP);
+    return observations.map((seen) => [faults.get(seen) ?? []].flat());
+  },
   nextStep: "On this release, test commands with `rtk-conform check` and not with `rtk hook check`.",
 };

@@ -36,6 +36,13 @@ export const OUTPUT_FLAGS = [
 /** What RTK runs with, and how it is asked. */
 export const SET_UP_FLAGS = [
   flag("--rtk-config <file>", "the config.toml that RTK runs with (default: RTK's own defaults)"),
+  flag("--rtk-pipeline <file>", "the pipeline.toml that RTK runs with"),
+  flag(
+    "--permissions <file>",
+    "your permission rules: Claude Code's settings, or Codex's .rules; may be repeated",
+    repeated,
+  ),
+  flag("--here", "use your real set-up: a copy of what RTK would find for an agent in this folder"),
   flag("--agent <agent>", "whose hook is the truth (default: claude)").choices(AGENTS.map(({ name }) => name)),
   flag("--exact", "ask RTK about each command alone"),
 ];

@@ -76,7 +76,7 @@ function hasUnknownFlag({ options }: Command): boolean {
 
 export async function run(args: string[]): Promise<void> {
   exitOnSignals();
-  onNote((text) => say(`note: ${text}`));
+  onNote(say);
   const { version, description } = JSON.parse(readFileSync(packageFile("package.json"), "utf8"));
   const program = new Command("rtk-conform")
     .description(description)

@@ -4,7 +4,7 @@ import type { OnProgress } from "../bulk/asker.js";
 import type { Settings } from "../config/settings.js";
 import type { ExamineOptions } from "../engine/examine.js";
 import { REFERENCE_RULE } from "../handbook/rule.js";
-import type { EnvironmentOptions } from "../rtk/environment.js";
+import type { EnvironmentOptions } from "../rtk/load-environment.js";
 import type { Rtk } from "../rtk/open.js";
 
 /** The flags of every command that asks RTK. */

@@ -6,10 +6,11 @@ import { examine } from "../engine/examine.js";
 import { groupFindings } from "../engine/groups.js";
 import { publicResults, type Result } from "../engine/result.js";
 import { type Agreement, describeEvidence, type Tally, tally } from "../engine/tally.js";
-import { findingSections, nextSteps, resultTest, verdictOf } from "../report/findings.js";
+import { witnessesOf } from "../engine/witnesses.js";
+import { findingSections, nextSteps, remediesOf, resultTest, verdictOf } from "../report/findings.js";
 import type { Entry, Report } from "../report/report.js";
 import { describeRtk, rtkJson } from "../rtk/describe.js";
-import { digestOf, loadEnvironment } from "../rtk/environment.js";
+import { digestOf, NO_SET_UP } from "../rtk/environment.js";
 import { type Rtk, withVariant } from "../rtk/open.js";
 import { sameReply } from "../rtk/reply.js";
 import { type CommonFlags, engineOptions, type Session, skippedNote } from "./session.js";
@@ -17,7 +18,7 @@ import { type CommonFlags, engineOptions, type Session, skippedNote } from "./se
 /** The built-in cases speak of RTK's defaults, so one whose answer the user's set-up changes expects nothing. */
 async function builtInCasesFor(rtk: Rtk): Promise<Input[]> {
   const cases = await builtInCases();
-  const defaults = await loadEnvironment({ agent: rtk.environment.agent.name });
+  const defaults = { ...rtk.environment, ...NO_SET_UP };
   if (digestOf(defaults) === digestOf(rtk.environment)) return cases;
   const compared = await withVariant(rtk, defaults, (baseline) =>
     examine(rtk, cases, { kinds: [], also: ["baseline"], baseline, shown: null }),
@@ -75,12 +76,26 @@ export async function test(files: string[], flags: CommonFlags, session: Session
   const rtk = await session.open();
   const { inputs, skipped } = corpus ?? { inputs: await builtInCasesFor(rtk), skipped: 0 };
   const { options, ruleName } = await engineOptions(session, flags, inputs.length);
-  const results = await examine(rtk, inputs, { ...options, also: ["missed"] });
+  const witnesses = corpus ? [] : await witnessesOf(rtk);
+  const isWitness = new Set(witnesses.map(({ command }) => command));
+  const results = [
+    ...(await examine(
+      rtk,
+      inputs.filter(({ command }) => !isWitness.has(command)),
+      { ...options, also: ["missed"] },
+    )),
+    // A witness is there for its rule. Whether RTK breaks it is beside the point.
+    ...(await examine(rtk, witnesses, { ...options, kinds: ["permission-changed"], also: ["prediction"] })),
+  ];
 
   const [total, groups] = [tally(results), groupFindings(results)];
   const byTopic = [...groupBy(results, ({ input }) => input.topic)];
   const topics = byTopic.map(([topic, members]) => ({ topic, ...tally(members) }));
-  const fixed = findFixed(inputs, results, options.known);
+  const fixed = findFixed(
+    inputs.filter(({ command }) => !isWitness.has(command)),
+    results,
+    options.known,
+  );
   const fixedEntries = fixed.map(
     ({ cause, source }): Entry => ({
       level: "notice",
@@ -90,6 +105,7 @@ export async function test(files: string[], flags: CommonFlags, session: Session
       rows: [],
     }),
   );
+  const findings = groups.flatMap(({ members }) => members.map(({ finding }) => finding));
   const ok = total.errors === 0;
   return {
     heading: [`${describeRtk(rtk)} against ${ruleName}`],
@@ -107,10 +123,17 @@ export async function test(files: string[], flags: CommonFlags, session: Session
       { verbose: true, lines: ["Percentages are agreement with the hook, on compound commands."] },
       { lines: [...skippedNote(skipped), describeEvidence(total.evidence)] },
     ],
-    next: nextSteps(groups.map(({ members: [{ finding }] }) => finding)),
+    next: nextSteps(findings),
     verdict: verdictOf(total.commands, total),
     ok,
-    json: { rtk: rtkJson(rtk), summary: { ...total, skipped }, topics, fixed, results: publicResults(results) },
+    json: {
+      rtk: rtkJson(rtk),
+      summary: { ...total, skipped },
+      topics,
+      fixed,
+      remedies: remediesOf(findings),
+      results: publicResults(results),
+    },
     suites: () => byTopic.map(([topic, members]) => [topic, members.map((result) => resultTest(result, { rtk }))]),
   };
 }

@@ -11,6 +11,15 @@ const schema = v.strictObject({
   schema: v.optional(v.literal(1)),
   rtk: v.optional(text),
   "rtk-config": v.optional(text),
+  "rtk-pipeline": v.optional(text),
+  permissions: v.optional(
+    v.pipe(
+      v.unknown(),
+      v.transform((paths) => [paths].flat()),
+      v.array(text),
+    ),
+  ),
+  here: v.optional(v.boolean()),
   agent: v.optional(text),
   lock: v.optional(text),
   handbook: v.optional(
@@ -49,6 +58,9 @@ export function parseConfig(source: string, path: string): Settings {
     file,
     rtk: config.rtk && (isVersion(config.rtk) ? config.rtk : resolve(dirname(path), config.rtk)),
     rtkConfig: optional(config["rtk-config"]),
+    rtkPipeline: optional(config["rtk-pipeline"]),
+    permissions: config.permissions?.map(locate),
+    here: config.here,
     agent: config.agent,
     lock: optional(config.lock),
     handbook: {

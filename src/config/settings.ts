@@ -14,6 +14,9 @@ export interface Settings {
   file: string | null;
   rtk?: string;
   rtkConfig?: string;
+  rtkPipeline?: string;
+  permissions?: string[];
+  here?: boolean;
   agent?: string;
   lock?: string;
   handbook: { label?: string; files: HandbookFile[] };

@@ -41,6 +41,7 @@ async function examineChunk(
   const context: CheckContext = {
     rtk,
     rule,
+    wantsRemedies: options.shown !== null,
     against: baseline instanceof Map ? undefined : baseline,
     classify: await loadClassifier(),
     observe: (commands, needs) =>

@@ -1,6 +1,7 @@
 import { askerFor, askFrames } from "../bulk/asker.js";
 import type { AskOptions } from "../bulk/job.js";
 import type { Need, Observation, Observed } from "../checks/check.js";
+import { rulingsUnder } from "../checks/permission-changed/rulings.js";
 import { generatedInput } from "../corpus/input.js";
 import { expectByRule } from "../handbook/expectation.js";
 import { type HandbookRule, REFERENCE_RULE } from "../handbook/rule.js";
@@ -10,7 +11,7 @@ import { missedCauses } from "../model/reasons/obstacles.js";
 import { possibleReasons } from "../model/reasons/own.js";
 import { type Frames, withFrames } from "../rtk/frames.js";
 import type { Rtk } from "../rtk/open.js";
-import { type Answer, type Answers, type Reply, textOf } from "../rtk/reply.js";
+import { type Answer, type Answers, type Reply, textOf, UNCHANGED } from "../rtk/reply.js";
 import { isLoneCommand } from "../shell/classify.js";
 import type { ParsedCommand } from "../shell/parsed-command.js";
 import { type DistinctInput, distinct } from "./distinct.js";
@@ -38,7 +39,7 @@ interface Chunk extends ObserveOptions {
 async function answersOf(rtk: Rtk, chunk: Chunk): Promise<(Answers & { hook: Answer; check: Answer | null })[]> {
   const { entries, needs, exact, alone, frames, onAnswered } = chunk;
   const asker = await askerFor(rtk);
-  const routes = asker.routes(chunk.parsed);
+  const routes = await asker.routes(chunk.parsed);
   const optionsFor = (some: DistinctInput[]): AskOptions => ({
     exact: exact || alone,
     frames,
@@ -69,18 +70,27 @@ async function expectationsOf(rtk: Rtk, chunk: Chunk, answers: Promise<Answers[]
   const { entries, needs, exact, rule = REFERENCE_RULE } = chunk;
   if (!needs.includes("prediction")) return [];
   const asker = await askerFor(rtk);
+  const silences = await asker.guards?.silences(chunk.parsed);
   const expect = ([index, parsed]: [number, ParsedCommand], frames: Frames): Partial<Observation> => {
-    const prediction = predict(parsed, asker.profile, frames);
+    const silence = silences?.[index];
+    const silenced = silence && (silence.isSure ? UNCHANGED : { kind: "unsure" as const, reason: silence.message });
+    const structural = predict(parsed, asker.profile, frames);
+    const prediction = silenced ? { ...structural, expectation: silenced } : structural;
     const countsMisses = needs.includes("missed") && entries[index]?.input.origin === "transcript";
     return {
       prediction,
-      handbook: needs.includes("handbook") ? expectByRule(rule, parsed, frames) : undefined,
-      missed: countsMisses ? missedCauses(parsed, prediction, frames, rtk.control) : [],
+      silence,
+      handbook: needs.includes("handbook") ? (silenced ?? expectByRule(rule, parsed, frames)) : undefined,
+      missed: countsMisses && !silence ? missedCauses(parsed, prediction, frames, rtk.control) : [],
       reasons: needs.includes("reasons") ? possibleReasons(parsed, prediction, frames, rtk) : undefined,
     };
   };
   // A lone command is its own frame, so it need not be asked twice.
-  const lone = new Map(chunk.parsed.flatMap((one, index) => (isLoneCommand(one) ? [[one.text, index] as const] : [])));
+  const lone = new Map(
+    chunk.parsed.flatMap((one, index) =>
+      isLoneCommand(one) && !silences?.[index] ? [[one.text, index] as const] : [],
+    ),
+  );
   return withFrames([...chunk.parsed.entries()], expect, rtk.control, async (texts) => {
     const others = texts.filter((text) => !lone.has(text));
     const [own, frames] = await Promise.all([answers, askFrames(asker, others, exact)]);
@@ -111,8 +121,14 @@ export async function observe<N extends Need>(
   ]);
   const rewrites = chunk.needs.includes("again") ? answers.flatMap(({ hook }) => textOf(hook) ?? []) : [];
   const again = new Map((await askFrames(asker, rewrites, options.exact)).map((reply, at) => [rewrites[at], reply]));
+  const rulings = chunk.needs.includes("rulings") ? rulingsUnder(rtk.environment, asker.classify) : null;
   return answers.map(({ hook, check }, index) => {
-    const gathered = { check, baseline: baselines[index] ?? null, again: again.get(textOf(hook) ?? undefined) };
+    const gathered = {
+      check,
+      rulings: rulings?.(chunk.parsed[index] as ParsedCommand, hook) ?? null,
+      baseline: baselines[index] ?? null,
+      again: again.get(textOf(hook) ?? undefined),
+    };
     return {
       ...entries[index],
       parsed: chunk.parsed[index],
@@ -129,7 +145,7 @@ export const probeSubject = (rtk: Rtk): ProbeSubject => ({
   control: rtk.control,
   async hook(command) {
     const [seen] = await observe(rtk, distinct([generatedInput(command)]), [], { exact: true });
-    const { evidence: _, ...reply } = (seen as Observation).actual;
+    const { evidence: _evidence, decision: _decision, ...reply } = (seen as Observation).actual;
     return reply;
   },
 });

@@ -1,3 +1,4 @@
+import type { Permission } from "../agents/rules/host.js";
 import type { Location } from "../base/paths.js";
 import type { Fault, Observation } from "../checks/check.js";
 import type { Finding, FindingKind } from "../checks/index.js";
@@ -20,6 +21,8 @@ export interface Result {
   lone: boolean;
   /** For a transcript's command: why segments that RTK rewrites on their own are left alone here, each cause once. */
   missed: string[];
+  /** With rules: what the host does with the call, without RTK and with it. */
+  permission?: { typed: Permission; rewritten: Permission };
 }
 
 /** A result with what only reports need. */
@@ -45,7 +48,7 @@ export function accept(kind: FindingKind, fault: Fault, cases: Case[], known?: M
 
 /** Equal values share one object, since a large run holds all its results. */
 export function resultOf(seen: Observation, findings: Finding[], lists: Map<string, string[]>): Examined {
-  const { input, parsed, actual, check = null, prediction } = seen;
+  const { input, parsed, actual, check = null, prediction, rulings } = seen;
   const own = actual.kind === "rewritten" ? { kind: actual.kind, text: actual.text } : UNCHANGED;
   const shared = (expected: Expectation = NOT_ASKED): Expectation =>
     expected.kind === own.kind && textOf(expected) === textOf(own) ? own : expected;
@@ -58,10 +61,11 @@ export function resultOf(seen: Observation, findings: Finding[], lists: Map<stri
     predicted: shared(prediction?.expectation),
     handbook: shared(seen.handbook),
     actual,
-    check: check?.evidence === actual.evidence && sameReply(check, actual) ? actual : check,
+    check: check?.evidence === actual.evidence && !actual.decision && sameReply(check, actual) ? actual : check,
     findings,
     lone: prediction?.lone ?? false,
     missed: sharedList(seen.missed ?? []),
+    permission: rulings ? { typed: rulings.typed.permission, rewritten: rulings.rewritten.permission } : undefined,
     input,
     baseline: seen.baseline ?? null,
     observation: seen.reasons && seen,

@@ -1,9 +1,10 @@
 import { abridge } from "../base/escape.js";
+import { groupBy } from "../base/lists.js";
 import { count, withCommas } from "../base/numbers.js";
 import { describeLocation } from "../base/paths.js";
 import { BY_DESIGN } from "../checks/broken-rewrite/causes.js";
 import { REWRITTEN_TWICE } from "../checks/broken-rewrite/index.js";
-import type { Check, Need } from "../checks/check.js";
+import type { Check, Need, Remedy } from "../checks/check.js";
 import { CHECKS, type Finding, needsAction } from "../checks/index.js";
 import { isPrivate } from "../corpus/input.js";
 import { displayName } from "../corpus/lines.js";
@@ -27,11 +28,29 @@ export interface Binaries {
   against?: Rtk;
 }
 
+export const describePermission = (permission: Examined["permission"]): string =>
+  `${permission?.typed} as typed, ${permission?.rewritten} with RTK`;
+
+export const describeRemedy = ({ kind, file, text, list }: Remedy): string =>
+  file.endsWith(".rules")
+    ? `add ${text} to ${file}`
+    : `add ${JSON.stringify(text)} to ${kind === "rule" ? `permissions.${list}` : `${list}, under [hooks]`} in ${file}`;
+
+/** Each remedy once, with the causes that it mends. */
+export function remediesOf(findings: Finding[]): (Remedy & { causes: string[] })[] {
+  const mendable = findings.filter((finding) => finding.remedy && needsAction(finding));
+  return [...groupBy(mendable, ({ remedy }) => JSON.stringify(remedy)).values()].map((members) => ({
+    ...(members[0]?.remedy as Remedy),
+    causes: [...new Set(members.map(({ cause }) => cause))],
+  }));
+}
+
 /** How each thing that a check needs is shown beside its findings. */
 const EVIDENCE: Partial<Record<Need, (result: Examined) => Row>> = {
   prediction: ({ predicted }) => ["predicted", describeAnswer(predicted)],
   handbook: ({ handbook }) => ["handbook", describeAnswer(handbook)],
   check: ({ check }) => ["hook check", describeAnswer(check)],
+  rulings: ({ permission }) => ["permission", describePermission(permission)],
   baseline: ({ baseline }) => ["against", describeAnswer(baseline?.hook)],
 };
 
@@ -71,6 +90,7 @@ export function findingEntry(occurrence: Occurrence, binaries: Binaries, ...more
       ...CHECKS[finding.kind].needs.map((need) => EVIDENCE[need]?.(result)),
       ["actual", describeAnswer(result.actual)],
       finding.claim && ["the line", finding.claim, { prose: true }],
+      finding.remedy && ["remedy", describeRemedy(finding.remedy), { prose: true }],
       ...more,
       ["reproduce", reproduce(occurrence, binaries), { pasted: true }],
     ),
@@ -91,19 +111,20 @@ export const withheld = (title: string, rows: Row[] = []): NonNullable<Entry["sh
   rows,
 });
 
+/** The others of a group: their places, or the commands themselves where they share the example's place. */
+export function alsoRows(example: Occurrence, rest: Occurrence[], noun = "command"): Row[] {
+  const placeOf = ({ result: { source } }: Occurrence): string => (source ? describeLocation(source) : "");
+  const shown = rest.slice(0, OTHER_PLACES).filter(({ result }) => result.source && !isPrivate(result.input));
+  const names = shown.map((one) => (placeOf(one) === placeOf(example) ? abridge(one.command, 40) : placeOf(one)));
+  const listed = names.length > 0 ? `: ${names.join(", ")}${rest.length > names.length ? ", …" : ""}` : "";
+  return rowsOf(rest.length > 0 && ["also", `${count(rest.length, `more ${noun}`)}${listed}`, { prose: true }]);
+}
+
 function groupEntries(group: Group<Occurrence>, binaries: Binaries, noun: string): Entry[] {
   const examples = examplesOf(group);
   const rest = group.members.slice(examples.length);
-  const places = rest
-    .slice(0, OTHER_PLACES)
-    .flatMap(({ result }) => (result.source && !isPrivate(result.input) ? describeLocation(result.source) : []));
-  const also = `${count(rest.length, `more ${noun}`)}${places.length > 0 ? `: ${places.join(", ")}${rest.length > places.length ? ", …" : ""}` : ""}`;
   return examples.map((example) =>
-    findingEntry(
-      example,
-      binaries,
-      ...rowsOf(example === examples.at(-1) && rest.length > 0 && ["also", also, { prose: true }]),
-    ),
+    findingEntry(example, binaries, ...alsoRows(example, example === examples.at(-1) ? rest : [], noun)),
   );
 }
 
@@ -121,8 +142,13 @@ export function findingSections(groups: Group<Occurrence>[], binaries: Binaries,
 
 /** What to do about the errors among these findings. */
 export function nextSteps(findings: Finding[]): string[] {
-  const kinds = new Set(findings.filter(needsAction).map(({ kind }) => kind));
-  const steps = [...kinds].map((kind) => CHECKS[kind].nextStep);
+  const remedies = remediesOf(findings);
+  const mended = new Set(remedies.flatMap(({ causes }) => causes));
+  const kinds = new Set(findings.filter((one) => needsAction(one) && !mended.has(one.cause)).map(({ kind }) => kind));
+  const steps = [
+    ...remedies.map((remedy) => describeRemedy(remedy).replace("add", "Add")),
+    ...[...kinds].map((kind) => CHECKS[kind].nextStep),
+  ];
   return steps.length > 0 ? [...steps, "Or accept a cause, with your reason, under [known] in rtk-conform.toml."] : [];
 }
 

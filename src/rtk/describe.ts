@@ -1,25 +1,31 @@
 import { quote } from "../shell/edit.js";
-import { partsOf } from "./environment.js";
+import { flagsOf, labelsOf } from "./environment.js";
 import type { Rtk } from "./open.js";
+import { textDigest } from "./user-file.js";
 
 /** The line with which every report says which binary it used. */
 export function describeRtk({ version, origin, sha256, environment }: Rtk): string {
-  const labels = partsOf(environment).map(({ label }) => label);
+  const labels = labelsOf(environment);
   return `RTK ${version} (${[origin, `sha256 ${sha256.slice(0, 12)}`, ...labels].join(", ")})`;
 }
 
 /** The `rtk` member of every JSON document, of the lock and of a receipt. */
-export const rtkJson = ({ version, sha256, environment: { agent, config } }: Rtk) => ({
-  version,
-  sha256,
-  agent: agent.name,
-  configSha256: config?.sha256 ?? null,
-});
+export function rtkJson({ version, sha256, environment: { agent, config, pipeline, filters, worktree } }: Rtk) {
+  // Permission rules are left out: they change often, and the lock's answers are taken without them.
+  const others = [pipeline?.text, filters?.map(({ text }) => text), worktree];
+  return {
+    version,
+    sha256,
+    agent: agent.name,
+    configSha256: config?.sha256 ?? null,
+    ...(others.some(Boolean) && { setUpSha256: textDigest(others.join("\0")) }),
+  };
+}
 
 /** The flags that name these same binaries, for a command that a report suggests. They share one environment. */
 export function flagsFor(...rtks: [Rtk, ...Rtk[]]): string {
   const specOf = ({ origin, version, path }: Rtk): string =>
     origin.endsWith("release") && origin !== path ? version : origin === "on PATH" ? "rtk" : origin;
-  const rest = partsOf(rtks[0].environment).flatMap(({ flags }) => flags);
+  const rest = flagsOf(rtks[0].environment);
   return [...rtks.flatMap((rtk) => ["--rtk", specOf(rtk)]), ...rest].map(quote).join(" ");
 }

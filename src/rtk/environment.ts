@@ -1,6 +1,9 @@
 import type { Agent } from "../agents/agent.js";
-import { agentNamed, DEFAULT_AGENT } from "../agents/index.js";
+import { DEFAULT_AGENT } from "../agents/index.js";
 import { sha256 } from "../base/digest.js";
+import { CONFIG_FOLDER, type Filters, filesForFilters } from "./here.js";
+import { type Permissions, settingsForRtk } from "./permissions.js";
+import type { PipelineFile } from "./pipeline.js";
 import type { RtkConfig } from "./rtk-config.js";
 
 /** Everything but the binary that can change an answer. */
@@ -8,17 +11,21 @@ export interface Environment {
   agent: Agent;
   /** Null for RTK's defaults. */
   config: RtkConfig | null;
+  pipeline: PipelineFile | null;
+  permissions: Permissions | null;
+  filters: Filters[] | null;
+  /** The `cwd` that the agent reports, if it works in a worktree. */
+  worktree: string | null;
+  /** With `--here`, the inputs that no flag named. */
+  found: EnvironmentInput[];
 }
 
-/** An environment as flags, the config file and the library name it. */
-export interface EnvironmentOptions {
-  agent?: string;
-  /** The path of RTK's `config.toml`. */
-  rtkConfig?: string;
-}
+export type EnvironmentInput = Exclude<keyof Environment, "agent" | "found">;
+
+export const NO_SET_UP = { config: null, pipeline: null, permissions: null, filters: null, worktree: null, found: [] };
 
 /** One input that is in force. The sandbox, the cache, the heading and each suggested command are made from these. */
-interface Part {
+interface EnvironmentPart {
   /** For a report's heading. */
   label: string;
   flags: string[];
@@ -26,26 +33,48 @@ interface Part {
   files?: Record<string, string>;
 }
 
-export const CONFIG_FOLDER = process.platform === "darwin" ? "Library/Application Support/rtk" : ".config/rtk";
+const pathsOf = (files: { path: string }[]): string => files.map(({ path }) => path).join(" and ");
 
-export async function loadEnvironment({ agent, rtkConfig }: EnvironmentOptions): Promise<Environment> {
-  const config = rtkConfig === undefined ? null : (await import("./rtk-config.js")).readRtkConfig(rtkConfig);
-  return { agent: agentNamed(agent), config };
-}
+const PARTS: { [Input in EnvironmentInput]: (value: NonNullable<Environment[Input]>) => EnvironmentPart } = {
+  config: ({ path, text }) => ({
+    label: `config ${path}`,
+    flags: ["--rtk-config", path],
+    files: { [`${CONFIG_FOLDER}/config.toml`]: text },
+  }),
+  pipeline: ({ path, text }) => ({
+    label: `pipeline ${path}`,
+    flags: ["--rtk-pipeline", path],
+    files: { [`${CONFIG_FOLDER}/pipeline.toml`]: text },
+  }),
+  permissions: (permissions) => ({
+    label: `rules ${pathsOf(permissions.files)}`,
+    flags: permissions.files.flatMap(({ path }) => ["--permissions", path]),
+    files: settingsForRtk(permissions),
+  }),
+  filters: (filters) => ({ label: `filters ${pathsOf(filters)}`, flags: [], files: filesForFilters(filters) }),
+  worktree: () => ({ label: "in an agent's worktree", flags: [] }),
+};
 
-export const partsOf = ({ agent, config }: Environment): Part[] => [
-  config
-    ? {
-        label: `config ${config.path}`,
-        flags: ["--rtk-config", config.path],
-        files: { [`${CONFIG_FOLDER}/config.toml`]: config.text },
-      }
-    : { label: "default config", flags: [] },
-  ...(agent === DEFAULT_AGENT ? [] : [{ label: `hook ${agent.name}`, flags: ["--agent", agent.name] }]),
+export const partsInForce = (environment: Environment): (EnvironmentPart & { isFound: boolean })[] =>
+  (Object.keys(PARTS) as EnvironmentInput[]).flatMap((input) => {
+    const value = environment[input];
+    return value ? [{ ...PARTS[input](value as never), isFound: environment.found.includes(input) }] : [];
+  });
+
+export const labelsOf = (environment: Environment): string[] => [
+  ...(environment.config ? [] : ["default config"]),
+  ...partsInForce(environment).map(({ label }) => label),
+  ...(environment.agent === DEFAULT_AGENT ? [] : [`hook ${environment.agent.name}`]),
+];
+
+export const flagsOf = (environment: Environment): string[] => [
+  ...(environment.found.length > 0 ? ["--here"] : []),
+  ...partsInForce(environment).flatMap(({ flags, isFound }) => (isFound ? [] : flags)),
+  ...(environment.agent === DEFAULT_AGENT ? [] : ["--agent", environment.agent.name]),
 ];
 
 export const filesOf = (environment: Environment): [path: string, text: string][] =>
-  partsOf(environment).flatMap(({ files = {} }) => Object.entries(files));
+  partsInForce(environment).flatMap(({ files = {} }) => Object.entries(files));
 
 export const digestOf = (environment: Environment): string =>
-  sha256(JSON.stringify([environment.agent.name, filesOf(environment)]));
+  sha256(JSON.stringify([environment.agent.name, filesOf(environment), environment.worktree]));

@@ -1,10 +1,9 @@
 import { sha256 } from "../base/digest.js";
-import { SetupError } from "../base/errors.js";
 import { type Binary, type BinaryOptions, findBinary } from "./binary.js";
-import { digestOf, type Environment, type EnvironmentOptions, loadEnvironment } from "./environment.js";
+import { digestOf, type Environment } from "./environment.js";
+import { type EnvironmentOptions, loadEnvironment, type OnDropped, warnOfDropped } from "./load-environment.js";
 import { type PackedReply, pack, unpack } from "./packed-reply.js";
-import { findControl, proveConfig, readVersion } from "./proofs.js";
-import { isOlder } from "./releases.js";
+import { DroppedInput, findControl, proveConfig, provePipeline, readVersion, requireHook } from "./proofs.js";
 import type { Reply } from "./reply.js";
 import { openSandbox, type Sandbox } from "./sandbox.js";
 import { removeStore, Store } from "./store.js";
@@ -29,6 +28,8 @@ export interface Rtk extends Binary {
   check(command: string): Promise<Reply | null>;
   /** One call, past the cache. */
   call(surface: Surface, text: string): Promise<Reply>;
+  /** The same binary in a changed environment. It is closed with this one at the latest. */
+  variant(changes: Partial<Environment>, onDropped?: OnDropped): Promise<Rtk>;
   /** Saves the cache, and removes the scratch home. */
   close(): void;
 }
@@ -38,27 +39,28 @@ export async function openRtk(options: OpenOptions = {}): Promise<Rtk> {
   return openIn(environment, await findBinary(options.rtk, options));
 }
 
-/** Runs `task` on the same binary in a changed environment. */
+/** Runs `task` on a variant that is needed no longer. */
 export async function withVariant<T>(
   rtk: Rtk,
   changes: Partial<Environment>,
   task: (variant: Rtk) => Promise<T>,
 ): Promise<T> {
-  const { path, sha256, origin, pinned } = rtk;
-  const variant = await openIn({ ...rtk.environment, ...changes }, { path, sha256, origin, pinned });
+  const variant = await rtk.variant(changes);
   return task(variant).finally(variant.close);
 }
 
-function openIn(environment: Environment, binary: Binary): Promise<Rtk> {
+function openIn(environment: Environment, binary: Binary, onDropped = warnOfDropped): Promise<Rtk> {
   const sandbox = openSandbox(binary.path, environment);
-  return prove(binary, sandbox, environment).catch((error) => {
+  return prove(binary, sandbox).catch((error) => {
     sandbox.close();
-    throw error;
+    if (!(error instanceof DroppedInput && environment.found.includes(error.input))) throw error;
+    onDropped(error);
+    return openIn({ ...environment, [error.input]: null }, binary, onDropped);
   });
 }
 
-async function prove(binary: Binary, sandbox: Sandbox, environment: Environment): Promise<Rtk> {
-  const { agent } = environment;
+async function prove(binary: Binary, sandbox: Sandbox): Promise<Rtk> {
+  const { environment } = sandbox;
   const call = (surface: Surface, text: string): Promise<Reply> =>
     (surface === "hook" ? askHook : askCheck)(sandbox, text);
   // A pinned release's bytes settle what it does, so its proofs are kept. Anything else proves itself on each run.
@@ -67,15 +69,12 @@ async function prove(binary: Binary, sandbox: Sandbox, environment: Environment)
     binary.pinned ? proofs.remember(`${binary.sha256} ${what}`, compute) : compute();
 
   const version = await proof("version", () => readVersion(sandbox, binary.path));
-  if (isOlder(version, agent.hookSince)) {
-    throw new SetupError(
-      `${binary.path} is version ${version}, too old: "rtk hook ${agent.name}" needs RTK ${agent.hookSince} or later (an unrelated program is also called rtk)`,
-    );
-  }
+  await requireHook(sandbox, binary.path, version);
   const setting = digestOf(environment);
   const control = await proof(`control ${setting}`, async () => {
-    const found = await findControl(sandbox, environment);
+    const found = await findControl(sandbox);
     await proveConfig(binary.path, environment, found);
+    await provePipeline(binary.path, environment, found);
     return found;
   });
   proofs.save();
@@ -94,6 +93,7 @@ async function prove(binary: Binary, sandbox: Sandbox, environment: Environment)
     store.set(key, pack(command, await pending));
     return pending;
   };
+  const variants: Rtk[] = [];
   return {
     ...binary,
     version,
@@ -103,7 +103,13 @@ async function prove(binary: Binary, sandbox: Sandbox, environment: Environment)
     call,
     hook: (command) => ask("hook", command),
     check: async (command) => (fits("check", command) ? ask("check", command) : null),
+    async variant(changes, onDropped) {
+      const variant = await openIn({ ...environment, ...changes }, binary, onDropped);
+      variants.push(variant);
+      return variant;
+    },
     close() {
+      for (const variant of variants.splice(0)) variant.close();
       store.save();
       sandbox.close();
     },

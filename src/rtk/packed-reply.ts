@@ -1,16 +1,18 @@
+import type { Decision } from "../agents/rules/host.js";
 import type { Reply } from "./reply.js";
 
 /** Text that RTK added, or the offsets of text that it took from the command. */
 type PackedPiece = string | [start: number, end: number];
 
 /** A reply as the cache holds it: with no word of the command, since commands hold secrets. */
-export type PackedReply = "unchanged" | "denied" | PackedPiece[];
+export type PackedReply = "unchanged" | "denied" | PackedPiece[] | { decision: Decision; reply: PackedReply };
 
 const ATOM = /[\p{L}\p{N}_]+|./gsu;
 /** How far ahead the command is searched for the place where it goes on after an edit. */
 const LOOK_AHEAD = 64;
 
 export function pack(command: string, reply: Reply): PackedReply {
+  if (reply.decision) return { decision: reply.decision, reply: pack(command, { ...reply, decision: null }) };
   if (reply.kind !== "rewritten") return reply.kind;
   let offsets: Map<string, number> | undefined;
   const find = (atom: string, from: number): number | undefined => {
@@ -35,6 +37,7 @@ export function pack(command: string, reply: Reply): PackedReply {
 
 export function unpack(command: string, packed: PackedReply): Reply {
   if (typeof packed === "string") return { kind: packed };
+  if ("decision" in packed) return { ...unpack(command, packed.reply), decision: packed.decision };
   const parts = packed.map((piece) => (typeof piece === "string" ? piece : command.slice(...piece)));
   return { kind: "rewritten", text: parts.join("") };
 }

@@ -1,7 +1,9 @@
+import { DEFAULT_AGENT } from "../agents/index.js";
 import { SetupError } from "../base/errors.js";
 import { CONTROLS } from "./controls.js";
-import type { Environment } from "./environment.js";
+import type { Environment, EnvironmentInput } from "./environment.js";
 import { FRAME_WORD } from "./frames.js";
+import { isOlder } from "./releases.js";
 import { openSandbox, type Sandbox } from "./sandbox.js";
 import { askHook } from "./surfaces.js";
 
@@ -18,11 +20,38 @@ export async function readVersion(sandbox: Sandbox, path: string): Promise<strin
   );
 }
 
+/** A release before the first hook would run `hook` as a program, so it is not asked. */
+export async function requireHook(sandbox: Sandbox, path: string, version: string): Promise<void> {
+  const { agent } = sandbox.environment;
+  if (isOlder(version, DEFAULT_AGENT.hookSince)) {
+    throw new SetupError(
+      `${path} is version ${version}, too old: "rtk hook ${agent.name}" needs RTK ${agent.hookSince} or later (an unrelated program is also called rtk)`,
+    );
+  }
+  if (!isOlder(version, agent.hookSince)) return;
+  const { stdout } = await sandbox.run(["hook", "--help"]);
+  if (!new RegExp(`^ +${agent.name} `, "m").test(stdout))
+    throw new SetupError(
+      `RTK ${version} has no hook for ${agent.name}: "rtk hook ${agent.name}" needs RTK ${agent.hookSince} or later`,
+    );
+}
+
+/** RTK would pass over this input in silence. */
+export class DroppedInput extends SetupError {
+  constructor(
+    readonly input: EnvironmentInput,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
 const rewrites = async (sandbox: Sandbox, command: string): Promise<boolean> =>
   (await askHook(sandbox, command)).kind === "rewritten";
 
 /** A command that this binary rewrites in this environment. */
-export async function findControl(sandbox: Sandbox, { config }: Environment): Promise<string> {
+export async function findControl(sandbox: Sandbox): Promise<string> {
+  const { config, pipeline, permissions } = sandbox.environment;
   // Probes and frames add words to the control, and an exclusion that matched those would bend the prediction.
   for (const endings of config ? [["", FRAME_WORD, " a", " 2>&1"], [""]] : [[""]]) {
     for (const control of CONTROLS.inTurn) {
@@ -30,7 +59,8 @@ export async function findControl(sandbox: Sandbox, { config }: Environment): Pr
       if (rewritten.every(Boolean)) return control;
     }
   }
-  const why = config ? `, or ${config.path} excludes them all` : "";
+  const paths = [config, pipeline, ...(permissions?.files ?? [])].flatMap((file) => file?.path ?? []);
+  const why = paths.length > 0 ? `, or ${paths.join(" or ")} excludes them all` : "";
   throw new SetupError(`${sandbox.name} is silent: its hook rewrites none of ${CONTROLS.inTurn.join(", ")}${why}`);
 }
 
@@ -41,7 +71,24 @@ export async function proveConfig(path: string, environment: Environment, contro
   const text = (await import("./rtk-config.js")).withSentinel(config, control.split(" ")[0] ?? control);
   const sandbox = openSandbox(path, { ...environment, config: { ...config, text } });
   if (!(await rewrites(sandbox, control).finally(sandbox.close))) return;
-  throw new SetupError(
+  throw new DroppedInput(
+    "config",
     `${config.path}: RTK drops this config in silence and would use its defaults; look for a table that lacks a key, or a value of the wrong type`,
   );
+}
+
+/** A copy of the pipeline that also denies the control shows whether RTK loads it. */
+export async function provePipeline(path: string, environment: Environment, control: string): Promise<void> {
+  const { pipeline, agent } = environment;
+  if (!pipeline) return;
+  const { denyingAll } = await import("./pipeline.js");
+  const isObeyed = async (text?: string): Promise<boolean> => {
+    const sandbox = openSandbox(path, { ...environment, pipeline: { ...pipeline, text: denyingAll(text) } });
+    return (await askHook(sandbox, control).finally(sandbox.close)).kind === "denied";
+  };
+  if (await isObeyed(pipeline.text)) return;
+  const why = (await isObeyed())
+    ? "RTK drops this pipeline in silence; look for a missing or unknown key, or a pattern that does not compile"
+    : `the ${agent.name} hook of this release ignores a pipeline.toml`;
+  throw new DroppedInput("pipeline", `${pipeline.path}: ${why}`);
 }

@@ -1,13 +1,16 @@
+import type { Decision } from "../agents/rules/host.js";
 import type { Classify } from "../shell/classify.js";
 import { sameReading } from "../shell/reading.js";
 
-/** What RTK does with one command. */
-export type Reply = { kind: "rewritten"; text: string } | { kind: "unchanged" } | { kind: "denied" };
+/** What RTK does with one command. `decision` is what the hook tells the host, if it tells it anything. */
+export type Reply = ({ kind: "rewritten"; text: string } | { kind: "unchanged" } | { kind: "denied" }) & {
+  decision?: Decision | null;
+};
 
 /** `alone`: asked by itself. `batch`: asked among others in one call. `inferred`: not asked. */
 export type Evidence = "alone" | "batch" | "inferred";
 
-export type Answer = Reply & { evidence: Evidence };
+export type Answer = Reply & { decision: Decision | null; evidence: Evidence };
 
 /** What the predictor or a handbook line expects of RTK. */
 export type Expectation =
@@ -16,13 +19,15 @@ export type Expectation =
 export const UNCHANGED = { kind: "unchanged" } as const;
 
 const NO_REWRITE = {
-  alone: { kind: "unchanged", evidence: "alone" },
-  batch: { kind: "unchanged", evidence: "batch" },
-  inferred: { kind: "unchanged", evidence: "inferred" },
+  alone: { kind: "unchanged", decision: null, evidence: "alone" },
+  batch: { kind: "unchanged", decision: null, evidence: "batch" },
+  inferred: { kind: "unchanged", decision: null, evidence: "inferred" },
 } as const;
 
 export const withEvidence = (reply: Reply, evidence: Evidence): Answer =>
-  reply.kind === "unchanged" ? NO_REWRITE[evidence] : { ...reply, evidence };
+  reply.kind === "unchanged" && !reply.decision
+    ? NO_REWRITE[evidence]
+    : { ...reply, decision: reply.decision ?? null, evidence };
 
 /** An echo of the command is no rewrite. */
 export const rewriteOf = (command: string, text: string): { kind: "rewritten"; text: string } | typeof UNCHANGED =>
@@ -31,6 +36,9 @@ export const rewriteOf = (command: string, text: string): { kind: "rewritten"; t
 export const textOf = (reply: Reply | Expectation): string | null => (reply.kind === "rewritten" ? reply.text : null);
 
 export const sameReply = (a: Reply, b: Reply): boolean => a.kind === b.kind && textOf(a) === textOf(b);
+
+export const sameDecision = (a: Reply, b: Reply): boolean => (a.decision ?? null) === (b.decision ?? null);
+
 /** How often `rtk` stands in a text as a word of its own, and not in a path such as `smartkit/`. */
 export const countRtk = (text: string): number => text.match(/(?<![\w./-])rtk(?=\s)/g)?.length ?? 0;
 

@@ -1,15 +1,14 @@
 import { isDeepStrictEqual } from "node:util";
 import { stringify } from "smol-toml";
-import { sha256 } from "../base/digest.js";
 import { SetupError } from "../base/errors.js";
-import { decodeText, encodingOf, readBytes } from "../base/text-file.js";
+import { lineAt } from "../base/paths.js";
 import { parseToml } from "../base/toml.js";
+import { readForRtk, textDigest } from "./user-file.js";
 
 /** RTK's own `config.toml`. */
 export interface RtkConfig {
   path: string;
   text: string;
-  /** Of the text with LF line ends, so that a checkout on another system has the same. */
   sha256: string;
   exclusions: { pattern: string; line: number }[];
   /** `transparent_prefixes`: wrappers that RTK is told to look behind. */
@@ -29,7 +28,7 @@ function listOf(table: Table, key: string): string[] {
 function exclusionLines(text: string): number[] {
   const start = text.search(/^[^#\n]*exclude_commands["']?\s*=/m);
   const from = text.indexOf("=", text.indexOf("exclude_commands", start));
-  let line = text.slice(0, from).split("\n").length;
+  let line = lineAt(text, from);
   return [...text.slice(from).matchAll(/\n|#.*|"""[\s\S]*?"""|'''[\s\S]*?'''|"(?:[^"\\\n]|\\.)*"|'[^'\n]*'/g)].flatMap(
     ([match]) => {
       const start = line;
@@ -41,18 +40,17 @@ function exclusionLines(text: string): number[] {
 
 export function parseRtkConfig(text: string, path: string): RtkConfig {
   const table = parseToml(text, path);
+  if (!("hooks" in table) && ("pipeline" in table || ("hook" in table && "schema_version" in table)))
+    throw new SetupError(
+      `${path}: this is a pipeline.toml, which RTK ignores as a config; give it with --rtk-pipeline`,
+    );
   const lines = exclusionLines(text);
   const exclusions = listOf(table, "exclude_commands").map((pattern, index) => ({ pattern, line: lines[index] ?? 1 }));
   const prefixes = listOf(table, "transparent_prefixes");
-  return { path, text, sha256: sha256(text.replaceAll("\r\n", "\n")), exclusions, prefixes };
+  return { path, text, sha256: textDigest(text), exclusions, prefixes };
 }
 
-export function readRtkConfig(path: string): RtkConfig {
-  const bytes = readBytes(path, "config");
-  if (encodingOf(bytes) !== "utf-8")
-    throw new SetupError(`${path}: RTK drops a config that is not UTF-8; save it as UTF-8`);
-  return parseRtkConfig(decodeText(bytes, path), path);
-}
+export const readRtkConfig = (path: string): RtkConfig => parseRtkConfig(readForRtk(path), path);
 
 /** The config with other exclusions, written anew. */
 export function withExclusions({ text, path }: RtkConfig, patterns: string[]): RtkConfig {

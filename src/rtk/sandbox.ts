@@ -2,10 +2,11 @@ import { channel } from "node:diagnostics_channel";
 import { setMaxListeners } from "node:events";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import type { Agent } from "../agents/agent.js";
 import { SetupError } from "../base/errors.js";
+import { realPath } from "../base/paths.js";
 import { makeScratch } from "../base/scratch.js";
 import { type Environment, filesOf } from "./environment.js";
+import { SCRATCH_HOME } from "./here.js";
 import { runByLauncher } from "./launcher.js";
 import { type Exit, runInTurn } from "./process.js";
 
@@ -17,7 +18,7 @@ const BYTES_WORTH_A_LAUNCHER = 50_000;
 export interface Sandbox {
   /** For messages. */
   name: string;
-  agent: Agent;
+  environment: Environment;
   /** Rejects if the program cannot start, hangs or is killed. */
   run(args: string[], input?: string): Promise<Exit>;
   close(): void;
@@ -43,7 +44,7 @@ export function openSandbox(path: string, environment: Environment): Sandbox {
   mkdirSync(join(home.path, ".claude"));
   for (const [file, text] of filesOf(environment)) {
     mkdirSync(dirname(join(home.path, file)), { recursive: true });
-    writeFileSync(join(home.path, file), text);
+    writeFileSync(join(home.path, file), text.replaceAll(SCRATCH_HOME, realPath(home.path)));
   }
   const env = { HOME: home.path, PATH: process.env.PATH, RTK_TELEMETRY_DISABLED: "1" };
   let calls = new AbortController();
@@ -51,7 +52,7 @@ export function openSandbox(path: string, environment: Environment): Sandbox {
   let closed = false;
   return {
     name,
-    agent: environment.agent,
+    environment,
     async run(args, input) {
       // One failure ends all the calls in progress, with its own error. A later call starts afresh.
       if (pending === 0 && !closed) {

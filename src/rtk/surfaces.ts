@@ -1,5 +1,6 @@
 import type { Agent } from "../agents/agent.js";
 import { DEFAULT_AGENT } from "../agents/index.js";
+import { DECISIONS, type Decision } from "../agents/rules/host.js";
 import { SetupError } from "../base/errors.js";
 import { parseFields, valueAt } from "../base/fields.js";
 import type { Exit } from "./process.js";
@@ -30,26 +31,38 @@ function failure(name: string, entry: string, { code, stderr }: Exit): SetupErro
   );
 }
 
+const DECISION_WORDS = new Map<unknown, Decision>([
+  ...DECISIONS.map((word) => [word, word] as const),
+  ["ask_user", "ask"],
+]);
+
 /** Undefined if the output is no reply of this agent's hook. */
 function decodeHook({ reply }: Agent, command: string, stdout: string): Reply | undefined {
   if (stdout.trim() === "") return UNCHANGED;
   const output = parseFields(stdout);
-  if (valueAt(output, reply.decision) === "deny") return { kind: "denied" };
-  const text = valueAt(output, reply.command);
-  if (typeof text === "string") return rewriteOf(command, text);
-  return text === undefined && /^\s*\{.*\}\s*$/s.test(stdout) ? UNCHANGED : undefined;
+  const [text, decision] = [valueAt(output, reply.command), DECISION_WORDS.get(valueAt(output, reply.decision))];
+  if (decision === "deny") return { kind: "denied", decision };
+  if (typeof text !== "string" && (text !== undefined || !/^\s*\{.*\}\s*$/s.test(stdout))) return undefined;
+  return { ...rewriteOf(command, text ?? command), ...(decision && { decision }) };
 }
 
-export async function askHook({ run, name, agent }: Sandbox, command: string): Promise<Reply> {
+export async function askHook(
+  { run, name, environment: { agent, worktree } }: Sandbox,
+  command: string,
+): Promise<Reply> {
   if (!fits("hook", command)) throw new SetupError(TOO_LONG);
-  const exit = await run(["hook", agent.name], JSON.stringify(agent.payload(command)));
+  if (!agent.payload && !fits("check", command))
+    throw new SetupError(`the hook of ${agent.name} takes a command as an argument: under 128 KiB, with no NUL`);
+  const exit = await (agent.payload
+    ? run(["hook", agent.name], JSON.stringify({ ...agent.payload(command), cwd: worktree ?? undefined }))
+    : run(["hook", agent.name, "--", command]));
   if (exit.code !== 0) throw failure(name, agent.name, exit);
   const reply = decodeHook(agent, command, exit.stdout);
   if (reply) return reply;
   throw new SetupError(`${name} gave no hook's answer (rtk hook ${agent.name}): ${exit.stdout.trim().slice(0, 80)}`);
 }
 
-export async function askCheck({ run, name, agent }: Sandbox, command: string): Promise<Reply> {
+export async function askCheck({ run, name, environment: { agent } }: Sandbox, command: string): Promise<Reply> {
   const exit = await run(["hook", "check", ...(agent === DEFAULT_AGENT ? [] : ["--agent", agent.name]), "--", command]);
   if (exit.code === 0) {
     const text = exit.stdout.replace(/\n$/, "");

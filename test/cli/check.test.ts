@@ -4,7 +4,7 @@ import { stripVTControlCharacters } from "node:util";
 import { execa } from "execa";
 import stringWidth from "string-width";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { CONFIG_FOLDER } from "../../src/rtk/environment.js";
+import { CONFIG_FOLDER } from "../../src/rtk/here.js";
 import { quote } from "../../src/shell/edit.js";
 import { BIN, cli, folder } from "../support/index.js";
 

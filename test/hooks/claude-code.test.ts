@@ -35,7 +35,7 @@ async function installedUser() {
   return user;
 }
 
-describe.skipIf(!claude)("with real Claude Code, which .ci/claude-code installs", () => {
+describe.skipIf(!claude)("with real Claude Code, which .ci/real-agents installs", () => {
   beforeAll(() => expect(Object.keys(networkInterfaces()), "only loopback may be reachable").toEqual(["lo"]));
 
   test("the probe proves that the installed block arrives, and a user's hook does not fire in it", async () => {

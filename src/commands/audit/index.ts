@@ -5,15 +5,16 @@ import { findTranscripts } from "../../corpus/read-transcripts.js";
 import { type Group, groupByCause, groupFindings, type Occurrence } from "../../engine/groups.js";
 import { countFindings, describeEvidence, tally } from "../../engine/tally.js";
 import { describeCause } from "../../model/reasons/obstacles.js";
-import { findingSections, nextSteps, withheld } from "../../report/findings.js";
+import { findingSections, nextSteps, remediesOf, withheld } from "../../report/findings.js";
 import { type Entry, type Report, type Row, type Section, shareableSections } from "../../report/report.js";
 import { describeRtk, rtkJson } from "../../rtk/describe.js";
 import { describeAnswer, textOf } from "../../rtk/reply.js";
+import { realSetUpNote, underRealSetUp } from "../real-set-up.js";
 import { type CommonFlags, engineOptions, type Session } from "../session.js";
 import { type AuditedCall, auditCalls, byFrequency, type RecordMatch } from "./calls.js";
 
 /** What concerns the team. The faults of the prediction and of `hook check` are for `test`. */
-const KINDS: FindingKind[] = ["handbook-wrong", "broken-rewrite"];
+const KINDS: FindingKind[] = ["handbook-wrong", "broken-rewrite", "permission-changed"];
 const SHOWN_CAUSES = 4;
 const SHOWN_DIFFERENCES = 5;
 
@@ -96,6 +97,11 @@ export async function audit(
   });
   const found = findings.map(({ members }) => members[0].finding);
   const { errors } = countFindings(found);
+  const mendable = flags.countsOnly
+    ? found.map((one) => ({ ...one, remedy: undefined }))
+    : calls.flatMap((call) => call.findings);
+  const real = await underRealSetUp(rtk, calls);
+  const notes = real ? [realSetUpNote(real, `${count(real.changed.length, "command")} would fare otherwise`)] : [];
   return {
     heading: [`${describeRtk(rtk)} against ${ruleName}`],
     sections: [
@@ -116,13 +122,16 @@ export async function audit(
         verbose: skips.length === 0,
         lines: [`${skips.length > 0 ? `Skipped ${skips.join(", ")}. ` : ""}${describeEvidence(evidence)}`],
       },
+      { private: true, rows: notes.map((text): Row => ["note", text, { tone: "hint", prose: true }]) },
     ],
-    next: nextSteps(found),
+    next: nextSteps(mendable),
     verdict: `${errors > 0 ? "FAIL" : "OK"}: ${count(calls.length, "Bash call")} in ${count(files, "file")}, ${count(errors, "error")}`,
     ok: errors === 0,
     json: {
       ...{ rtk: rtkJson(rtk), files, skipped, calls: calls.length, rewritten, missed, broken, handbook, evidence },
       recorded: Object.fromEntries(recorded),
+      remedies: remediesOf(mendable),
+      notes: unlessSecret(notes),
       causes: causes.map(({ cause, members }) => ({
         cause,
         reason: describeCause(cause),

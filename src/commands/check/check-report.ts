@@ -2,12 +2,19 @@ import { abridge } from "../../base/escape.js";
 import { count } from "../../base/numbers.js";
 import { CHECKS, needsAction } from "../../checks/index.js";
 import { publicResults, type Result } from "../../engine/result.js";
-import { levelOf, messageOf, nextSteps, resultTest, titleOf } from "../../report/findings.js";
+import {
+  describePermission,
+  levelOf,
+  messageOf,
+  nextSteps,
+  remediesOf,
+  resultTest,
+  titleOf,
+} from "../../report/findings.js";
 import { type Mark, type Report, type Row, rowsOf, type TestCase } from "../../report/report.js";
 import { describeRtk, rtkJson } from "../../rtk/describe.js";
 import type { Rtk } from "../../rtk/open.js";
 import { describeAnswer, sameReply } from "../../rtk/reply.js";
-import { quote } from "../../shell/edit.js";
 import type { Explanation } from "./explain.js";
 
 export interface ReleaseAnswer {
@@ -57,9 +64,9 @@ function segmentRows({ result, segments, omitted, invalid }: Explanation): Row[]
   );
 }
 
-function answerRows({ predicted, handbook, actual, check, findings }: Result): Row[] {
+function answerRows({ predicted, handbook, actual, check, findings, permission }: Result): Row[] {
   const isPlain =
-    findings.every(({ kind }) => CHECKS[kind].needs.length === 0) &&
+    findings.every(({ kind }) => CHECKS[kind].needs.every((need) => need === "rulings")) &&
     predicted.kind !== "unsure" &&
     handbook.kind !== "unsure";
   const others: Row[] = isPlain
@@ -69,7 +76,12 @@ function answerRows({ predicted, handbook, actual, check, findings }: Result): R
         ["handbook", describeAnswer(handbook)],
         ["hook check", describeAnswer(check)],
       ];
-  return [["actual", describeAnswer(actual), { tone: "strong" }], ...others];
+  return rowsOf(
+    ["actual", describeAnswer(actual), { tone: "strong" }],
+    ...others,
+    actual.decision && ["decision", actual.decision],
+    permission && ["permission", describePermission(permission)],
+  );
 }
 
 const findingRows = ({ findings }: Result): Row[] =>
@@ -79,9 +91,7 @@ const findingRows = ({ findings }: Result): Row[] =>
     { tone: needsAction(finding) ? "bad" : "warn", prose: true },
   ]);
 
-function adviceRows({ advice, homeConfig }: Explanation): Row[] {
-  const reply = homeConfig?.reply;
-  const outcome = reply?.kind === "rewritten" ? `rewritten to \`${abridge(reply.text, 140)}\`` : reply?.kind;
+function adviceRows({ advice, note }: Explanation): Row[] {
   return rowsOf(
     ...advice.flatMap(({ title, command, rewrite, caveat }): Row[] => [
       ...command
@@ -93,11 +103,7 @@ function adviceRows({ advice, homeConfig }: Explanation): Row[] {
         PROSE,
       ],
     ]),
-    homeConfig && [
-      "note",
-      `your RTK config is not in use here; with it this command is ${outcome}. Add --rtk-config ${quote(homeConfig.path)}`,
-      { tone: "hint", prose: true },
-    ],
+    note && ["note", note, { tone: "hint", prose: true }],
   );
 }
 
@@ -126,6 +132,7 @@ export function checkReport(answers: ReleaseAnswer[]): Report {
     rtk: rtkJson(rtk),
     results: [...publicResults([result])],
     explanation,
+    remedies: remediesOf(result.findings),
   }));
   const isSame = results.every(({ actual }) => sameReply(actual, first.result.actual));
   const testOf = ({ rtk, explanation: { result } }: ReleaseAnswer): [string, TestCase[]] => [

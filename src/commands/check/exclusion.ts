@@ -24,3 +24,12 @@ export async function exclusionReasons(rtk: Rtk, commands: string[]): Promise<Ma
     }),
   );
 }
+
+const IN_WORKTREE: Reason = { cause: "worktree", message: "this release leaves it alone in an agent's worktree" };
+
+/** For each of these commands, which RTK leaves alone, that it rewrites outside a worktree. */
+export async function worktreeReasons(rtk: Rtk, commands: string[]): Promise<[string, Reason][]> {
+  if (!rtk.environment.worktree) return [];
+  const replies = await withVariant(rtk, { worktree: null }, ({ hook }) => Promise.all(commands.map(hook)));
+  return commands.filter((_, index) => replies[index]?.kind === "rewritten").map((command) => [command, IN_WORKTREE]);
+}

@@ -1,13 +1,15 @@
+import { abridge } from "../../base/escape.js";
+import { needsAction } from "../../checks/index.js";
 import { generatedInput } from "../../corpus/input.js";
 import { type ExamineOptions, examine } from "../../engine/examine.js";
 import type { Examined } from "../../engine/result.js";
-import type { Rtk } from "../../rtk/open.js";
-import { agree } from "../../rtk/reply.js";
+import { type Rtk, withVariant } from "../../rtk/open.js";
+import type { Reply } from "../../rtk/reply.js";
 import { loadClassifier } from "../../shell/classify.js";
 import type { ParsedCommand, Span } from "../../shell/parsed-command.js";
+import { realSetUpNote, underRealSetUp } from "../real-set-up.js";
 import { type Advice, advise } from "./advice.js";
 import { type Explainable, type ExplainedCommand, explainCommands } from "./explained-commands.js";
-import { askUnderHomeConfig, type HomeConfig } from "./home-config.js";
 
 export interface Explanation {
   result: Examined;
@@ -18,19 +20,29 @@ export interface Explanation {
   omitted: number;
   advice: Advice[];
   /** The config in the user's home, where it is not in use and would change the answer. */
-  homeConfig: HomeConfig | null;
+  homeConfig: { path: string; reply: Reply } | null;
+  /** Says so, if the user's own set-up would change the answer. */
+  note: string | null;
+}
+
+function fateOf({ actual, findings }: Examined): string {
+  const answer = actual.kind === "rewritten" ? `rewritten to \`${abridge(actual.text, 140)}\`` : actual.kind;
+  if (findings.some(needsAction)) return `is ${answer}, which gets past your permission rules`;
+  return `is ${answer}${actual.kind === "rewritten" && actual.decision ? `, and the hook says ${actual.decision}` : ""}`;
 }
 
 /** What RTK does with one command and why, with the same result that `test` would give. */
 export async function explainCommand(rtk: Rtk, text: string, options: ExamineOptions = {}): Promise<Explanation> {
-  const [[result], home, classify] = await Promise.all([
+  const [[result], classify] = await Promise.all([
     examine(rtk, [generatedInput(text)], { ...options, also: options.exact ? ["reasons", "again"] : ["reasons"] }),
-    askUnderHomeConfig(rtk, text),
     loadClassifier(),
   ]);
   const observation = result?.observation as Explainable;
-  const { parsed, actual, reasons } = observation;
+  const { parsed, reasons, silence } = observation;
   const explained = await explainCommands(rtk, observation, classify);
+  const real = await underRealSetUp(rtk, [result as Examined]);
+  const [there] = real?.changed ?? [];
+  const config = rtk.environment.config ? null : real?.environment.config;
   return {
     result: result as Examined,
     invalid: parsed.error,
@@ -41,7 +53,12 @@ export async function explainCommand(rtk: Rtk, text: string, options: ExamineOpt
       ...rest,
     })),
     omitted: parsed.commands.length - reasons.length,
-    advice: await advise(rtk, parsed, explained),
-    homeConfig: home && !agree(text, home.reply, actual, classify) ? home : null,
+    // Another spelling must not be offered as a way round a rule.
+    advice: silence ? [] : await advise(rtk, parsed, explained),
+    homeConfig:
+      config && there
+        ? { path: config.path, reply: await withVariant(rtk, { config }, ({ hook }) => hook(text)) }
+        : null,
+    note: real && there ? realSetUpNote(real, `this command ${fateOf(there)}`) : null,
   };
 }

@@ -9,7 +9,7 @@ import type { Classify } from "../../shell/classify.js";
 import { slice } from "../../shell/edit.js";
 import { onItsOwn } from "../../shell/on-its-own.js";
 import type { SimpleCommand } from "../../shell/parsed-command.js";
-import { exclusionReasons } from "./exclusion.js";
+import { exclusionReasons, worktreeReasons } from "./exclusion.js";
 
 export type Explainable = Observed<"prediction" | "reasons">;
 
@@ -62,8 +62,11 @@ export async function explainCommands(
   observation: Explainable,
   classify: Classify,
 ): Promise<ExplainedCommand[]> {
-  const { parsed, actual, reasons: possible } = observation;
-  if (actual.kind === "denied") return possible.map(({ command }) => ({ command, rewrite: null, reasons: [DENIED] }));
+  const { parsed, actual, silence, reasons: possible } = observation;
+  if (actual.kind === "denied" || (silence && actual.kind === "unchanged")) {
+    const { cause, message, blame } = silence ?? DENIED;
+    return possible.map(({ command }) => ({ command, rewrite: null, reasons: [{ cause, message, blame }] }));
+  }
   const after = classify(textOf(actual) ?? parsed.text);
   if (!linesUp(parsed, after)) return [];
   const declined = possible.filter(({ own }) => own && !/^(no-program|already-prefixed|opted-out)$/.test(own.cause));
@@ -75,7 +78,8 @@ export async function explainCommands(
       ...(own?.message.endsWith(`no rule for ${program}`) ? formsOf(program).slice(0, 4) : []),
     ];
   };
-  const excluded = await exclusionReasons(rtk, [...new Set(declined.flatMap(forms))]);
+  const asked = [...new Set(declined.flatMap(forms))];
+  const excluded = new Map([...(await worktreeReasons(rtk, asked)), ...(await exclusionReasons(rtk, asked))]);
   return possible.map((reasons, index) => {
     const { command } = reasons;
     const now = after.commands[index] ?? command;

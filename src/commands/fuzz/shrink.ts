@@ -1,4 +1,5 @@
 import { groupBy } from "../../base/lists.js";
+import { routeOf } from "../../bulk/route.js";
 import { REWRITTEN_TWICE } from "../../checks/broken-rewrite/index.js";
 import type { Finding } from "../../checks/index.js";
 import { type Reduction, reductionsOf } from "./reductions.js";
@@ -43,7 +44,7 @@ class Shrinker {
       const parsed = asker.classify(reduction.text);
       if (parsed.error || parsed.incomplete) continue;
       this.trying.push(reduction);
-      if (!batches(this.target) || asker.routes([parsed])[0]?.way !== "batch") alone++;
+      if (!batches(this.target) || routeOf(parsed, asker.profile).way !== "batch") alone++;
     }
     this.suspect.shrunk = this.trying.length === 0;
     return this.trying.map(({ text }) => text);

@@ -1,4 +1,5 @@
 import type { BulkAsker } from "../../bulk/asker.js";
+import { routeOf } from "../../bulk/route.js";
 import { Draws } from "./draws.js";
 import { generatorsOf } from "./generate.js";
 import type { Grammar } from "./grammar.js";
@@ -98,12 +99,12 @@ export class CommandStream {
   private weigh({ source, alone }: NextDraw): Drawn[] {
     const { text, productions, parsed } = source.next();
     if (parsed.error || this.chosen.has(text)) return [];
-    const [route] = this.asker.routes([parsed]);
-    if (alone === (route?.way === "batch")) return [];
+    const route = routeOf(parsed, this.asker.profile);
+    if (alone === (route.way === "batch")) return [];
     const features =
       source === this.chains
         ? neighbours(productions)
-        : featuresOf(parsed, productions, route?.way === "blocked" ? route.group : undefined);
+        : featuresOf(parsed, productions, route.way === "blocked" ? route.group : undefined);
     return [{ text, features, novelty: this.novelty.of(features, text.length) }];
   }
 }

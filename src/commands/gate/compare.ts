@@ -20,8 +20,12 @@ export interface Comparison {
   checkChanges: Changed[];
 }
 
-/** A lock that this tool wrote has its first answer on this line. */
+/** A lock that this tool wrote has its first answer on this line, or on the next if it names a set-up. */
 const FIRST_LINE_OF_LOCK = 10;
+
+/** Rules change often, so they must not move the answers that are compared and locked. */
+export const withoutRules = async (rtk: Rtk): Promise<Rtk> =>
+  rtk.environment.permissions ? rtk.variant({ permissions: null }) : rtk;
 
 export const builtInInputs = async (): Promise<Input[]> => [...(await builtInCases()), ...vocabularyInputs()];
 
@@ -66,7 +70,10 @@ export async function replayLock(
   const locked = [...(lock?.answers.keys() ?? [])].map(
     (command, index): Input => ({
       command,
-      source: { file: lock?.path ?? "", line: FIRST_LINE_OF_LOCK + index },
+      source: {
+        file: lock?.path ?? "",
+        line: FIRST_LINE_OF_LOCK + Number(lock?.rtk.setUpSha256 !== undefined) + index,
+      },
       topic: "lock",
       origin: isCase.has(command) ? "case" : "generated",
     }),

@@ -1,9 +1,10 @@
 import { abridge } from "../../base/escape.js";
 import { count, withCommas } from "../../base/numbers.js";
 import { isPrivate } from "../../corpus/input.js";
+import { type Examined, publicResults } from "../../engine/result.js";
 import { describeEvidence } from "../../engine/tally.js";
 import { claimAbout, type HandbookRule } from "../../handbook/rule.js";
-import { withheld } from "../../report/findings.js";
+import { nextSteps, remediesOf, withheld } from "../../report/findings.js";
 import { type Entry, type Report, type Row, rowsOf } from "../../report/report.js";
 import { describeRtk, rtkJson } from "../../rtk/describe.js";
 import type { Rtk } from "../../rtk/open.js";
@@ -11,11 +12,12 @@ import type { Behaviour } from "./behaviours.js";
 import type { BreakGroup, Change, Changed } from "./changes.js";
 import type { Comparison } from "./compare.js";
 import type { ExclusionReport } from "./escapes.js";
+import { type GapChange, gapEntries } from "./gaps.js";
 
 /** A comparison, and how it came about. */
 export interface GateOutcome extends Comparison {
-  /** The old side: its words in a report, and its JSON. Null for a first lock. */
-  from: { name: string; rtk: object } | null;
+  /** The old side: its words in a report, its JSON, and its binary. Null for a first lock. */
+  from: { name: string; rtk: object; open(): Promise<Rtk | null> } | null;
   /** The lock that was written. */
   updated: string | null;
   notes: string[];
@@ -29,6 +31,7 @@ interface GateFindings extends GateOutcome {
   breaks: BreakGroup[];
   exclusions: ExclusionReport[];
   handbook: Report | null;
+  permissions: { results: Examined[]; gaps: GapChange[] };
 }
 
 const MOST_ESCAPES = 6;
@@ -98,7 +101,12 @@ export function gateReport(found: GateFindings): Report {
   const level = updated === null ? "error" : "notice";
   const claimOf = ({ construct }: Behaviour): string | null => construct && claimAbout(found.rule, construct);
   const checkTitle = "its answers changed, and not just with the hook's";
+  const { gaps } = found.permissions;
+  const gapsThatAre = (change: GapChange["change"]): GapChange[] => gaps.filter((gap) => gap.change === change);
+  const [opened, closed, open] = [gapsThatAre("opened"), gapsThatAre("closed"), gapsThatAre("open")];
+  const unclosed = [...opened, ...open].map(({ finding }) => finding);
   const entries = [
+    ...gapEntries([...opened, ...open, ...closed], rtk),
     ...behaviours.map((behaviour) => {
       const { kind, title, sharedTitle, examples } = behaviour;
       const claim = claimOf(behaviour);
@@ -118,7 +126,7 @@ export function gateReport(found: GateFindings): Report {
     ...exclusions.flatMap((exclusion) => exclusionEntries(exclusion, rtk.environment.config?.path ?? "")),
   ];
   const isOpen = updated === null && changes.length + checkChanges.length > 0;
-  const ok = !isOpen && handbook?.ok !== false;
+  const ok = !isOpen && opened.length === 0 && handbook?.ok !== false;
   const compared = count(results.length, "command");
   const verdict = [
     changes.length > 0 &&
@@ -126,6 +134,9 @@ export function gateReport(found: GateFindings): Report {
     changes.length === 0 && from && `no change in the hook's answers to ${compared}`,
     checkChanges.length > 0 && `hook check changed on ${withCommas(checkChanges.length)}`,
     updated && `wrote ${count(results.length, "answer")} to ${updated}`,
+    opened.length > 0 && `${count(opened.length, "call")} newly past your rules`,
+    open.length > 0 && `${count(open.length, "call")} past your rules`,
+    closed.length > 0 && `${count(closed.length, "call")} no longer past your rules`,
     handbook && (handbook.ok ? "the handbook holds" : "the handbook does not hold"),
   ];
   const listOf = (some: Changed[]): Change[] => some.map(({ change }) => change);
@@ -136,14 +147,22 @@ export function gateReport(found: GateFindings): Report {
       ...(handbook?.ok === false ? handbook.sections : []),
       { lines: [...notes, describeEvidence(evidence)] },
     ],
-    next: [...(handbook?.next ?? []), ...(isOpen ? found.next : [])],
+    next: [...nextSteps(unclosed), ...(handbook?.next ?? []), ...(isOpen ? found.next : [])],
     verdict: `${ok ? "OK" : "FAIL"}: ${verdict.filter(Boolean).join("; ")}`,
     ok,
     json: {
       rtk: rtkJson(rtk),
       from: from?.rtk ?? null,
       summary: { commands: results.length, changed: changes.length, evidence, updated, notes },
-      results: [],
+      results: publicResults(found.permissions.results),
+      permissions: gaps.map(({ command, change, finding: { cause }, before, after }) => ({
+        command,
+        change,
+        cause,
+        before,
+        after,
+      })),
+      remedies: remediesOf(unclosed),
       behaviours: behaviours.map((behaviour) => {
         const { cause, kind, title, changes: all } = behaviour;
         return { cause, kind, title, count: all.length, example: all[0]?.change, claim: claimOf(behaviour) };

@@ -1,5 +1,7 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { SetupError } from "../../base/errors.js";
+import { note } from "../../base/notes.js";
 import { count } from "../../base/numbers.js";
 import { isVersion, type Settings } from "../../config/settings.js";
 import { type Input, isPrivate } from "../../corpus/input.js";
@@ -15,8 +17,9 @@ import { quote } from "../../shell/edit.js";
 import { handbookReport, mendCommand } from "../handbook/handbook-report.js";
 import { type CommonFlags, engineOptions, type Session, skippedNote } from "../session.js";
 import { groupBreaks } from "./changes.js";
-import { builtInInputs, compareReleases, replayLock } from "./compare.js";
+import { builtInInputs, compareReleases, replayLock, withoutRules } from "./compare.js";
 import { tryExclusions } from "./escapes.js";
+import { compareGaps } from "./gaps.js";
 import { type GateOutcome, gateReport } from "./gate-report.js";
 import { formatLock, LOCK_NAME, type Lock, readLock, requireSameSetting, writeLock } from "./lock.js";
 
@@ -27,39 +30,59 @@ export interface GateFlags extends CommonFlags {
 }
 
 interface GateRun {
+  /** With no permission rules. */
   rtk: Rtk;
+  /** The flags that name the set-up in full. */
+  rtkFlags: string;
   session: Session;
   flags: GateFlags;
   inputs: Input[];
   options: ExamineOptions;
 }
 
+/** The release that the lock was made with, which the rules are tried on too. Null if it cannot be had. */
+async function lockedRelease({ rtk, session }: GateRun, { rtk: { version, sha256 } }: Lock): Promise<Rtk | null> {
+  if (sha256 === rtk.sha256) return null;
+  const old = await session.open(version).catch((error) => {
+    if (!(error instanceof SetupError)) throw error;
+    note(`your rules are not tried on the locked release: ${error.message}`);
+  });
+  return old?.sha256 === sha256 ? old : null;
+}
+
 async function againstRelease({ rtk, session, flags, inputs, options }: GateRun): Promise<GateOutcome> {
   const old = await session.open(flags.from);
   const next = [`To see why a command changed: rtk-conform check ${flagsFor(old, rtk)} COMMAND`];
-  const from = { name: describeRtk(old), rtk: rtkJson(old) };
-  return { ...(await compareReleases(old, rtk, inputs, options)), from, updated: null, notes: [], next };
+  const from = { name: describeRtk(old), rtk: rtkJson(old), open: async () => old };
+  return {
+    ...(await compareReleases(await withoutRules(old), rtk, inputs, options)),
+    from,
+    updated: null,
+    notes: [],
+    next,
+  };
 }
 
 const lockPath = ({ flags, session: { settings } }: GateRun): string =>
   flags.lock ?? settings.lock ?? join(dirname(settings.file ?? "."), LOCK_NAME);
 
-const sideOf = ({ path, rtk }: Lock): GateOutcome["from"] => ({
-  name: `RTK ${rtk.version} (${path}, sha256 ${rtk.sha256.slice(0, 12)})`,
-  rtk,
+const sideOf = (run: GateRun, lock: Lock): GateOutcome["from"] => ({
+  name: `RTK ${lock.rtk.version} (${lock.path}, sha256 ${lock.rtk.sha256.slice(0, 12)})`,
+  rtk: lock.rtk,
+  open: () => lockedRelease(run, lock),
 });
 
 async function againstLock(run: GateRun): Promise<GateOutcome> {
-  const { rtk, flags, inputs, options } = run;
+  const { rtk, rtkFlags, flags, inputs, options } = run;
   const lock = readLock(lockPath(run));
   requireSameSetting(lock, rtk);
   const unlocked = new Set(inputs.map(({ command }) => command).filter((command) => !lock.answers.has(command))).size;
-  const note = `Not compared: ${count(unlocked, "command")} of FILES that the lock lacks. Use --from ${lock.rtk.version}, or add them with --update.`;
+  const lacking = `Not compared: ${count(unlocked, "command")} of FILES that the lock lacks. Use --from ${lock.rtk.version}, or add them with --update.`;
   const next = [
-    `To accept the change: rtk-conform gate ${flagsFor(rtk)}${flags.lock ? ` --lock ${quote(flags.lock)}` : ""} --update`,
+    `To accept the change: rtk-conform gate ${rtkFlags}${flags.lock ? ` --lock ${quote(flags.lock)}` : ""} --update`,
   ];
   const comparison = await replayLock(lock, rtk, [], options);
-  return { ...comparison, from: sideOf(lock), updated: null, notes: unlocked > 0 ? [note] : [], next };
+  return { ...comparison, from: sideOf(run, lock), updated: null, notes: unlocked > 0 ? [lacking] : [], next };
 }
 
 async function updateLock(run: GateRun): Promise<GateOutcome> {
@@ -81,23 +104,26 @@ async function updateLock(run: GateRun): Promise<GateOutcome> {
       : []),
     ...(stale ? [`${settings.file} still says rtk = "${settings.rtk}"; change it to "${rtk.version}".`] : []),
   ];
-  return { ...comparison, from: lock && sideOf(lock), updated: path, notes, next: [] };
+  return { ...comparison, from: lock && sideOf(run, lock), updated: path, notes, next: [] };
 }
 
 export async function gate(files: string[], flags: GateFlags, session: Session): Promise<Report> {
   const { inputs, skipped } = files.length > 0 ? await readCorpus(files) : { inputs: [], skipped: 0 };
   const rtk = await session.open();
   const { options } = await engineOptions(session, flags, inputs.length);
+  const free = await withoutRules(rtk);
   // These come first, so that a fault in them leaves the lock as it was.
   const [exclusions, handbook] = await Promise.all([
-    tryExclusions(rtk),
+    tryExclusions(free),
     checkConfiguredHandbook(rtk, session.settings),
   ]);
   const compare = flags.from !== undefined ? againstRelease : flags.update ? updateLock : againstLock;
-  const outcome = await compare({ rtk, session, flags, inputs, options });
+  const outcome = await compare({ rtk: free, rtkFlags: flagsFor(rtk), session, flags, inputs, options });
+  const old = rtk.environment.permissions?.host ? await outcome.from?.open() : null;
+  const permissions = await compareGaps(rtk, old ?? null, inputs, options);
   const breaks = groupBreaks(outcome.changes, await loadClassifier(), rtk.environment.config);
   const notes = [...outcome.notes, ...skippedNote(skipped)];
-  return gateReport({ ...outcome, rtk, rule: options.rule, breaks, exclusions, handbook, notes });
+  return gateReport({ ...outcome, rtk, rule: options.rule, breaks, exclusions, handbook, permissions, notes });
 }
 
 async function checkConfiguredHandbook(rtk: Rtk, { handbook: { files, label } }: Settings): Promise<Report | null> {

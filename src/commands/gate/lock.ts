@@ -22,6 +22,7 @@ const schema = v.object({
     sha256: v.string(),
     agent: v.string(),
     configSha256: v.nullable(v.string()),
+    setUpSha256: v.optional(v.string()),
   }),
   answers: v.pipe(
     v.array(v.object({ command: v.string(), rewrite: answer, check: v.optional(answer) })),
@@ -77,10 +78,15 @@ export function readLock(path: string): Lock {
 /** Answers under another config or agent differ for reasons that have nothing to do with the release. */
 export function requireSameSetting({ path, rtk: locked }: Lock, rtk: Rtk): void {
   const name = (digest: string | null): string => (digest ? `config ${digest.slice(0, 12)}` : "the default config");
-  const { agent, configSha256: digest } = rtkJson(rtk);
+  const { agent, configSha256: digest, setUpSha256 } = rtkJson(rtk);
   if (locked.configSha256 !== digest) {
     throw new SetupError(
       `${path}: the lock was made under another RTK config (${name(locked.configSha256)}, now ${name(digest)}); give the same --rtk-config, or run gate --update`,
+    );
+  }
+  if (locked.setUpSha256 !== setUpSha256) {
+    throw new SetupError(
+      `${path}: the lock was made under another pipeline, other filters or in another kind of folder; give the same --rtk-pipeline and --here, or run gate --update`,
     );
   }
   if (locked.agent !== agent)

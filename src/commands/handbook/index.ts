@@ -53,8 +53,9 @@ async function receiptChange(
   report: HandbookResult,
   files: HandbookFile[],
 ): Promise<FileChange[]> {
+  const { config, pipeline, permissions } = rtk.environment;
   const inputs = [
-    rtk.environment.config?.path,
+    ...[config, pipeline, ...(permissions?.files ?? [])].map((file) => file?.path),
     ...files.flatMap((file) => [file.path, file.checksums, file.verbatimIn]),
   ];
   if (inputs.some((input) => input && isSameFile(input, path))) {

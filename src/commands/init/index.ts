@@ -9,7 +9,7 @@ import { findHandbooks } from "../../handbook/read/discover.js";
 import type { Report } from "../../report/report.js";
 import { describeRtk, rtkJson } from "../../rtk/describe.js";
 import type { Rtk } from "../../rtk/open.js";
-import { builtInInputs, replayLock } from "../gate/compare.js";
+import { builtInInputs, replayLock, withoutRules } from "../gate/compare.js";
 import { formatLock, LOCK_NAME } from "../gate/lock.js";
 import type { CommonFlags, Session } from "../session.js";
 import { configTemplate, WORKFLOW_PATH, workflowTemplate } from "./templates.js";
@@ -26,12 +26,24 @@ export async function init(_: string[], flags: CommonFlags & { label?: string },
   const files = settings.file ? settings.handbook.files : findHandbooks(flags.label);
   const isDependency =
     existsSync("package.json") && /"rtk-conform"\s*:/.test(readText("package.json")) && existsSync("package-lock.json");
-  const rtkConfig = flags.rtkConfig && relative(".", flags.rtkConfig);
+  const fromHere = (path?: string): string | undefined => path && relative(".", path);
+  const setUp = {
+    rtk: specOf(rtk),
+    "rtk-config": fromHere(flags.rtkConfig),
+    "rtk-pipeline": fromHere(flags.rtkPipeline),
+    permissions: flags.permissions?.map(fromHere),
+    here: flags.here,
+    agent: flags.agent,
+  };
   const makers: [string, () => string | Promise<string>][] = [
-    [CONFIG_NAME, () => configTemplate({ rtk: specOf(rtk), rtkConfig, agent: flags.agent, label: flags.label, files })],
+    [CONFIG_NAME, () => configTemplate({ setUp, label: flags.label, files })],
     [
       settings.lock ?? LOCK_NAME,
-      async () => formatLock(rtk, (await replayLock(null, rtk, await builtInInputs(), { exact: flags.exact })).results),
+      async () =>
+        formatLock(
+          rtk,
+          (await replayLock(null, await withoutRules(rtk), await builtInInputs(), { exact: flags.exact })).results,
+        ),
     ],
     [WORKFLOW_PATH, () => workflowTemplate(isDependency)],
   ];

@@ -1,0 +1,53 @@
+import { posix } from "node:path";
+import picomatch from "picomatch";
+import type { Rule } from "./host.js";
+
+/** What stands in a rule's brackets, if the rule is about this tool. A bare name is about everything. */
+export function specifierOf({ text }: Rule, tool: "Bash" | "Read"): string | undefined {
+  if (text === tool) return tool === "Bash" ? "*" : "**";
+  return text.startsWith(`${tool}(`) && text.endsWith(")") ? text.slice(tool.length + 1, -1) : undefined;
+}
+
+/** The text between a Bash rule's stars. A last `:*` is an older way to write ` *`. */
+export const literalsOf = (specifier: string): string[] =>
+  specifier
+    .replace(/:\*$/, " *")
+    .split(/(?<!\\)\*/)
+    .map((literal) => literal.replace(/\\([*()\\])/g, "$1"));
+
+export function commandMatcher(specifier: string): (command: string) => boolean {
+  const [first = "", ...rest] = literalsOf(specifier);
+  const last = rest.pop();
+  if (last === undefined) return (command) => command === first;
+  // `ls *` also matches a bare `ls`.
+  const bare = rest.length === 0 && last === "" && first.endsWith(" ") ? first.trimEnd() : undefined;
+  return (command) => {
+    if (!command.startsWith(first)) return command === bare;
+    let at = first.length;
+    for (const literal of rest) {
+      at = command.indexOf(literal, at);
+      if (at < 0) return false;
+      at += literal.length;
+    }
+    return command.slice(at).endsWith(last);
+  };
+}
+
+/** A Read rule's pattern, with `/` for the root, `~` for the home, and neither for the project. */
+export const pathPatternOf = (specifier: string): string =>
+  specifier.startsWith("//") ? specifier.slice(1) : specifier.replace(/^\.?\//, "");
+
+/** Patterns are gitignore's. Unsure where a path is spelled from elsewhere than the pattern is. */
+export function pathMatcher(specifier: string): (path: string) => boolean | "unsure" {
+  const pattern = pathPatternOf(specifier).replace(/\/(\*\*)?$/, "") || "**";
+  const within = (glob: string) => picomatch([glob, `${glob}/**`], { dot: true, noextglob: true, nonegate: true });
+  const isAnchored = pattern.includes("/") || specifier.startsWith("/");
+  const matches = within(isAnchored ? pattern : `**/${pattern}`);
+  const mayMatch = within(`**/${pattern.replace(/^~?\//, "")}`);
+  const originOf = (path: string): string => /^(\/|~|\.\.(?=\/|$))?/.exec(path)?.[0] ?? "";
+  return (typed) => {
+    const path = posix.normalize(typed).replace(/(?<=.)\/$/, "");
+    if (originOf(path) === originOf(pattern)) return matches(path);
+    return originOf(path) !== "" && mayMatch(path.replace(/^([/~]|\.\.\/)+/, "") || ".") && "unsure";
+  };
+}

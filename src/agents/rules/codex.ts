@@ -1,0 +1,91 @@
+import * as v from "valibot";
+import { validate } from "../../base/validate.js";
+import { quote } from "../../shell/edit.js";
+import type { ParsedCommand } from "../../shell/parsed-command.js";
+import { programName, unquote } from "../../shell/word.js";
+import type { Decision, Host, Rule, Ruling } from "./host.js";
+import { readCalls } from "./starlark.js";
+
+/** Each word, or the words that may stand there. */
+type Pattern = (string | string[])[];
+
+const NAMES: Record<Decision, string> = { allow: "allow", ask: "prompt", deny: "forbidden" };
+const LISTS = Object.fromEntries(Object.entries(NAMES).map(([list, name]) => [name, list as Decision]));
+
+const prefixRule = v.object({
+  pattern: v.pipe(v.array(v.union([v.string(), v.array(v.string())])), v.minLength(1, "is empty")),
+  decision: v.optional(v.picklist(Object.keys(LISTS)), "allow"),
+});
+
+const listText = (items: Pattern): string =>
+  `[${items.map((item) => (typeof item === "string" ? JSON.stringify(item) : listText(item))).join(", ")}]`;
+const ruleText = (pattern: Pattern, list: Decision): string =>
+  `prefix_rule(pattern = ${listText(pattern)}, decision = "${NAMES[list]}")`;
+const patternOf = ({ text }: Rule): Pattern => JSON.parse(text.slice(text.indexOf("["), text.lastIndexOf("]") + 1));
+
+const read = (text: string, file: string): Rule[] =>
+  readCalls(text, file)
+    .filter(({ name }) => name === "prefix_rule")
+    .map(({ args, line }) => {
+      const { pattern, decision } = validate(
+        prefixRule,
+        { pattern: args[0], decision: args[1], ...args },
+        `${file}:${line}`,
+      );
+      const list = LISTS[decision] as Decision;
+      return { list, text: ruleText(pattern, list), source: { file, line } };
+    });
+
+/** Codex splits only a chain of plain words. Any other call is one script, which no prefix matches. */
+const isSplit = ({ error, tokens }: ParsedCommand): boolean =>
+  !error &&
+  tokens.every(({ kind, text }) =>
+    kind === "word"
+      ? !/[$`\\*?[{~]/.test(text.replace(/'[^']*'|"[^"$`\\]*"/g, ""))
+      : kind === "newline" || (kind === "operator" && /^(&&|\|\||;|\|)$/.test(text)),
+  );
+
+/** The strictest rule that matches any command wins. With none, it is up to the approval policy and the sandbox. */
+const judge: Host["judge"] = (rules) => {
+  const patterns = rules.map((rule) => ({ rule, pattern: patternOf(rule).map((choices) => [choices].flat()) }));
+  const rulesFor = (words: string[]): Rule[] =>
+    patterns
+      .filter(({ pattern }) => pattern.every((choices, index) => choices.includes(words[index] as string)))
+      .map(({ rule }) => rule);
+  return (call): Ruling => {
+    if (!isSplit(call)) return { permission: "unsure" };
+    const commands = call.commands.map(({ words }) => words.map(({ text }) => unquote(text)));
+    const matched = commands.map(rulesFor);
+    // A rule may also catch a program that is named by its path.
+    const possible = commands.flatMap(([name = "", ...args]) => rulesFor([programName(name), ...args]));
+    for (const list of ["deny", "ask"] as const) {
+      const rule = matched.flat().find((one) => one.list === list);
+      if (rule) return { permission: list, rule };
+      if (possible.some((one) => one.list === list)) return { permission: "unsure" };
+    }
+    const isAllowed = matched.length > 0 && matched.every((found) => found.length > 0);
+    return { permission: isAllowed ? "allow" : "unsure", strictest: "allow" };
+  };
+};
+
+const MOST_EXAMPLES = 12;
+
+const examples = (rule: Rule): string[] =>
+  patternOf(rule)
+    .reduce<string[][]>(
+      (starts, choices) =>
+        starts.flatMap((start) => [choices].flat().map((word) => [...start, word])).slice(0, MOST_EXAMPLES),
+      [[]],
+    )
+    .flatMap((words) => [words, [...words, "a"]].map((some) => some.map(quote).join(" ")));
+
+function twins(rule: Rule, [rtk = "", subcommand = "", ...args]: string[]): string[] {
+  const pattern = patternOf(rule);
+  const kept = pattern.slice(1).filter((choices) => [choices].flat().some((word) => args.includes(word)));
+  return [
+    [rtk, ...pattern],
+    [rtk, subcommand, ...kept],
+  ].map((twin) => ruleText(twin, rule.list));
+}
+
+export const codexPolicy: Host = { read, judge, examples, twins };

@@ -1,0 +1,67 @@
+import { SetupError } from "../../base/errors.js";
+import { lineAt } from "../../base/paths.js";
+
+export type Value = string | Value[];
+
+export interface StarlarkCall {
+  name: string;
+  /** By keyword, or by position. */
+  args: Record<string, Value>;
+  line: number;
+}
+
+const TOKEN = /#.*|r?("""|\x27{3}|["'])(?:\\[\s\S]|(?!\1)[^\\])*\1|\w+|\S/g;
+const ESCAPES: Record<string, string> = { n: "\n", t: "\t", "\n": "" };
+
+/** The calls of a file that holds only calls and assignments, of strings, lists and their sums. Nothing is run. */
+export function readCalls(text: string, path: string): StarlarkCall[] {
+  const tokens = [...text.matchAll(TOKEN)].filter(([token]) => !token.startsWith("#"));
+  const [variables, calls] = [new Map<string, Value>(), [] as StarlarkCall[]];
+  let at = 0;
+  const line = (): number => lineAt(text, tokens[at]?.index ?? text.trimEnd().length);
+  const fail = (): never => {
+    const found = tokens[at] ? `"${tokens[at]?.[0].slice(0, 30)}"` : "the end of the file";
+    throw new SetupError(
+      `${path}:${line()}: cannot read ${found} here; only calls, strings, lists and variables are read`,
+    );
+  };
+  const take = (wanted: string): boolean => tokens[at]?.[0] === wanted && ++at > 0;
+  const until = <T>(close: string, item: (index: number) => T): T[] => {
+    const items: T[] = [];
+    while (!take(close)) {
+      items.push(item(items.length));
+      if (!take(",") && tokens[at]?.[0] !== close) fail();
+    }
+    return items;
+  };
+  const term = (): Value => {
+    if (take("[")) return until("]", value);
+    const [token = "", mark] = tokens[at] ?? [];
+    const inside = mark && token.slice(token.indexOf(mark) + mark.length, -mark.length);
+    const unescaped = token.startsWith("r")
+      ? inside
+      : inside?.replace(/\\([\s\S])/g, (_, char) => ESCAPES[char] ?? char);
+    const found = unescaped ?? variables.get(token) ?? fail();
+    at++;
+    return found;
+  };
+  const value = (): Value => {
+    const left = term();
+    if (!take("+")) return left;
+    const right = value();
+    return typeof left === "string" ? left + right : left.concat(right);
+  };
+  const argument = (index: number): [string, Value] => {
+    const key = tokens[at + 1]?.[0] === "=" ? tokens[at]?.[0] : undefined;
+    at += key ? 2 : 0;
+    return [key ?? String(index), value()];
+  };
+  while (at < tokens.length) {
+    const [name = "", start] = [tokens[at]?.[0], line()];
+    if (!/^\w+$/.test(name) || !/^[=(]$/.test(tokens[at + 1]?.[0] ?? "")) fail();
+    at++;
+    if (take("=")) variables.set(name, value());
+    else if (take("(")) calls.push({ name, args: Object.fromEntries(until(")", argument)), line: start });
+  }
+  return calls;
+}

@@ -1,0 +1,85 @@
+import type { Decision } from "../agents/rules/host.js";
+import {
+  evenly,
+  type LooseRule,
+  looseIndex,
+  piecesOf,
+  pipelineSilence,
+  type Silence,
+  suspectsOf,
+} from "../model/silence.js";
+import { FRAME_WORD } from "../rtk/frames.js";
+import type { Rtk } from "../rtk/open.js";
+import { rulesForRtk } from "../rtk/permissions.js";
+import type { ParsedCommand } from "../shell/parsed-command.js";
+import { peelWrapper } from "../shell/wrappers.js";
+
+/**
+ * How to learn the hook's decision on a call that was batched, since a decision is about a whole call.
+ * `usual`: some piece has no allow rule. `asked`: it starts with an ask rule's words. `allowed`: every piece starts
+ * with an allow rule's words. `doubtful`: none of these is plain.
+ */
+export type Lean = "usual" | "asked" | "allowed" | "doubtful";
+
+/** The rules that RTK itself reads, which act on a whole call. */
+export interface Guards {
+  /** The same binary without them, which shows what a call's structure does. */
+  unguarded: Rtk;
+  silences(calls: ParsedCommand[]): Promise<(Silence | undefined)[]>;
+  leanOf(call: ParsedCommand): Lean;
+}
+
+/** The text, and what is left of it behind each leading assignment, keyword or wrapper. */
+function layersOf(text: string, left = 8): string[] {
+  const rest = peelWrapper(text)?.rest ?? text.replace(/^(\w+=\S*|rtk|xargs|do|then|else|if|while|[!{]) /, "");
+  return rest === text || left === 0 ? [text] : [text, ...layersOf(rest, left - 1)];
+}
+
+function leanOf(call: ParsedCommand, allowed: LooseRule[], asked: LooseRule[]): Lean {
+  const pieces = piecesOf(call).map((tokens) => evenly(call.text.slice(tokens[0]?.start, tokens.at(-1)?.end)));
+  const starts = (text: string) => (rule: LooseRule) => looseIndex(text, rule) === 0;
+  const plainly = (text: string) => (rule: LooseRule) =>
+    rule.literals.slice(1).join("") === "" &&
+    (rule.literals[0] === "" || `${text} `.startsWith(`${rule.literals[0]} `));
+  if (pieces.some((text) => asked.some(plainly(text)))) return "asked";
+  // RTK's lexer may end a piece where bash does not, so a piece with no rule counts only if it is a plain command.
+  const hasNoRule = (text: string): boolean =>
+    /^[\w./]/.test(text) && !layersOf(text).some((layer) => allowed.some(starts(layer)));
+  if (allowed.length === 0 || pieces.some(hasNoRule)) return "usual";
+  const mayBeAsked = asked.some((rule) => looseIndex(evenly(call.text), rule) >= 0);
+  return !mayBeAsked && pieces.every((text) => allowed.some(plainly(text))) ? "allowed" : "doubtful";
+}
+
+/** Null if RTK has been given no such rule. */
+export async function guardsOf(rtk: Rtk): Promise<Guards | null> {
+  const { permissions, pipeline } = rtk.environment;
+  const rules = rulesForRtk(permissions);
+  if (rules.length === 0 && !pipeline) return null;
+  const { literalsOf, specifierOf } = await import("../agents/rules/claude-patterns.js");
+  const listed = (list: Decision): LooseRule[] =>
+    rules
+      .filter((rule) => rule.list === list)
+      .map((rule) => ({
+        rule,
+        literals: literalsOf(specifierOf(rule, "Bash") ?? "").map((text) => evenly(text).replace(/^ |[ :]+$/g, "")),
+      }));
+  const [allowed, asked, denied] = [listed("allow"), listed("ask"), listed("deny")];
+  const unguarded = await rtk.variant({ permissions: null, pipeline: null });
+  const silencesCall = async (piece: string): Promise<boolean> => {
+    const frame = `${rtk.control}${FRAME_WORD} && ${piece}`;
+    return (await rtk.hook(frame)).kind !== "rewritten" && (await unguarded.hook(frame)).kind === "rewritten";
+  };
+  const known = new WeakMap<ParsedCommand, Promise<Silence | undefined>>();
+  const silenceOf = async (call: ParsedCommand): Promise<Silence | undefined> => {
+    const byPipeline = pipelineSilence(call.text, pipeline);
+    for (const { text, silence } of byPipeline?.isSure ? [] : suspectsOf(call, denied))
+      if (await silencesCall(text)) return silence;
+    return byPipeline;
+  };
+  return {
+    unguarded,
+    silences: (calls) =>
+      Promise.all(calls.map((call) => known.get(call) ?? known.set(call, silenceOf(call)).get(call))),
+    leanOf: (call) => leanOf(call, allowed, asked),
+  };
+}

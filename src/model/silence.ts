@@ -1,0 +1,82 @@
+import type { Rule } from "../agents/rules/host.js";
+import { describeLocation } from "../base/paths.js";
+import type { PipelineFile } from "../rtk/pipeline.js";
+import { slice } from "../shell/edit.js";
+import type { ParsedCommand, Token } from "../shell/parsed-command.js";
+import type { Reason } from "./reasons/reason.js";
+
+// A deny rule of the host's, or a rule of RTK's pipeline, keeps a whole call from being rewritten.
+
+export interface Silence extends Reason {
+  /** False for a rule that could not be read. */
+  isSure: boolean;
+}
+
+/** A rule on Bash, with the words that a command must hold for any matcher to match it. */
+export interface LooseRule {
+  rule: Rule;
+  /** The text between its stars, less the blanks around it. */
+  literals: string[];
+}
+
+/** A piece of a call that a deny rule may match. RTK is asked whether it does. */
+export interface Suspect {
+  /** The piece, cut after the words that matter, so that many calls share it. */
+  text: string;
+  silence: Silence;
+}
+
+/** The tokens between two operators or line ends. */
+export function piecesOf({ tokens }: ParsedCommand): Token[][] {
+  const pieces: Token[][] = [[]];
+  for (const token of tokens) {
+    if (token.kind === "operator" || token.kind === "newline") pieces.push([]);
+    else if (token.kind !== "comment" && token.kind !== "heredoc") pieces.at(-1)?.push(token);
+  }
+  return pieces.filter((piece) => piece.length > 0);
+}
+
+export const evenly = (text: string): string => text.replace(/(\\\n|\s)+/g, " ");
+
+/** Where the rule's first words stand in the text at the start of a word, if its others follow; else -1. */
+export function looseIndex(text: string, { literals: [first = "", ...rest] }: LooseRule): number {
+  let at = text.indexOf(first);
+  while (at > 0 && /[\w.-]/.test(text.charAt(at - 1))) at = text.indexOf(first, at + 1);
+  return at >= 0 && rest.every((literal) => text.includes(literal, at)) ? at : -1;
+}
+
+export function suspectsOf(parsed: ParsedCommand, denied: LooseRule[]): Suspect[] {
+  const whole = evenly(parsed.text);
+  const near = denied.filter((loose) => looseIndex(whole, loose) >= 0);
+  if (near.length === 0) return [];
+  return piecesOf(parsed).flatMap((tokens) => {
+    const span = { start: tokens[0]?.start ?? 0, end: tokens.at(-1)?.end ?? 0 };
+    const text = evenly(slice(parsed.text, span));
+    const found = near.map((loose) => ({ ...loose, at: looseIndex(text, loose) })).filter(({ at }) => at >= 0);
+    const [first] = found.sort((a, b) => a.at - b.at);
+    if (!first) return [];
+    const reach = Math.max(
+      ...found.map(({ at, literals: [words = "", ...rest] }) => (rest.some(Boolean) ? Infinity : at + words.length)),
+    );
+    const cut = tokens.findIndex(({ end }) => evenly(parsed.text.slice(span.start, end)).length >= reach);
+    const end = tokens[cut]?.end ?? span.end;
+    const { rule } = first;
+    const silence: Silence = {
+      cause: "deny-rule",
+      message: `the hook is silent on the whole call, since RTK finds that it matches the deny rule ${rule.text}, at ${describeLocation(rule.source)}`,
+      blame: { ...span, label: "a deny rule matches this" },
+      isSure: true,
+    };
+    return [{ text: parsed.text.slice(span.start, end) + (end < span.end ? " a" : ""), silence }];
+  });
+}
+
+export function pipelineSilence(text: string, pipeline: PipelineFile | null): Silence | undefined {
+  const matches = (pattern: RegExp | null): boolean[] => [text, text.trim()].map((one) => pattern?.test(one) ?? true);
+  const rule = pipeline?.rules.find(({ pattern }) => matches(pattern).includes(true));
+  if (!rule) return undefined;
+  const isSure = rule.isUnderstood && !matches(rule.pattern).includes(false);
+  const effect = !isSure ? "may apply to" : rule.action === "deny" ? "denies" : "passes through";
+  const message = `the pipeline's rule "${rule.name}", at ${describeLocation(rule.source)}, ${effect} the whole call`;
+  return { cause: rule.action === "deny" ? "denied" : "pipeline-rule", message, isSure };
+}

@@ -1,0 +1,57 @@
+import { stringify } from "smol-toml";
+import { fieldsOf, stringOf, valueAt } from "../base/fields.js";
+import { type Location, lineAt } from "../base/paths.js";
+import { parseToml } from "../base/toml.js";
+import { readForRtk } from "./user-file.js";
+
+export interface PipelineFileRule {
+  name: string;
+  action: string;
+  source: Location;
+  /** It is held against the whole call. Null if it cannot be read, and so may match any. */
+  pattern: RegExp | null;
+  /** It has no other condition, and its action is known to keep the call from being rewritten. */
+  isUnderstood: boolean;
+}
+
+/** RTK's `pipeline.toml`. */
+export interface PipelineFile {
+  path: string;
+  text: string;
+  rules: PipelineFileRule[];
+}
+
+const RULES = "hook.before_tool.shell";
+
+function compile(source: string | undefined): RegExp | null {
+  try {
+    // Rust's syntax goes beyond JavaScript's, where `\A` or `[[:alpha:]]` would mean something else.
+    if (source === undefined || /\\[AzpP]|\[\[:/.test(source)) return null;
+    return new RegExp(source.replace(/^\(\?i\)/, ""), source.startsWith("(?i)") ? "i" : "");
+  } catch {
+    return null;
+  }
+}
+
+export function readPipeline(path: string): PipelineFile {
+  const text = readForRtk(path);
+  const headers = [...text.matchAll(/^[ \t]*\[\[\s*hook\.before_tool\.shell\b/gm)];
+  const rules = [valueAt(parseToml(text, path), RULES) ?? []].flat().map((rule, index): PipelineFileRule => {
+    const { name, action, when } = fieldsOf(rule);
+    const pattern = compile(stringOf(valueAt(when, "command_matches")));
+    const isUnderstood =
+      pattern !== null && Object.keys(fieldsOf(when)).length === 1 && (action === "deny" || action === "passthrough");
+    const source = { file: path, line: lineAt(text, headers[index]?.index ?? 0) };
+    return { name: String(name), action: String(action), source, pattern, isUnderstood };
+  });
+  return { path, text, rules };
+}
+
+/** The text with a first rule that denies every call. With no text, the least pipeline that does so. */
+export function denyingAll(text = 'schema_version = 1\n[pipeline]\nname = "a"\nextends = "rtk:default"'): string {
+  const table = parseToml(text, "");
+  const sentinel = { name: "rtk-conform-sentinel", when: { command_matches: "." }, action: "deny" };
+  const shell = [sentinel, valueAt(table, RULES) ?? []].flat();
+  const hook = fieldsOf(table.hook);
+  return stringify({ ...table, hook: { ...hook, before_tool: { ...fieldsOf(hook.before_tool), shell } } });
+}
