@@ -43,7 +43,7 @@ describe.skipIf(!claude)("with real Claude Code, which .ci/real-agents installs"
     const fired = join(user.home, "fired");
     const wrapped = claudeWithUserHook(`touch ${fired}`, { guarded: true });
     const { exitCode, stdout } = await user.run(["hook", "probe", "--claude", wrapped, "--receipt", "probe.json"]);
-    expect([exitCode, stdout.match(/^ok /gm)?.length]).toEqual([0, 3]);
+    expect([exitCode, stdout.match(/^ok: /gm)?.length]).toEqual([0, 3]);
     expect(JSON.parse(readFileSync(join(user.project, "probe.json"), "utf8"))).toEqual({
       schema: 1,
       passed: true,

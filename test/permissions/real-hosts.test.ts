@@ -58,7 +58,7 @@ test.skipIf(!claude).each(RULE_SETS)("the model agrees with real Claude Code und
         side,
       )
       .toEqual([]);
-    expect.soft(sure.length, side).toBeGreaterThan(commands.length * 0.7);
+    expect.soft(sure.length, side).toBeGreaterThan(commands.length * 0.6);
   }
 });
 

@@ -37,12 +37,14 @@ function partPermission({ assignments, words, folder }: Part, isAllowed: (comman
   const names = assignments.map((assignment) => assignment.split("=")[0] ?? "");
   const isWhole = isAllowed([...assignments, ...words].join(" "));
   if (!isWhole && names.some((name) => PLACEHOLDER_VARIABLE.test(name))) return "ask";
-  const found = isWhole || layers.some((layer) => isAllowed(layer.join(" "))) ? "allow" : withoutRule(inner);
+  const hasRule = isWhole || layers.some((layer) => isAllowed(layer.join(" ")));
+  const found = hasRule ? "allow" : withoutRule(inner);
   // It keeps the commands that it knows inside the project, and git in the folder where the call began.
   const strays =
     MAYBE_READ_ONLY.test(inner[0] ?? "") && inner.slice(1).some((word) => OUTSIDE_PROJECT.test(unquote(word)));
   const isDoubtful =
     strays ||
+    (!hasRule && layers.length > 1) ||
     (folder !== "." && inner.includes("git")) ||
     words.some((word) => UNCLEAR_WORD.test(word)) ||
     (first === "xargs" && layers.length > 1) ||
@@ -60,7 +62,10 @@ export function allowsOf(rules: Rule[]): (call: ParsedCommand, parts: Part[]) =>
     if (specifiers.includes("*") || exact.includes(text.trim())) return "allow";
     const found = parts.map((part) => partPermission(part, isAllowed));
     if (found.includes("ask")) return "ask";
+    // Behind the keyword `time`, a command needs a rule even if it only reads.
+    const isTimed = constructs.some(({ kind }) => kind === "timed");
     const isPlain =
+      !(isTimed && parts.some(({ words }) => !isAllowed(words.join(" ")))) &&
       constructs.every(({ kind }) => PLAIN_CONSTRUCT.test(kind)) &&
       !tokens.some(({ kind, text }) => kind === "keyword" && text !== "time") &&
       // An exact rule is held to the very blanks.

@@ -14,6 +14,8 @@ interface Targets {
 export interface Sight {
   certain: Targets;
   possible: Targets;
+  /** A search after a `cd` may be denied for any file that it could come upon. */
+  mayReadAny?: boolean;
 }
 
 const MOST_WORDS_SKIPPED = 8;
@@ -21,7 +23,8 @@ const MOST_WORDS_SKIPPED = 8;
 const isSkipped = (name: string): boolean => SKIPPED_BY_ALL.test(name) || SKIPPED_BY_GUARDS.test(name);
 
 /** A deny or an ask rule sees a command past its quotes, its folder, any assignment and most wrappers. */
-function addPart({ certain, possible }: Sight, { assignments, words, inputs, folder }: Part): void {
+function addPart(sight: Sight, { assignments, words, inputs, folder, isNested }: Part): void {
+  const { certain, possible } = sight;
   const layers = behindWrappers(words.map(unquote), isSkipped);
   const [name = "", ...args] = layers.at(-1) ?? [];
   const program = programName(name);
@@ -32,7 +35,9 @@ function addPart({ certain, possible }: Sight, { assignments, words, inputs, fol
 
   const files = NEVER_READS.test(words[0] ?? "") ? [] : filesReadBy([program, ...args]);
   const located = (paths: string[]): string[] => paths.filter(Boolean).map((path) => pathFrom(folder, path));
-  certain.paths = certain.paths.concat(located([...inputs, ...(files ?? [])]));
+  sight.mayReadAny ||= folder !== "." && /^(grep|rg)$/.test(program);
+  const seen = isNested ? possible : certain;
+  seen.paths = seen.paths.concat(located([...inputs, ...(files ?? [])]));
   if (!files && !NEVER_READS.test(program)) possible.paths = possible.paths.concat(located(args));
 }
 
@@ -51,8 +56,10 @@ export function guardOf(rule: Rule): (sight: Sight) => boolean | "unsure" {
   }
   if (file === undefined || rule.list !== "deny") return () => false;
   const matches = pathMatcher(file);
-  return ({ certain, possible }) => {
+  return ({ certain, possible, mayReadAny }) => {
     const found = certain.paths.map(matches);
-    return found.includes(true) || ((found.includes("unsure") || possible.paths.some(matches)) && "unsure");
+    return (
+      found.includes(true) || ((mayReadAny || found.includes("unsure") || possible.paths.some(matches)) && "unsure")
+    );
   };
 }

@@ -15,6 +15,8 @@ export interface Part {
   inputs: string[];
   /** Where an earlier `cd` has led. */
   folder: string;
+  /** It stands inside a substitution. */
+  isNested?: boolean;
 }
 
 const SUBSTITUTION = /^(command-substitution|backticks|process-substitution|output-substitution)$/;
@@ -37,7 +39,10 @@ export function partsOf(call: ParsedCommand, classify: Classify): Part[] {
   const inner = call.constructs
     .filter(({ kind, nested }) => !nested && SUBSTITUTION.test(kind))
     .map((span) => classify(slice(call.text, span).slice(span.kind === "backticks" ? 1 : 2, -1)));
-  return [...call.commands.map(partOf), ...inner.flatMap((script) => partsOf(script, classify))];
+  return [
+    ...call.commands.map(partOf),
+    ...inner.flatMap((script) => partsOf(script, classify)).map((part) => ({ ...part, isNested: true })),
+  ];
 }
 
 export const pathFrom = (folder: string, path: string): string =>
