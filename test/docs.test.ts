@@ -17,6 +17,8 @@ const sessions = pages.flatMap(({ path, text }) =>
     path,
     title: block.split("\n")[0],
     block,
+    // A block with a title is a file that the page's commands use.
+    files: Object.fromEntries([...text.matchAll(/^```\w+ title="(.*)"\n([\s\S]*?)^```/gm)].map((found) => found.slice(1))),
   })),
 );
 
@@ -27,8 +29,8 @@ function patternOf(shown) {
   return new RegExp(`^${lines.map((line) => (line === "…" ? "(?:.*\n)*" : literal(line))).join("")}$`);
 }
 
-test.each(sessions)("$path shows the true output of $title", async ({ block }) => {
-  const cwd = folder();
+test.each(sessions)("$path shows the true output of $title", async ({ block, files }) => {
+  const cwd = folder(files);
   for (const step of block.split(/^\$ /m).slice(1)) {
     const [typed, ...shown] = step.split("\n");
     const [program, ...args] = classify(typed).commands[0].words.map(({ text }) => unquote(text));

@@ -38,6 +38,18 @@ async function installedUser() {
 describe.skipIf(!claude)("with real Claude Code, which .ci/real-agents installs", () => {
   beforeAll(() => expect(Object.keys(networkInterfaces()), "only loopback may be reachable").toEqual(["lo"]));
 
+  test("a receipt whose write stops half-way is exit 2, and keeps its old bytes", async () => {
+    const user = await installedUser();
+    const [receipt, runs] = [join(user.project, "probe.json"), join(user.home, "runs")];
+    writeFileSync(receipt, "old");
+    // After the last of its three runs, the probe may write no more than 100 bytes to a file.
+    const limit = `echo >> ${runs}; (($(wc -l < ${runs}) < 3)) || prlimit --pid $PPID --fsize=100`;
+    const wrapped = script("claude", `${shellWord(claude)} "$@"\n${limit}`);
+    const { exitCode, stderr } = await user.run(["hook", "probe", "--claude", wrapped, "--receipt", receipt]);
+    expect([exitCode, stderr]).toEqual([2, expect.stringMatching(/probe.json.*nothing was changed/)]);
+    expect(readFileSync(receipt, "utf8")).toBe("old");
+  });
+
   test("the probe proves that the installed block arrives, and a user's hook does not fire in it", async () => {
     const user = await installedUser();
     const fired = join(user.home, "fired");
