@@ -18,7 +18,9 @@ const sessions = pages.flatMap(({ path, text }) =>
     title: block.split("\n")[0],
     block,
     // A block with a title is a file that the page's commands use.
-    files: Object.fromEntries([...text.matchAll(/^```\w+ title="(.*)"\n([\s\S]*?)^```/gm)].map((found) => found.slice(1))),
+    files: Object.fromEntries(
+      [...text.matchAll(/^```\w+ title="(.*)"\n([\s\S]*?)^```/gm)].map((found) => found.slice(1)),
+    ),
   })),
 );
 

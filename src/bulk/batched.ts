@@ -12,6 +12,9 @@ const QUEUED_BATCHES = 32;
 /** A short batch is cached as one answer, since each answer looked up can mean a file to read. */
 export const isCachedWhole = (batch: unknown[]): boolean => batch.length < 100;
 
+/** A hook that takes an argument has the limit of `hook check`. */
+export const limitOfHook = ({ environment }: Rtk): Surface => (environment.agent.payload ? "hook" : "check");
+
 /** Asks about the commands in batches. One that RTK would not take in a batch gets no reply. */
 export async function askInBatches(
   rtk: Rtk,
@@ -39,7 +42,7 @@ export async function askInBatches(
     const half = batch.length >> 1;
     return (await Promise.all([ask(batch.slice(0, half)), ask(batch.slice(half))])).flat();
   };
-  const limitedAs = rtk.environment.agent.payload ? surface : "check";
+  const limitedAs = surface === "hook" ? limitOfHook(rtk) : surface;
   return (
     await pMap(packBatches(commands, limitedAs, availableParallelism()), ask, { concurrency: QUEUED_BATCHES })
   ).flat();

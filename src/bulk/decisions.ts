@@ -1,5 +1,6 @@
 import type { Rtk } from "../rtk/open.js";
 import { type BatchMode, MARKER, packBatches } from "./batch.js";
+import { limitOfHook } from "./batched.js";
 
 /** The hook's decisions on calls that no rule speaks of: one that it rewrites, and one that it does not. */
 export async function usualDecisions(rtk: Rtk) {
@@ -16,5 +17,5 @@ export async function allowedAmong(rtk: Rtk, mode: BatchMode, commands: string[]
     const half = batch.length >> 1;
     return (await Promise.all([batch.slice(0, half), batch.slice(half)].map(allowedIn))).flat();
   };
-  return new Set((await Promise.all(packBatches(commands, "check", 1).map(allowedIn))).flat());
+  return new Set((await Promise.all(packBatches(commands, limitOfHook(rtk), 1).map(allowedIn))).flat());
 }

@@ -15,11 +15,11 @@ import type { ParsedCommand } from "../shell/parsed-command.js";
 import { peelWrapper } from "../shell/wrappers.js";
 
 /**
- * How to learn the hook's decision on a call that was batched, since a decision is about a whole call.
- * `usual`: some piece has no allow rule. `asked`: it starts with an ask rule's words. `allowed`: every piece starts
- * with an allow rule's words. `doubtful`: none of these is plain.
+ * What the rules suggest of the hook's decision on a call. `allowed`: every piece starts with an allow rule's words.
+ * `usual`: some piece has no such rule. `asked`: one starts with an ask rule's words. Any other value names the pieces
+ * that a release may or may not match, so that calls which are alike in those are sampled together.
  */
-export type Lean = "usual" | "asked" | "allowed" | "doubtful";
+export type Lean = "allowed" | "usual" | "asked" | `like ${string}`;
 
 /** The rules that RTK itself reads, which act on a whole call. */
 export interface Guards {
@@ -46,8 +46,12 @@ function leanOf(call: ParsedCommand, allowed: LooseRule[], asked: LooseRule[]): 
   const hasNoRule = (text: string): boolean =>
     /^[\w./]/.test(text) && !layersOf(text).some((layer) => allowed.some(starts(layer)));
   if (allowed.length === 0 || pieces.some(hasNoRule)) return "usual";
-  const mayBeAsked = asked.some((rule) => looseIndex(evenly(call.text), rule) >= 0);
-  return !mayBeAsked && pieces.every((text) => allowed.some(plainly(text))) ? "allowed" : "doubtful";
+  const unclear = pieces.filter(
+    (text) => !allowed.some(plainly(text)) || asked.some((rule) => looseIndex(text, rule) >= 0),
+  );
+  const shapes = unclear.map((text) => (/^(\w+=|xargs )/.exec(text) ? text.split(/[ =]/, 2).join(" ") : text));
+  if (call.tokens.some(({ kind }) => kind === "comment")) shapes.push(/^\s*#/m.test(call.text) ? "#" : call.text);
+  return shapes.length === 0 ? "allowed" : `like ${[...new Set(shapes)].sort().join("; ")}`;
 }
 
 /** Null if RTK has been given no such rule. */

@@ -28,7 +28,7 @@ export interface AskOptions {
 /** Blocked calls are quick, so nothing is inferred in a list shorter than this. */
 const SHORTEST_INFERRED = 500;
 const INFERENCE_SAMPLE = 8;
-const DECISION_SAMPLE = 3;
+const DECISION_SAMPLE = 2;
 /** A pinned release has been proved on real commands, so its batches are sampled only from this size. */
 const SMALLEST_SAMPLED = 64;
 /** Enough to keep the cores busy while this process computes. */
@@ -144,16 +144,16 @@ export class Job {
       route.way === "batch" && lean === "allowed" ? await allowedAmong(rtk, route.mode, texts) : undefined;
     for (const index of members) {
       const answer = this.answers[index] as Answer;
-      const isOpen = answer.kind === "rewritten" && (allowed || lean === "doubtful");
+      const isOpen = answer.kind === "rewritten" && allowed !== undefined;
       const decision = isOpen
         ? "allow"
         : lean === "asked" && usual[answer.kind] === "allow"
           ? null
           : usual[answer.kind];
-      if (isOpen && !allowed?.has(this.text(index))) this.answers[index] = undefined;
+      if (isOpen && !allowed.has(this.text(index))) this.answers[index] = undefined;
       else if (decision) this.answers[index] = { ...answer, decision };
     }
-    if (lean !== "usual" && lean !== "asked") return;
+    if (!lean || allowed) return;
     const sample = spread(rewritten, DECISION_SAMPLE).map((index) => [index, this.answers[index] as Answer] as const);
     await this.askAlone(sample.map(([index]) => index));
     if (!sample.every(([index, answer]) => sameDecision(answer, this.answers[index] as Answer)))

@@ -1,3 +1,4 @@
+import pMap from "p-map";
 import { chunks } from "../base/lists.js";
 import { askerFor, type BulkAsker, type OnProgress } from "../bulk/asker.js";
 import type { Check, CheckContext, Need } from "../checks/check.js";
@@ -27,6 +28,8 @@ export interface ExamineOptions extends Pick<ObserveOptions, "exact" | "rule" | 
 
 /** Parsed commands and frames are held for this many commands at a time. */
 const CHUNK = 16_384;
+/** Up to here there is room for two chunks, so that one is computed while RTK works on the other. */
+const MOST_OVERLAPPED = 4 * CHUNK;
 /** So few commands are asked alone in about the time that a batch and the confirming of it take. */
 const FEWEST_BATCHED = 12;
 
@@ -88,12 +91,14 @@ export async function examine(rtk: Rtk, inputs: readonly Input[], options: Exami
       onProgress?.("asking RTK", answered, entries.length);
     };
     const alone = shown !== null && entries.length < FEWEST_BATCHED;
-    const parts: Examined[][] = [];
-    for (const chunk of chunks(entries, CHUNK)) {
-      parts.push(await examineChunk(rtk, chunk, { ...options, alone, onAnswered }));
+    const examineAndSave = async (chunk: DistinctInput[]): Promise<Examined[]> => {
+      const examined = await examineChunk(rtk, chunk, { ...options, alone, onAnswered });
       await Promise.all([asker.checkpoint(), old?.checkpoint()]);
-    }
-    const results = parts.flat();
+      return examined;
+    };
+    // An unknown binary's sample depends on what earlier chunks have covered.
+    const overlaps = entries.length <= MOST_OVERLAPPED && rtk.pinned && old?.rtk.pinned !== false;
+    const results = (await pMap(chunks(entries, CHUNK), examineAndSave, { concurrency: overlaps ? 2 : 1 })).flat();
     await Promise.all((shown?.(results) ?? []).map((result) => confirm(result, asker, old)));
     return results;
   };

@@ -36,7 +36,7 @@ export function piecesOf({ tokens }: ParsedCommand): Token[][] {
   return pieces.filter((piece) => piece.length > 0);
 }
 
-export const evenly = (text: string): string => text.replace(/(\\\n|\s)+/g, " ");
+export const evenly = (text: string): string => text.replace(/(?:\\\n|\s){2,}|\\\n|[^\S ]/g, " ");
 
 /** Where the rule's first words stand in the text at the start of a word, if its others follow; else -1. */
 export function looseIndex(text: string, { literals: [first = "", ...rest] }: LooseRule): number {

@@ -1,4 +1,5 @@
 import type { Decision } from "../agents/rules/host.js";
+import { skip } from "../shell/word.js";
 import type { Reply } from "./reply.js";
 
 /** Text that RTK added, or the offsets of text that it took from the command. */
@@ -8,8 +9,17 @@ type PackedPiece = string | [start: number, end: number];
 export type PackedReply = "unchanged" | "denied" | PackedPiece[] | { decision: Decision; reply: PackedReply };
 
 const ATOM = /[\p{L}\p{N}_]+|./gsu;
+const NEXT_ATOM = new RegExp(ATOM, "ysu");
 /** How far ahead the command is searched for the place where it goes on after an edit. */
 const LOOK_AHEAD = 64;
+
+/** The whole words with which both texts go on. Most of a rewrite is such runs, which need no search. */
+function sharedWords(text: string, at: number, command: string, from: number): string {
+  let end = at;
+  for (let next = at; next < text.length && text[next] === command[from + next - at]; next++)
+    if (text[next] === " ") end = next + 1;
+  return text.slice(at, end);
+}
 
 export function pack(command: string, reply: Reply): PackedReply {
   if (reply.decision) return { decision: reply.decision, reply: pack(command, { ...reply, decision: null }) };
@@ -25,7 +35,9 @@ export function pack(command: string, reply: Reply): PackedReply {
   };
   const pieces: PackedPiece[] = [];
   let cursor = 0;
-  for (const atom of reply.text.match(ATOM) ?? []) {
+  const { text } = reply;
+  for (let at = 0, atom = ""; at < text.length; at += atom.length) {
+    atom = sharedWords(text, at, command, cursor) || text.slice(at, skip(NEXT_ATOM, text, at));
     const [start, last] = [find(atom, cursor), pieces.at(-1)];
     cursor = start === undefined ? cursor : start + atom.length;
     if (start === undefined) pieces.push(typeof last === "string" ? pieces.pop() + atom : atom);

@@ -1,5 +1,6 @@
+import { spawn } from "node:child_process";
 import { availableParallelism } from "node:os";
-import { execa } from "execa";
+import getStream from "get-stream";
 import pLimit from "p-limit";
 import { describeError } from "../base/errors.js";
 import { atExit } from "../base/scratch.js";
@@ -26,6 +27,8 @@ export type ProcessResult = Exit | { failure: string };
 const MAX_OUTPUT = 16 << 20;
 const STOPPED = { failure: "was stopped" };
 
+const cannotStart = (error: unknown): ProcessResult => ({ failure: `cannot start: ${describeError(error)}` });
+
 // One limit for all binaries, with a call to spare for the time that Node spends starting the next.
 const whenCoreIsFree = pLimit(availableParallelism() + 1);
 
@@ -37,23 +40,16 @@ export function killGroup(pid: number | undefined): void {
 
 /**
  * With a `signal`, the program gets a process group of its own, so that its children die with it. Without one, the
- * caller must kill this process's group to stop it. execa's own time limit would wait for those children.
+ * caller must kill this process's group to stop it. execa is too slow to load and to call here.
  */
 export function runProgram(
   { path, args, input = "", cwd, env, seconds }: ProcessRequest,
   signal?: AbortSignal,
 ): Promise<ProcessResult> {
-  const fixed = {
-    extendEnv: false,
-    reject: false,
-    cleanup: false,
-    stripFinalNewline: false,
-    maxBuffer: MAX_OUTPUT,
-  } as const;
-  const child = execa(path, args, { ...fixed, input, cwd, env, detached: signal !== undefined });
-  const kill = (): void => killGroup(signal && child.pid);
-  const cancelKill = atExit(kill);
-  return new Promise((resolve) => {
+  return new Promise<ProcessResult>((resolve) => {
+    const child = spawn(path, args, { cwd, env, detached: signal !== undefined });
+    const kill = (): void => killGroup(signal && child.pid);
+    const cancelKill = atExit(kill);
     const onAbort = (): void => finish(STOPPED);
     const finish = (result: ProcessResult): void => {
       kill();
@@ -67,12 +63,18 @@ export function runProgram(
       timer = setTimeout(() => finish({ failure: `hangs: no answer within ${seconds} seconds` }), 100);
     }, seconds * 1000);
     signal?.addEventListener("abort", onAbort);
-    child.then(({ exitCode, signal: cause, isMaxBuffer, stdout, stderr, cause: error }) => {
-      if (isMaxBuffer) finish({ failure: "prints without end" });
-      else if (exitCode !== undefined) finish({ code: exitCode, stdout, stderr });
-      else finish({ failure: cause ? `crashed with ${cause}` : `cannot start: ${describeError(error)}` });
+    child.on("error", (error) => finish(cannotStart(error)));
+    const outputs = Promise.all(
+      [child.stdout, child.stderr].map((stream) => getStream(stream, { maxBuffer: MAX_OUTPUT })),
+    );
+    outputs.catch(() => finish({ failure: "prints without end" }));
+    child.on("close", async (code, cause) => {
+      const [stdout = "", stderr = ""] = await outputs.catch(() => []);
+      finish(code === null ? { failure: `crashed with ${cause}` } : { code, stdout, stderr });
     });
-  });
+    // A program that exits unread closes the pipe; its exit code tells the story.
+    child.stdin.on("error", () => {}).end(input);
+  }).catch(cannotStart);
 }
 
 export const runInTurn = (request: ProcessRequest, signal?: AbortSignal): Promise<ProcessResult> =>

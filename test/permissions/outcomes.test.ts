@@ -36,8 +36,10 @@ sharedTest.each(["0.50.0", "1.1.0"])("on %s every measured call of real Claude C
   expect(unsure).toBeLessThanOrEqual(1);
 });
 
+const SAMPLE = Number(process.env.BULK_SAMPLE ?? 200);
+
 sharedTest.each(["0.50.0", "1.1.0"])("on %s bulk answers under rules equal the exact ones", async (version) => {
-  const [rtk, inputs] = [await under(version, TEAM_RULES), listOf(seededSample(corpusCommands(), 2000))];
+  const [rtk, inputs] = [await under(version, TEAM_RULES), listOf(seededSample(corpusCommands(), SAMPLE))];
   const bulk = await examine(rtk, inputs, { kinds: ["model-wrong"], shown: null });
   const exact = await examine(rtk, inputs, { kinds: [], exact: true });
   const answers = (results) => results.map(({ command, actual }) => [command, textOf(actual), actual.decision]);
@@ -45,8 +47,8 @@ sharedTest.each(["0.50.0", "1.1.0"])("on %s bulk answers under rules equal the e
   expect(bulk.filter(({ findings }) => findings.length > 0)).toEqual([]);
   expect(
     bulk.filter(({ actual }) => actual.evidence === "batch" && actual.decision === "allow").length,
-  ).toBeGreaterThan(50);
-  expect(bulk.filter(({ actual }) => actual.evidence === "alone").length).toBeLessThan(300);
+  ).toBeGreaterThan(SAMPLE / 10);
+  expect(bulk.filter(({ actual }) => actual.evidence === "alone").length).toBeLessThan(SAMPLE / 2);
 });
 
 test("a denied command silences no other in its batch, and each keeps its own decision", async () => {

@@ -46,7 +46,7 @@ export function partsOf(call: ParsedCommand, classify: Classify): Part[] {
 }
 
 export const pathFrom = (folder: string, path: string): string =>
-  /^[/~]/.test(path) ? path : posix.join(folder, path);
+  posix.join(/^[/~]/.test(path) ? "" : folder, path).replace(/(?<=.)\/$/, "");
 
 /** The words, then what is left of them behind each leading wrapper that `skips`. */
 export function behindWrappers(words: string[], skips: (name: string) => boolean, left = MOST_WRAPPERS): string[][] {

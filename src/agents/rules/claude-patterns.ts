@@ -1,4 +1,3 @@
-import { posix } from "node:path";
 import picomatch from "picomatch";
 import type { Rule } from "./host.js";
 
@@ -45,9 +44,9 @@ export function pathMatcher(specifier: string): (path: string) => boolean | "uns
   const matches = within(isAnchored ? pattern : `**/${pattern}`);
   const mayMatch = within(`**/${pattern.replace(/^~?\//, "")}`);
   const originOf = (path: string): string => /^(\/|~|\.\.(?=\/|$))?/.exec(path)?.[0] ?? "";
-  return (typed) => {
-    const path = posix.normalize(typed).replace(/(?<=.)\/$/, "");
-    if (originOf(path) === originOf(pattern)) return matches(path);
+  const origin = originOf(pattern);
+  return (path) => {
+    if (originOf(path) === origin) return matches(path);
     return originOf(path) !== "" && mayMatch(path.replace(/^([/~]|\.\.\/)+/, "") || ".") && "unsure";
   };
 }

@@ -95,7 +95,7 @@ export async function findRemedies(gaps: Gap[], { rtk, classify }: CheckContext)
   const options = await Promise.all(sorted.map(async (gap) => ({ gap, candidates: await candidatesFor(gap) })));
   const groups = groupBy(options, ({ candidates }) => JSON.stringify(candidates.map(({ remedy }) => remedy)));
   const found = new Map<Gap, Remedy>();
-  for (const members of [...groups.values()].slice(0, MOST_TRIED)) {
+  const tryOn = async (members: typeof options): Promise<void> => {
     const [{ gap, candidates }] = members as [(typeof members)[number]];
     for (const candidate of candidates) {
       if (!(await isConfirmed(candidate, gap))) continue;
@@ -103,6 +103,7 @@ export async function findRemedies(gaps: Gap[], { rtk, classify }: CheckContext)
       for (const one of candidate.remedy.kind === "rule" ? members : [{ gap }]) found.set(one.gap, candidate.remedy);
       break;
     }
-  }
+  };
+  await Promise.all([...groups.values()].slice(0, MOST_TRIED).map(tryOn));
   return found;
 }
