@@ -20,6 +20,8 @@ export interface AskOptions {
   mayInfer?: (index: number) => boolean;
   /** The texts are frames, which feed a prediction and are not reported as answers, so a light sample will do. */
   frames?: boolean;
+  /** An earlier part of the same list has been sampled. Of a pinned release, little more is asked. */
+  follows?: boolean;
   /** From `routes`, to spare classifying the commands again. */
   routes?: Route[];
   onAnswered?: (count: number) => void;
@@ -84,7 +86,8 @@ export class Job {
   async infer(route: Route, all: number[], covered: Set<string>): Promise<void> {
     const members = all.filter((index) => this.options.mayInfer?.(index));
     if (route.way !== "blocked" || this.commands.length < SHORTEST_INFERRED) return;
-    const sample = [...spread(members, INFERENCE_SAMPLE), ...this.unusual(members, route.group, covered)];
+    const size = this.asker.rtk.pinned && this.options.follows ? 1 : INFERENCE_SAMPLE;
+    const sample = [...spread(members, size), ...this.unusual(members, route.group, covered)];
     await this.askAlone(sample);
     if (this.surface === "hook" && sample.some((index) => this.answers[index]?.kind !== "unchanged")) return;
     for (const index of members)
@@ -162,7 +165,7 @@ export class Job {
 
   private async sampleAgrees(members: number[], covered: Set<string>): Promise<boolean> {
     const { pinned } = this.asker.rtk;
-    if (pinned && (members.length < SMALLEST_SAMPLED || this.options.frames)) return true;
+    if (pinned && (members.length < SMALLEST_SAMPLED || this.options.frames || this.options.follows)) return true;
     // From each kind of answer, and for an unknown binary more as the group grows.
     const size = pinned || this.options.frames ? 1 : Math.ceil(Math.log10(members.length + 1) * 2);
     const kinds = [...groupBy(members, (index) => this.answers[index]?.kind).values()];

@@ -91,8 +91,8 @@ export async function examine(rtk: Rtk, inputs: readonly Input[], options: Exami
       onProgress?.("asking RTK", answered, entries.length);
     };
     const alone = shown !== null && entries.length < FEWEST_BATCHED;
-    const examineAndSave = async (chunk: DistinctInput[]): Promise<Examined[]> => {
-      const examined = await examineChunk(rtk, chunk, { ...options, alone, onAnswered });
+    const examineAndSave = async (chunk: DistinctInput[], index: number): Promise<Examined[]> => {
+      const examined = await examineChunk(rtk, chunk, { ...options, alone, follows: index > 0, onAnswered });
       await Promise.all([asker.checkpoint(), old?.checkpoint()]);
       return examined;
     };

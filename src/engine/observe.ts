@@ -16,7 +16,7 @@ import { isLoneCommand } from "../shell/classify.js";
 import type { ParsedCommand } from "../shell/parsed-command.js";
 import { type DistinctInput, distinct } from "./distinct.js";
 
-export interface ObserveOptions extends Pick<AskOptions, "frames" | "onAnswered"> {
+export interface ObserveOptions extends Pick<AskOptions, "frames" | "follows" | "onAnswered"> {
   /** Ask RTK about each command alone. */
   exact?: boolean;
   /** Ask so about the commands, though their frames may share a call. */
@@ -37,12 +37,13 @@ interface Chunk extends ObserveOptions {
 
 /** What one binary answers on both surfaces. */
 async function answersOf(rtk: Rtk, chunk: Chunk): Promise<(Answers & { hook: Answer; check: Answer | null })[]> {
-  const { entries, needs, exact, alone, frames, onAnswered } = chunk;
+  const { entries, needs, exact, alone, frames, follows, onAnswered } = chunk;
   const asker = await askerFor(rtk);
   const routes = await asker.routes(chunk.parsed);
   const optionsFor = (some: DistinctInput[]): AskOptions => ({
     exact: exact || alone,
     frames,
+    follows,
     // A case is there to catch an unknown binary out, so that one is asked about each alone.
     alone: (index) => !rtk.pinned && (some[index]?.input.origin === "case" || some[index]?.cases.length !== 0),
     mayInfer: (index) => some[index]?.inferable ?? false,
@@ -123,19 +124,19 @@ export async function observe<N extends Need>(
   const again = new Map((await askFrames(asker, rewrites, options.exact)).map((reply, at) => [rewrites[at], reply]));
   const rulings = chunk.needs.includes("rulings") ? rulingsUnder(rtk.environment, asker.classify) : null;
   return answers.map(({ hook, check }, index) => {
-    const gathered = {
-      check,
-      rulings: rulings?.(chunk.parsed[index] as ParsedCommand, hook) ?? null,
-      baseline: baselines[index] ?? null,
-      again: again.get(textOf(hook) ?? undefined),
-    };
-    return {
-      ...entries[index],
-      parsed: chunk.parsed[index],
+    const { input, cases } = entries[index] as DistinctInput;
+    const parsed = chunk.parsed[index] as ParsedCommand;
+    const seen: Observation = {
+      input,
+      cases,
+      parsed,
       actual: hook,
-      ...gathered,
-      ...expected[index],
-    } as Observed<N>;
+      check,
+      again: again.size > 0 ? again.get(textOf(hook) ?? undefined) : undefined,
+      baseline: baselines[index] ?? null,
+      rulings: rulings?.(parsed, hook) ?? null,
+    };
+    return Object.assign(seen, expected[index]) as Observed<N>;
   });
 }
 

@@ -52,8 +52,11 @@ export function resultOf(seen: Observation, findings: Finding[], lists: Map<stri
   const own = actual.kind === "rewritten" ? { kind: actual.kind, text: actual.text } : UNCHANGED;
   const shared = (expected: Expectation = NOT_ASKED): Expectation =>
     expected.kind === own.kind && textOf(expected) === textOf(own) ? own : expected;
-  const sharedList = <T extends string>(list: T[]): T[] =>
-    (lists.get(list.join()) ?? lists.set(list.join(), list).get(list.join())) as T[];
+  const sharedList = <T extends string>(list: T[]): T[] => {
+    const key = list.join();
+    if (!lists.has(key)) lists.set(key, list);
+    return lists.get(key) as T[];
+  };
   return {
     command: input.command,
     source: input.source,

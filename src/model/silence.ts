@@ -20,7 +20,7 @@ export interface LooseRule {
 }
 
 /** A piece of a call that a deny rule may match. RTK is asked whether it does. */
-export interface Suspect {
+export interface SuspectPiece {
   /** The piece, cut after the words that matter, so that many calls share it. */
   text: string;
   silence: Silence;
@@ -45,7 +45,7 @@ export function looseIndex(text: string, { literals: [first = "", ...rest] }: Lo
   return at >= 0 && rest.every((literal) => text.includes(literal, at)) ? at : -1;
 }
 
-export function suspectsOf(parsed: ParsedCommand, denied: LooseRule[]): Suspect[] {
+export function suspectsOf(parsed: ParsedCommand, denied: LooseRule[]): SuspectPiece[] {
   const whole = evenly(parsed.text);
   const near = denied.filter((loose) => looseIndex(whole, loose) >= 0);
   if (near.length === 0) return [];

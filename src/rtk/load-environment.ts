@@ -26,8 +26,8 @@ export type OnDropped = (fault: SetupError) => void;
 
 export const warnOfDropped: OnDropped = ({ message }) => warn(`${message}; going on without it`);
 
-const readConfig = async (path: string) => (await import("./rtk-config.js")).readRtkConfig(path);
-const readPipeline = async (path: string) => (await import("./pipeline.js")).readPipeline(path);
+const loadConfig = async (path: string) => (await import("./rtk-config.js")).readRtkConfig(path);
+const loadPipeline = async (path: string) => (await import("./pipeline.js")).readPipelineFile(path);
 
 /** Each once, though two paths may lead to it. */
 const distinctFiles = (paths: string[]): string[] => [...new Map(paths.map((path) => [realPath(path), path])).values()];
@@ -56,8 +56,8 @@ export async function withFound(named: Environment, onDropped = warnOfDropped): 
   const filters = await orDropped(async () => trustedFilters());
   return {
     agent,
-    config: named.config ?? (await readFound(usersConfigFile("config.toml"), readConfig))[0] ?? null,
-    pipeline: named.pipeline ?? (await readFound(usersConfigFile("pipeline.toml"), readPipeline))[0] ?? null,
+    config: named.config ?? (await readFound(usersConfigFile("config.toml"), loadConfig))[0] ?? null,
+    pipeline: named.pipeline ?? (await readFound(usersConfigFile("pipeline.toml"), loadPipeline))[0] ?? null,
     permissions: named.permissions ?? (await readRules()),
     filters: filters.length > 0 ? filters : null,
     worktree: isInWorktree() ? WORKTREE : null,
@@ -74,8 +74,8 @@ export async function loadEnvironment(options: EnvironmentOptions): Promise<Envi
   const named: Environment = {
     ...NO_SET_UP,
     agent,
-    config: rtkConfig === undefined ? null : await readConfig(rtkConfig),
-    pipeline: rtkPipeline === undefined ? null : await readPipeline(rtkPipeline),
+    config: rtkConfig === undefined ? null : await loadConfig(rtkConfig),
+    pipeline: rtkPipeline === undefined ? null : await loadPipeline(rtkPipeline),
     permissions: await permissionsOf(files, agent, true),
   };
   return here ? withFound(named) : named;

@@ -33,7 +33,7 @@ function compile(source: string | undefined): RegExp | null {
   }
 }
 
-export function readPipeline(path: string): PipelineFile {
+export function readPipelineFile(path: string): PipelineFile {
   const text = readForRtk(path);
   const headers = [...text.matchAll(/^[ \t]*\[\[\s*hook\.before_tool\.shell\b/gm)];
   const rules = [valueAt(parseToml(text, path), RULES) ?? []].flat().map((rule, index): PipelineFileRule => {

@@ -50,7 +50,7 @@ export function parseRtkConfig(text: string, path: string): RtkConfig {
   return { path, text, sha256: textDigest(text), exclusions, prefixes };
 }
 
-export const readRtkConfig = (path: string): RtkConfig => parseRtkConfig(readForRtk(path), path);
+export const readRtkConfig = (path: string): RtkConfig => parseRtkConfig(readForRtk(path, "config"), path);
 
 /** The config with other exclusions, written anew. */
 export function withExclusions({ text, path }: RtkConfig, patterns: string[]): RtkConfig {

@@ -5,7 +5,7 @@ import { builtInCases } from "../../src/corpus/read.js";
 import { examine } from "../../src/engine/examine.js";
 import { openRtk } from "../../src/rtk/open.js";
 import { textOf } from "../../src/rtk/reply.js";
-import { plantFault, RELEASES, release, sharedRows, sharedTest } from "../support/index.js";
+import { plantFault, RELEASES, release, sharedRows, sharedTest, slowTest } from "../support/index.js";
 import { corpusCommands, listOf, seededSample } from "../support/inputs.js";
 
 const numbered = (size, make) => Array.from({ length: size }, (_, n) => make(n));
@@ -60,7 +60,7 @@ test("a long list is batched and inferred, and a second run does not call RTK", 
   expect(kindsOf((await examine(rtk, listOf(commands, "case"))).map(({ actual }) => actual))).not.toContain("inferred");
 });
 
-test("a binary that treats one program differently in a batch is noticed, and gets lone calls", async () => {
+slowTest("a binary that treats one program differently in a batch is noticed, and gets lone calls", async () => {
   const asker = await askerFor(await faulty(`(command, ask) => command.startsWith("docker") ? null : ask(command)`));
   const answers = await asker.hook([...numbered(14, (n) => `git log -n ${n}`), "docker ps", "docker ps -a"]);
   expect([kindsOf(answers), answers.at(-1).kind, asker.trustsBatches]).toEqual([
@@ -70,7 +70,7 @@ test("a binary that treats one program differently in a batch is noticed, and ge
   ]);
 });
 
-test("a blocked group is asked in full when its sample surprises", async () => {
+slowTest("a blocked group is asked in full when its sample surprises", async () => {
   const asker = await askerFor(
     await faulty(`(command, ask) => command.startsWith("ls") ? "rtk " + command : ask(command)`),
   );

@@ -9,7 +9,7 @@ import { examine } from "../../src/engine/examine.js";
 import { REFERENCE_RULE } from "../../src/handbook/rule.js";
 import { loadClassifier } from "../../src/shell/classify.js";
 import { quote } from "../../src/shell/edit.js";
-import { folder, release } from "../support/index.js";
+import { folder, release, slowTest } from "../support/index.js";
 import { listOf, textOfPieces } from "../support/inputs.js";
 
 const classify = await loadClassifier();
@@ -146,7 +146,7 @@ const wordsOf = (text) =>
     ),
   );
 
-test("advice keeps every word of a command and of all that is ahead of it", async () => {
+slowTest("advice keeps every word of a command and of all that is ahead of it", async () => {
   let advised = 0;
   for (const command of fc.sample(CALL, { seed: 1, numRuns: 120 })) {
     for (const { command: advice, caveat } of (await explain(command)).advice) {

@@ -48,9 +48,9 @@ test("the config in the user's home is not used, and is mentioned where it would
   const HOME = folder({ [`${CONFIG_FOLDER}/config.toml`]: '[hooks]\nexclude_commands = ["ls"]' });
   const env = { HOME, XDG_CONFIG_HOME: "" };
   expect((await check(["ls"], { env })).stdout).toMatch(
-    /actual +rtk ls[\s\S]*with it this command is unchanged. Add --rtk-config .*config.toml/,
+    /actual +rtk ls[\s\S]*config.toml\) is not in use here; with it this command is unchanged. Add --here/,
   );
-  expect((await check(["git status"], { env })).stdout).not.toContain("--rtk-config");
+  expect((await check(["git status"], { env })).stdout).not.toContain("--here");
 });
 
 /** `check` in a real pseudo-terminal, which util-linux's `script` provides. */

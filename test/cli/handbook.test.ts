@@ -5,7 +5,7 @@ import { expect, test } from "vitest";
 import { sha256 } from "../../src/base/digest.js";
 import { PINNED } from "../../src/rtk/releases.js";
 import { LINE, PIPES, PIPES_ON_045, snapshot, teamFolder, textsWith } from "../handbook/support.js";
-import { cli, folder, plantFault, sharedTest } from "../support/index.js";
+import { cli, folder, plantFault, sharedTest, slowTest } from "../support/index.js";
 
 const handbook = (cwd, words) => cli(["handbook", ...words.split(" ")], { cwd });
 const TEAM = "handbook.md hooks/block.md --checksums hooks/SHA256SUMS --max-bytes 3500 --rtk-config rtk-config.toml";
@@ -84,7 +84,7 @@ test("a receipt is the same wherever it is made, and holds both surfaces' answer
   });
 });
 
-test("a binary that stops splitting lines is caught, and the line is mended for it", async () => {
+slowTest("a binary that stops splitting lines is caught, and the line is mended for it", async () => {
   const rtk = await plantFault("0.50.0", '(command, ask) => (command.includes("\\n") ? null : ask(command))');
   const cwd = folder({ "a.md": LINE });
   expect((await handbook(cwd, `a.md --rtk ${rtk} --write`)).exitCode).toBe(0);

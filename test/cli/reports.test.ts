@@ -6,7 +6,7 @@ import { loadClassifier } from "../../src/shell/classify.js";
 import { unquote } from "../../src/shell/word.js";
 import { lines, result, use } from "../audit/records.js";
 import { LINE } from "../handbook/support.js";
-import { cli, folder, jsonLines } from "../support/index.js";
+import { cli, folder, jsonLines, slowTest } from "../support/index.js";
 
 const classify = await loadClassifier();
 const transcript = (...commands) => lines(commands.flatMap((command, id) => [use(`${id}`, command), result(`${id}`)]));
@@ -53,7 +53,7 @@ async function onGitHub(args, files) {
   return { stdout, stderr, summary: readFileSync(env.GITHUB_STEP_SUMMARY, "utf8") };
 }
 
-test("annotations keep to ten a level, and name no file of this package", async () => {
+slowTest("annotations keep to ten a level, and name no file of this package", async () => {
   const { stderr } = await onGitHub(["test", "--rtk", "0.40.0"], { "cases/chains.sh": "" });
   expect([stderr.match(/^::error /gm).length, stderr.includes("file=")]).toEqual([10, false]);
 });

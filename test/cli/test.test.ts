@@ -4,7 +4,7 @@ import { XMLParser, XMLValidator } from "fast-xml-parser";
 import { lexer, walkTokens } from "marked";
 import { expect, test, vi } from "vitest";
 import { findBinary } from "../../src/rtk/binary.js";
-import { cli, folder, jsonLines, plantFault, ROOT } from "../support/index.js";
+import { cli, folder, jsonLines, plantFault, ROOT, slowTest } from "../support/index.js";
 
 const script = (body) => {
   const path = join(folder(), "rtk");
@@ -43,7 +43,7 @@ test("on 0.45.0 the pipeline rule is wrong, and hook check disagrees with the ho
   expect(stdout).toContain("reproduce  rtk-conform check --rtk 0.45.0 ");
 });
 
-test("a wrapper that leaves what follows || alone fails the cases", async () => {
+slowTest("a wrapper that leaves what follows || alone fails the cases", async () => {
   const fault = `(command, ask) => {
     const text = ask(command)?.replaceAll("|| rtk ", "|| ") ?? command;
     return text === command ? null : text;

@@ -3,7 +3,7 @@ import { runPhases } from "../../src/commands/fuzz/phases.js";
 import { rewriteOf, textOf } from "../../src/rtk/reply.js";
 import { Store } from "../../src/rtk/store.js";
 import { loadClassifier } from "../../src/shell/classify.js";
-import { folder, release } from "../support/index.js";
+import { folder, release, slowTest } from "../support/index.js";
 
 const classify = await loadClassifier();
 const rtk = await release("0.50.0");
@@ -29,7 +29,7 @@ function wrapped(fault) {
   };
 }
 
-test("the grammar alone shows many causes on 0.50.0, each once, short, valid and confirmed alone", async () => {
+slowTest("the grammar alone shows many causes on 0.50.0, each once, short, valid and confirmed alone", async () => {
   const known = new Map([["producer-before-head-tail", "we never count on the lines"]]);
   const outcome = await runPhases(rtk, { seed: 1, runs: 80, known, familiar: new Set(["assignment-value-split"]) });
   expect(outcome).toMatchObject({ runs: 80, compared: 80 });
@@ -38,7 +38,7 @@ test("the grammar alone shows many causes on 0.50.0, each once, short, valid and
   for (const { result, shrunk } of outcome.witnesses) {
     expect(result.command.length).toBeLessThanOrEqual(60);
     expect([classify(result.command).error, shrunk]).toEqual([null, true]);
-    expect(result.actual).toEqual({ ...(await rtk.hook(result.command)), evidence: "alone" });
+    expect(result.actual).toEqual({ ...(await rtk.hook(result.command)), decision: null, evidence: "alone" });
   }
   const findings = outcome.witnesses.map(({ finding }) => finding);
   expect(new Set(findings.map(({ cause }) => cause)).size).toBe(findings.length);

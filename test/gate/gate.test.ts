@@ -5,7 +5,7 @@ import { compareReleases } from "../../src/commands/gate/compare.js";
 import { tryExclusions } from "../../src/commands/gate/escapes.js";
 import { openRtk } from "../../src/rtk/open.js";
 import { loadClassifier } from "../../src/shell/classify.js";
-import { folder, plantFault, release, sharedTest } from "../support/index.js";
+import { folder, plantFault, release, slowSharedTest, slowTest } from "../support/index.js";
 import { corpusCommands, listOf } from "../support/inputs.js";
 
 const between = async (from, to, inputs = []) => compareReleases(await release(from), await release(to), inputs);
@@ -40,13 +40,13 @@ test("a changed hook check and a mended rewrite are noted", async () => {
   expect(breaks).toContainEqual(expect.objectContaining({ kind: "mended", cause: "golangci-redirect" }));
 });
 
-sharedTest("a whole history adds commands, not headings", async () => {
+slowSharedTest("a whole history adds commands, not headings", async () => {
   const comparison = await between("0.45.0", "0.49.0", listOf(corpusCommands()));
   expect(comparison.changes.length).toBeGreaterThan(2000);
   expect(comparison.behaviours.length).toBeLessThanOrEqual(30);
 });
 
-test("a wrapper's one flipped behaviour is named, and its other spacing is no change", async () => {
+slowTest("a wrapper's one flipped behaviour is named, and its other spacing is no change", async () => {
   const fault = `(command, ask) => {
     const text = ask(command)?.replaceAll("|| rtk ", "|| ") ?? command;
     return text === command ? null : text.replaceAll("&& rtk ", "&&  rtk ");

@@ -9,12 +9,18 @@ import { PINNED } from "../../src/rtk/releases.js";
 
 export const ROOT = resolve(import.meta.dirname, "../..");
 export const BIN = join(ROOT, "dist/cli/main.js");
-export const RELEASES = Object.keys(PINNED);
+
+/** CI sets this. Without it, the slowest tests are skipped, and three releases stand for all. */
+const IS_THOROUGH = Boolean(process.env.THOROUGH);
+export const RELEASES = IS_THOROUGH ? Object.keys(PINNED) : ["0.45.0", "0.50.0", "1.1.0"];
+export const slowTest = test.skipIf(!IS_THOROUGH);
 
 export const shared = (...parts) => join(ROOT, "../shared", ...parts);
 
 /** A test that reads the reference data beside the checkout. It is skipped, visibly, where that is missing. */
 export const sharedTest = test.skipIf(!existsSync(shared()));
+
+export const slowSharedTest = test.skipIf(!IS_THOROUGH || !existsSync(shared()));
 
 export const sharedRows = (path) =>
   readFileSync(shared(path), "utf8")

@@ -31,8 +31,15 @@ function fateOf({ actual, findings }: Examined): string {
   return `is ${answer}${actual.kind === "rewritten" && actual.decision ? `, and the hook says ${actual.decision}` : ""}`;
 }
 
+/** RTK declines a blocked call at once, which leaves a core for the likeliest advice. A failure comes up again later. */
+async function askAhead(rtk: Rtk, text: string): Promise<void> {
+  const [first, second] = (await loadClassifier())(text).commands;
+  if (first && second && (await rtk.hook(text)).kind === "unchanged") await rtk.hook(text.slice(0, first.end));
+}
+
 /** What RTK does with one command and why, with the same result that `test` would give. */
 export async function explainCommand(rtk: Rtk, text: string, options: ExamineOptions = {}): Promise<Explanation> {
+  askAhead(rtk, text).catch(() => {});
   const [[result], classify] = await Promise.all([
     examine(rtk, [generatedInput(text)], { ...options, also: options.exact ? ["reasons", "again"] : ["reasons"] }),
     loadClassifier(),
