@@ -1,6 +1,7 @@
 import type { Rule } from "../agents/rules/host.js";
 import { generatedInput, type Input } from "../corpus/input.js";
 import { readVocabulary } from "../corpus/vocabulary.js";
+import { NO_SET_UP } from "../rtk/environment.js";
 import { type Rtk, withVariant } from "../rtk/open.js";
 import { rulesOf } from "../rtk/permissions.js";
 import { textOf } from "../rtk/reply.js";
@@ -34,7 +35,7 @@ function aliasesOf(command: string, rewrites: Map<string, string | null>): strin
 
 /** Commands made from each deny and ask rule, which show whether a rewrite gets past it. Each points to its rule. */
 export async function witnessesOf(rtk: Rtk): Promise<Input[]> {
-  const { permissions, agent } = rtk.environment;
+  const { permissions, agent, filters } = rtk.environment;
   const host = permissions?.host;
   if (!host) return [];
   const classify = await loadClassifier();
@@ -49,7 +50,8 @@ export async function witnessesOf(rtk: Rtk): Promise<Input[]> {
     rule.list === "allow" ? [] : [{ rule, caught: caughtBy(rule) }],
   );
   const asked = [...known, ...guards.flatMap(({ caught }) => caught.flat())].map(generatedInput);
-  const answers = await withVariant(rtk, { permissions: null }, (free) =>
+  // An exclusion may stop the plain command and miss another spelling, so none is in force here.
+  const answers = await withVariant(rtk, { ...NO_SET_UP, filters }, (free) =>
     examine(free, asked, { kinds: [], shown: null }),
   );
   const rewrites = new Map(answers.map(({ command, actual }) => [command, textOf(actual)]));

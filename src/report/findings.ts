@@ -13,6 +13,7 @@ import type { Examined } from "../engine/result.js";
 import type { FindingCounts } from "../engine/tally.js";
 import { flagsFor } from "../rtk/describe.js";
 import type { Rtk } from "../rtk/open.js";
+import { isCodexRules } from "../rtk/permissions.js";
 import { describeAnswer } from "../rtk/reply.js";
 import { fits } from "../rtk/surfaces.js";
 import { quote, slice } from "../shell/edit.js";
@@ -32,7 +33,7 @@ export const describePermission = (permission: Examined["permission"]): string =
   `${permission?.typed} as typed, ${permission?.rewritten} with RTK`;
 
 export const describeRemedy = ({ kind, file, text, list }: Remedy): string =>
-  file.endsWith(".rules")
+  isCodexRules(file)
     ? `add ${text} to ${file}`
     : `add ${JSON.stringify(text)} to ${kind === "rule" ? `permissions.${list}` : `${list}, under [hooks]`} in ${file}`;
 

@@ -2,7 +2,8 @@ import type { Agent } from "../agents/agent.js";
 import { claude } from "../agents/claude.js";
 import { codex } from "../agents/codex.js";
 import { DECISIONS, type Host, type Rule } from "../agents/rules/host.js";
-import { note } from "../base/notes.js";
+import { note, warn } from "../base/notes.js";
+import { describeLocation } from "../base/paths.js";
 import { readForRtk } from "./user-file.js";
 
 /** The rules of one file. */
@@ -19,14 +20,22 @@ export interface Permissions {
   host: Host | null;
 }
 
+export const isCodexRules = (path: string): boolean => /\.rules$/i.test(path);
+
+/** It starts like a rule on Bash or on a file, and is none. */
+const MISSPELT = /^(?!(Bash|Read)(\(.*\))?$)\s*([Bb]ash|[Rr]ead)\b/s;
+
 export async function readRuleFile(path: string): Promise<RuleFile> {
-  const owner = path.endsWith(".rules") ? codex : claude;
+  const owner = isCodexRules(path) ? codex : claude;
   return { path, owner, rules: (await owner.rules.load()).read(readForRtk(path), path) };
 }
 
 export async function permissionsOf(files: RuleFile[], agent: Agent, areNamed: boolean): Promise<Permissions | null> {
   const [first] = files;
   if (!first) return null;
+  for (const { text, source } of areNamed ? files.flatMap(({ rules }) => rules) : [])
+    if (MISSPELT.test(text))
+      warn(`${describeLocation(source)}: "${text}" is not read as a rule; write Bash(…) or Read(…)`);
   const own = files.find(({ owner }) => owner === agent);
   if (!own && areNamed)
     note(

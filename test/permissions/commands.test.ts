@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { cli, folder } from "../support/index.js";
@@ -60,10 +60,10 @@ test.each([
   expect([exitCode, remedies]).toMatchObject([1, [{ kind, text }]]);
 });
 
-test("an exclusion that RTK would ignore is not offered", async () => {
+test("where RTK would ignore the exclusion, a rule is offered in its place", async () => {
   const cwd = project({ allow: ["Bash"], deny: ["Read(./.env)"] });
   const { exitCode, remedies } = await json(cwd, "check", "--rtk", "0.45.0", ...RULES, "head -4 .env");
-  expect([exitCode, remedies]).toEqual([1, []]);
+  expect([exitCode, remedies]).toMatchObject([1, [{ kind: "rule", text: "Bash(rtk read *.env*)" }]]);
 });
 
 test("the reason for a silent hook is the rule, with its file and line", async () => {
@@ -103,9 +103,14 @@ test.each([
   expect([exitCode, stderr]).toEqual([2, expect.stringContaining(cause)]);
 });
 
+test("a misspelt rule is a warning", async () => {
+  const cwd = project({ deny: ["bash(ls *)", "Bash(ls *", "BashOutput", "Bash(du *)"] });
+  const { stderr } = await cli(["check", "--rtk", "0.50.0", ...RULES, "ls"], { cwd });
+  expect(stderr.match(/warning: s.json:\d/g)).toEqual(["warning: s.json:4", "warning: s.json:5"]);
+});
+
 test("a wide rule that leaves RTK nothing to rewrite is named", async () => {
   const cwd = project({ deny: ["Bash(*)"] });
-  mkdirSync(join(cwd, ".git"));
   const { exitCode, stderr } = await cli(["check", "--rtk", "0.50.0", ...RULES, "ls"], { cwd });
   expect([exitCode, stderr]).toEqual([2, expect.stringContaining("s.json excludes them all")]);
 });

@@ -68,7 +68,10 @@ function examples(rule: Rule): string[] {
 
 function twins(rule: Rule, [rtk, subcommand, ...args]: string[]): string[] {
   const command = specifierOf(rule, "Bash");
-  if (command === undefined) return [];
+  if (command === undefined) {
+    const path = pathPatternOf(specifierOf(rule, "Read") ?? "").replace(/\*\*\/?/g, "*");
+    return [`Bash(${`${rtk} ${subcommand} *${path}*`.replace(/\*+/g, "*")})`];
+  }
   // Where RTK renames the program, the rule keeps those of its later words that the rewrite still has.
   const kept = command
     .replace(/:\*$/, " *")

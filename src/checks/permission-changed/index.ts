@@ -46,5 +46,5 @@ export const permissionChanged: Check<"rulings"> = {
     const remedies = await findRemedies(context.wantsRemedies ? gaps : [], context);
     return observations.map((seen, index) => (faults[index] ? [{ ...faults[index], remedy: remedies.get(seen) }] : []));
   },
-  nextStep: "Close each gap with a twin rule or an exclusion: docs/permissions.md tells how.",
+  nextStep: "Where a gap has no remedy, none was found on this release: try a newer one, or narrow your allow rules.",
 };

@@ -64,7 +64,7 @@ async function exclusionsOf([name = "", next = ""]: string[], { config }: Enviro
   }));
 }
 
-/** A remedy for each gap that has one. Gaps that share a remedy have it confirmed on the shortest of them. */
+/** A remedy for each gap that has one. Gaps that share a remedy have it confirmed on each rule's shortest. */
 export async function findRemedies(gaps: Gap[], { rtk, classify }: CheckContext): Promise<Map<Gap, Remedy>> {
   const { environment } = rtk;
   const closes = ({ changes }: Candidate, { parsed, rulings }: Gap, reply: Reply): boolean => {
@@ -80,28 +80,35 @@ export async function findRemedies(gaps: Gap[], { rtk, classify }: CheckContext)
     const twin = [...new Set(texts)]
       .map((text) => twinOf(rule as Rule, text, environment))
       .find((one) => closes(one, gap, gap.actual));
-    return twin ? [twin] : (await Promise.all(changed.map(({ typed }) => exclusionsOf(typed, environment)))).flat();
+    const exclusions = async () =>
+      (await Promise.all(changed.map(({ typed }) => exclusionsOf(typed, environment)))).flat();
+    if (!twin) return exclusions();
+    // A rule on commands guards a file less well than the host does, so it comes second.
+    return rule?.text.startsWith("Read") ? [...(await exclusions()), twin] : [twin];
   };
-  const isConfirmed = (candidate: Candidate, gap: Gap): Promise<boolean> =>
-    withVariant(rtk, candidate.changes, async ({ hook }) => closes(candidate, gap, await hook(gap.parsed.text))).catch(
-      (error) => {
-        // A rule so wide that RTK rewrites none of the controls cannot be confirmed.
-        if (error instanceof SetupError) return false;
-        throw error;
-      },
-    );
+  const closedBy = (candidate: Candidate, tried: Gap[]): Promise<Gap[]> =>
+    withVariant(rtk, candidate.changes, async ({ hook }) => {
+      const replies = await Promise.all(tried.map(({ parsed }) => hook(parsed.text)));
+      return tried.filter((gap, index) => closes(candidate, gap, replies[index] as Reply));
+    }).catch((error) => {
+      // A rule so wide that RTK rewrites none of the controls cannot be confirmed.
+      if (error instanceof SetupError) return [];
+      throw error;
+    });
 
   const sorted = gaps.toSorted((a, b) => shortestFirst(a.parsed.text, b.parsed.text));
   const options = await Promise.all(sorted.map(async (gap) => ({ gap, candidates: await candidatesFor(gap) })));
   const groups = groupBy(options, ({ candidates }) => JSON.stringify(candidates.map(({ remedy }) => remedy)));
   const found = new Map<Gap, Remedy>();
   const tryOn = async (members: typeof options): Promise<void> => {
-    const [{ gap, candidates }] = members as [(typeof members)[number]];
-    for (const candidate of candidates) {
-      if (!(await isConfirmed(candidate, gap))) continue;
+    const all = members.map(({ gap }) => gap);
+    let open = [...groupBy(all, ({ rulings }) => rulings?.typed.rule).values()].map(([shortest]) => shortest as Gap);
+    for (const candidate of members[0]?.candidates ?? []) {
+      const closed = open.length > 0 ? await closedBy(candidate, open) : [];
       // The host's model has shown of each gap that the twin closes it. Of an exclusion only RTK can tell.
-      for (const one of candidate.remedy.kind === "rule" ? members : [{ gap }]) found.set(one.gap, candidate.remedy);
-      break;
+      const isTwin = candidate.remedy.kind === "rule" && closed.length > 0;
+      for (const gap of isTwin ? all : closed) if (!found.has(gap)) found.set(gap, candidate.remedy);
+      open = open.filter((gap) => !closed.includes(gap));
     }
   };
   await Promise.all([...groups.values()].slice(0, MOST_TRIED).map(tryOn));
