@@ -100,11 +100,8 @@ terminalTest("the prompt edits, recalls, continues, takes a paste whole, switche
   expect(readFileSync(join(cwd, "kept.sh"), "utf8")).toBe("### nice ls\nnice ls\n#> unchanged\n");
   await type(":help\r", answered(":save FILE"));
   const screen = await type(`ls ${"a".repeat(40)} && echo ${"b".repeat(40)} $(x)\r`, answered("actual"));
-  const report = stripVTControlCharacters(screen).split("\r\n").slice(1);
-  expect([screen.includes("\x1b[33m"), Math.max(...report.map((line) => stringWidth(line))) <= 60]).toEqual([
-    false,
-    true,
-  ]);
+  const report = / 1 \| [\s\S]*/.exec(stripVTControlCharacters(screen))[0].split("\r\n");
+  expect([screen.includes("\x1b[33m"), report.filter((line) => stringWidth(line) > 60)]).toEqual([false, []]);
   child.stdin.write("\x04");
   expect((await child).exitCode).toBe(0);
 });

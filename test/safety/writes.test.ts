@@ -1,11 +1,11 @@
 import { chmodSync, existsSync, linkSync, lstatSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
-import { expect, test } from "vitest";
+import { beforeAll, expect, test } from "vitest";
 import { sha256 } from "../../src/base/digest.js";
 import { writeFiles } from "../../src/base/write-files.js";
 import { BLOCK, scratchUser, snapshot } from "../hooks/support.js";
-import { BIN, folder, ROOT } from "../support/index.js";
+import { BIN, folder, ROOT, release } from "../support/index.js";
 
 const PADDING = "Some other words.\n".repeat(2500);
 const HANDBOOK = `${BLOCK}\n${PADDING}`;
@@ -15,6 +15,9 @@ const LOCK = readFileSync(join(ROOT, "reports/0.50.0.answers.json"), "utf8");
 /** Runs Node where no file may grow past so many KiB, so that a longer write stops half-way. */
 const withFileLimit = (kib, args, options) =>
   execa("bash", ["-c", `ulimit -f ${kib}; exec "$@"`, "-", process.execPath, ...args], { reject: false, ...options });
+
+// A download would not fit under the limit.
+beforeAll(() => Promise.all(["0.45.0", "0.50.0", "0.51.0"].map((version) => release(version))));
 
 const MEND = ["handbook", "--rtk", "0.45.0", "--write"];
 const INSTALL = ["hook", "install", "--rtk", "0.50.0", "--block", "block.md"];
