@@ -83,10 +83,17 @@ function faults(releases) {
   ];
 }
 
+/** One release to a line. */
+async function subcommands(releases) {
+  const rows = releases.map(async ({ rtk }) => `    "${rtk.version}": ${JSON.stringify(await rtk.subcommands())}`);
+  return `{\n  "schema": 1,\n  "releases": {\n${(await Promise.all(rows)).join(",\n")}\n  }\n}\n`;
+}
+
 const releases = await Promise.all(versions.map(measure));
 const files = new Map([
   ["behaviours.md", `${(await behaviours(releases)).join("\n")}\n`],
   ["faults.md", `${faults(releases).join("\n")}\n`],
+  ["subcommands.json", await subcommands(releases)],
   ...releases.flatMap(({ rtk, profile, answers }) => [
     [
       `${rtk.version}.profile.json`,

@@ -33,13 +33,22 @@ export async function engineOptions(
 ) {
   // V8 lets its heap grow to four times what is live. On a large input, more frequent collections are the better price.
   if (commands > LARGE_INPUT) setFlagsFromString("--heap-growing-percent=30");
-  const [first] = settings.handbook.files;
-  // The line's reader is loaded only for a user who has a line.
-  const rule = first
-    ? (await import("../handbook/read/document.js")).readRule(first.path, settings.handbook.label)
-    : REFERENCE_RULE;
-  const options = { exact, rule, known: settings.known, onProgress } satisfies ExamineOptions;
-  return { options, ruleName: first ? `the line in ${first.path}` : "the reference rule" };
+  const { files, label } = settings.handbook;
+  // The line's reader is loaded only for a user who has files.
+  const own =
+    files.length > 0
+      ? (await import("../handbook/read/document.js")).readRule(
+          files.map(({ path }) => path),
+          label,
+        )
+      : undefined;
+  const options = {
+    exact,
+    rule: own?.rule ?? REFERENCE_RULE,
+    known: settings.known,
+    onProgress,
+  } satisfies ExamineOptions;
+  return { options, ruleName: own ? `the line in ${own.path}` : "the reference rule" };
 }
 
 export const skippedNote = (lines: number): string[] =>

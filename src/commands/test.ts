@@ -7,6 +7,7 @@ import { groupFindings } from "../engine/groups.js";
 import { publicResults, type Result } from "../engine/result.js";
 import { type Agreement, describeEvidence, type Tally, tally } from "../engine/tally.js";
 import { witnessesOf } from "../engine/witnesses.js";
+import { REMARK_CAUSES } from "../handbook/remark.js";
 import { findingSections, nextSteps, remediesOf, resultTest, verdictOf } from "../report/findings.js";
 import type { Entry, Report } from "../report/report.js";
 import { describeRtk, rtkJson } from "../rtk/describe.js";
@@ -51,7 +52,9 @@ export function findFixed(
         .filter(({ cause }) => !found.get(command)?.includes(cause))
         .map(({ cause }) => ({ cause, source })),
     ),
-    ...[...known.keys()].filter((cause) => !anywhere.has(cause)).map((cause) => ({ cause, source: null })),
+    ...[...known.keys()]
+      .filter((cause) => !anywhere.has(cause) && !REMARK_CAUSES.some((other) => other === cause))
+      .map((cause) => ({ cause, source: null })),
   ];
 }
 

@@ -25,6 +25,7 @@ const schema = v.strictObject({
   handbook: v.optional(
     v.strictObject({
       label: v.optional(text),
+      "whole-file": v.optional(v.boolean()),
       files: v.optional(
         v.array(
           v.pipe(
@@ -65,6 +66,7 @@ export function parseConfig(source: string, path: string): Settings {
     lock: optional(config.lock),
     handbook: {
       label: config.handbook?.label,
+      wholeFile: config.handbook?.["whole-file"],
       files: (config.handbook?.files ?? []).map((entry) => ({
         path: locate(entry.path),
         maxBytes: entry["max-bytes"],

@@ -19,7 +19,7 @@ export interface Settings {
   here?: boolean;
   agent?: string;
   lock?: string;
-  handbook: { label?: string; files: HandbookFile[] };
+  handbook: { label?: string; wholeFile?: boolean; files: HandbookFile[] };
   /** Accepted causes, each with its reason. */
   known: Map<string, string>;
 }

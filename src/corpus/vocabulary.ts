@@ -28,11 +28,13 @@ export function readVocabulary(): Term[] {
   return terms;
 }
 
-/** The commands that we know for one program. */
-export const formsOf = (program: string): string[] =>
-  readVocabulary().flatMap(({ section, text }) =>
-    section === "commands" && text.split(" ", 1)[0] === program ? [text] : [],
-  );
+/** The commands that we know, for programs that RTK rewrites and for others. */
+export const knownCommands = (): string[] =>
+  readVocabulary().flatMap(({ section, text }) => (section === "commands" ? text : []));
+
+/** Those of them that start with these words. */
+export const formsOf = (words: string): string[] =>
+  knownCommands().filter((text) => `${text} `.startsWith(`${words} `));
 
 // Two programs, so that a config that excludes one still leaves a witness.
 const WITNESSES = [CONTROLS.first, CONTROLS.shortest];

@@ -144,6 +144,7 @@ export async function observe<N extends Need>(
 export const probeSubject = (rtk: Rtk): ProbeSubject => ({
   version: rtk.version,
   control: rtk.control,
+  subcommands: rtk.subcommands,
   async hook(command) {
     const [seen] = await observe(rtk, distinct([generatedInput(command)]), [], { exact: true });
     const { evidence: _evidence, decision: _decision, ...reply } = (seen as Observation).actual;

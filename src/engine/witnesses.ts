@@ -1,6 +1,6 @@
 import type { Rule } from "../agents/rules/host.js";
 import { generatedInput, type Input } from "../corpus/input.js";
-import { readVocabulary } from "../corpus/vocabulary.js";
+import { knownCommands } from "../corpus/vocabulary.js";
 import { NO_SET_UP } from "../rtk/environment.js";
 import { type Rtk, withVariant } from "../rtk/open.js";
 import { rulesOf } from "../rtk/permissions.js";
@@ -39,7 +39,7 @@ export async function witnessesOf(rtk: Rtk): Promise<Input[]> {
   const host = permissions?.host;
   if (!host) return [];
   const classify = await loadClassifier();
-  const known = readVocabulary().flatMap(({ section, text }) => (section === "commands" ? text : []));
+  const known = knownCommands();
   const caughtBy = (rule: Rule): string[][] => {
     const judge = host.judge([rule], classify);
     return [host.examples(rule), known].map((commands) =>

@@ -1,10 +1,14 @@
 import { structuredPatch } from "diff/lib/patch/create.js";
 import type { FileChange } from "../base/write-files.js";
 
+/** A diff takes time by the square of its length. */
+const MOST_LINES = 600;
+
 /** The hunks of a unified diff. */
 export function hunkLines({ before, after }: FileChange, context: number): string[] {
-  const { hunks } = structuredPatch("", "", before ?? "", after ?? "", "", "", { context });
-  return hunks.flatMap(({ oldStart, oldLines, newStart, newLines, lines }) => [
+  const patch = structuredPatch("", "", before ?? "", after ?? "", "", "", { context, maxEditLength: MOST_LINES });
+  if (!patch) return [`@@ over ${MOST_LINES} lines change @@`];
+  return patch.hunks.flatMap(({ oldStart, oldLines, newStart, newLines, lines }) => [
     `@@ -${oldStart},${oldLines} +${newStart},${newLines} @@`,
     ...lines.filter((line) => !line.startsWith("\\")),
   ]);

@@ -7,6 +7,7 @@ import { DroppedInput, findControl, proveConfig, provePipeline, readVersion, req
 import type { Reply } from "./reply.js";
 import { openSandbox, type Sandbox } from "./sandbox.js";
 import { removeStore, Store } from "./store.js";
+import { askSubcommands, type Subcommands } from "./subcommands.js";
 import { askCheck, askHook, fits, type Surface } from "./surfaces.js";
 
 export interface OpenOptions extends BinaryOptions, EnvironmentOptions {
@@ -26,6 +27,8 @@ export interface Rtk extends Binary {
   hook(command: string): Promise<Reply>;
   /** The same from `hook check`; null for a command that cannot be an argument. */
   check(command: string): Promise<Reply | null>;
+  /** From its help. Cached. */
+  subcommands(): Promise<Subcommands>;
   /** One call, past the cache. */
   call(surface: Surface, text: string): Promise<Reply>;
   /** The same binary in a changed environment. It is closed with this one at the latest. */
@@ -93,6 +96,11 @@ async function prove(binary: Binary, sandbox: Sandbox): Promise<Rtk> {
     store.set(key, pack(command, await pending));
     return pending;
   };
+  let subcommands: Promise<Subcommands> | undefined;
+  const listSubcommands = (): Promise<Subcommands> =>
+    proofs
+      .remember(`${binary.sha256} ${version} subcommands`, () => askSubcommands(sandbox))
+      .finally(() => proofs.save());
   const variants: Rtk[] = [];
   return {
     ...binary,
@@ -101,6 +109,7 @@ async function prove(binary: Binary, sandbox: Sandbox): Promise<Rtk> {
     control,
     store,
     call,
+    subcommands: () => (subcommands ??= listSubcommands()),
     hook: (command) => ask("hook", command),
     check: async (command) => (fits("check", command) ? ask("check", command) : null),
     async variant(changes, onDropped) {

@@ -1,7 +1,7 @@
 import { shortestFirst } from "../../base/lists.js";
 import type { Need } from "../../checks/check.js";
 import { generatedInput } from "../../corpus/input.js";
-import { readVocabulary } from "../../corpus/vocabulary.js";
+import { knownCommands } from "../../corpus/vocabulary.js";
 import { examine } from "../../engine/examine.js";
 import type { Examined } from "../../engine/result.js";
 import { type Rtk, withVariant } from "../../rtk/open.js";
@@ -45,10 +45,7 @@ function spellings(command: string): string[] {
 
 /** Commands that the pattern looks likely to match, shortest first. RTK has the last word. */
 async function candidates(pattern: string): Promise<string[]> {
-  const known = readVocabulary()
-    .filter(({ section }) => section === "commands")
-    .map(({ text }) => text)
-    .sort(shortestFirst);
+  const known = knownCommands().sort(shortestFirst);
   if (!pattern.startsWith("^"))
     return [...known.filter((text) => `${text} `.startsWith(`${pattern} `)).slice(0, 2), pattern, `${pattern} a`];
   try {

@@ -126,7 +126,11 @@ export async function gate(files: string[], flags: GateFlags, session: Session):
   return gateReport({ ...outcome, rtk, rule: options.rule, breaks, exclusions, handbook, permissions, notes });
 }
 
-async function checkConfiguredHandbook(rtk: Rtk, { handbook: { files, label } }: Settings): Promise<Report | null> {
-  if (files.length === 0) return null;
-  return handbookReport(await checkHandbook(probeSubject(rtk), files, label), rtk, mendCommand([], {}, rtk));
+async function checkConfiguredHandbook(rtk: Rtk, { handbook, known }: Settings): Promise<Report | null> {
+  if (handbook.files.length === 0) return null;
+  return handbookReport(
+    await checkHandbook(probeSubject(rtk), handbook.files, { ...handbook, known }),
+    rtk,
+    mendCommand([], {}, rtk),
+  );
 }

@@ -1,7 +1,7 @@
 import { abridge, escapeForTerminal } from "../../base/escape.js";
 import { count } from "../../base/numbers.js";
 import { describeLocation } from "../../base/paths.js";
-import type { HandbookResult } from "../../handbook/check-files.js";
+import { failsCheck, type HandbookResult, type PlacedClaim } from "../../handbook/check-files.js";
 import { isFalse } from "../../handbook/verify/claims.js";
 import type { Verdict } from "../../handbook/verify/try-statement.js";
 import { diffLines } from "../../report/diff.js";
@@ -13,34 +13,49 @@ import { quote } from "../../shell/edit.js";
 
 const VERDICTS: Verdict[] = ["holds", "contradicted", "vacuous", "unchecked"];
 
-/** The command that mends the line in these files, or with none in those of the config file. */
+/** The command that mends these files, or with none in those of the config file. */
 export function mendCommand(
   files: string[],
-  { label, maxBytes, checksums }: { label?: string; maxBytes?: number; checksums?: string },
+  {
+    label,
+    maxBytes,
+    checksums,
+    wholeFile,
+  }: { label?: string; maxBytes?: number; checksums?: string; wholeFile?: boolean },
   rtk: Rtk,
 ): string {
   const given = Object.entries({ "--label": label, "--max-bytes": maxBytes, "--checksums": checksums });
   const words = [...files, ...given.flatMap(([flag, value]) => (value === undefined ? [] : [flag, String(value)]))];
-  return ["rtk-conform handbook", ...words.map(quote), flagsFor(rtk), "--write"].join(" ");
+  return [
+    "rtk-conform handbook",
+    ...words.map(quote),
+    flagsFor(rtk),
+    "--write",
+    ...(wholeFile ? ["--whole-file"] : []),
+  ].join(" ");
 }
 
-function claimEntry(claim: HandbookResult["claims"][number], version: string): Entry {
-  const {
-    verdict,
-    text,
-    failure,
-    expected = "",
-    places: [source, ...others],
-  } = claim;
-  if (!isFalse(claim)) return { level: "notice", word: verdict, title: abridge(text), source, rows: [] };
+const MOST_PLACES = 8;
+
+export function claimEntry(claim: PlacedClaim, version: string): Entry {
+  const { verdict, text, failure, expected = "", severity, cause, message, reason, write, mendedBy } = claim;
+  const [source, ...others] = claim.places;
+  if (!severity) return { level: "notice", word: verdict, title: abridge(text), source, rows: [] };
   const isVacuous = verdict === "vacuous";
+  const places = `${others.slice(0, MOST_PLACES).map(describeLocation).join(", ")}${others.length > MOST_PLACES ? ", …" : ""}`;
   const rows = rowsOf(
     failure && [isVacuous ? "control" : "command", failure.command],
-    failure && [isVacuous ? "needed" : "handbook", expected],
+    failure && !message && [isVacuous ? "needed" : cause ? "claimed" : "handbook", expected],
     failure && ["actual", describeAnswer(failure.actual)],
-    others.length > 0 && ["also at", others.map(describeLocation).join(", ")],
+    write && mendedBy === "hand" && ["write", write],
+    others.length > 0 && ["also at", places],
+    reason && ["accepted", reason, { prose: true }],
   );
-  return { level: "error", word: `${verdict} on RTK ${version}`, title: text, source, rows };
+  const level = reason === undefined ? severity : "known";
+  const judged = `${verdict} on RTK ${version}`;
+  const title = `${message ?? text}${cause ? ` [${cause}]` : ""}`;
+  if (level === "error") return { level, word: judged, title, source, rows };
+  return { level, title: isFalse(claim) ? `${judged}: ${title}` : title, source, rows };
 }
 
 function summary({ ok, claims, copies, files, strayBullets }: HandbookResult): string {
@@ -48,30 +63,53 @@ function summary({ ok, claims, copies, files, strayBullets }: HandbookResult): s
     const total = claims.filter((claim) => claim.verdict === verdict).length;
     return total > 0 ? [`${total} ${verdict === "holds" && total > 1 ? "hold" : verdict}`] : [];
   });
-  const strays = strayBullets.length > 0 ? `; ${count(strayBullets.length, "bullet")} not verbatim` : "";
-  return `${ok ? "OK" : "FAIL"}: ${count(copies.length, "copy", "copies")} in ${count(files.length, "file")}, ${count(claims.length, "claim")}: ${tally.join(", ")}${strays}`;
+  const warnings = claims.filter(({ severity, reason }) => severity === "warning" && reason === undefined).length;
+  const parts = [
+    `${copies.length > 0 ? `${count(copies.length, "copy", "copies")} in ` : ""}${count(files.length, "file")}, ${count(claims.length, "claim")}: ${tally.join(", ")}`,
+    warnings > 0 && count(warnings, "warning"),
+    strayBullets.length > 0 && `${count(strayBullets.length, "bullet")} not verbatim`,
+  ];
+  return `${ok ? "OK" : "FAIL"}: ${parts.filter(Boolean).join("; ")}`;
+}
+
+export const claimJson = (claim: PlacedClaim): object => {
+  const { text, verdict, sentence, places, failure, expected, exceptions, severity, cause, message, write } = claim;
+  return {
+    text,
+    verdict,
+    sentence,
+    places,
+    counterexample: failure ? { command: failure.command, expected, actual: failure.actual } : null,
+    exceptions: exceptions.map(({ when, command, actual }) => ({ when, command, actual })),
+    ...{ severity, cause, message, write, known: claim.reason !== undefined },
+  };
+};
+
+/** What is left for a person, once `--write` has done its part. */
+export function stepsByHand(claims: PlacedClaim[]): string[] {
+  const open = claims.filter(({ reason }) => reason === undefined);
+  const steps = [
+    open.some(({ mendedBy }) => mendedBy === "rtk-init") &&
+      "Run `rtk init` again: it owns some of this text, which is not edited here.",
+    open.some((claim) => claim.mendedBy === "hand" && failsCheck(claim)) &&
+      "Reword by hand each statement that has a `write` row, or put <!-- rtk-conform: ignore --> above it.",
+  ];
+  return steps.filter((step) => step !== false);
 }
 
 function handbookJson({ claims, changes, ...rest }: HandbookResult): object {
   return {
     ...rest,
-    claims: claims.map(({ text, verdict, sentence, places, failure, expected, exceptions }) => ({
-      text,
-      verdict,
-      sentence,
-      places,
-      counterexample: failure ? { command: failure.command, expected, actual: failure.actual } : null,
-      exceptions: exceptions.map(({ when, command, actual }) => ({ when, command, actual })),
-    })),
+    claims: claims.map(claimJson),
     edits: changes.map((change) => ({ file: change.path, diff: diffLines(change).map(escapeForTerminal).join("\n") })),
   };
 }
 
-/** `mendWith` is the command that makes the result's changes. Without it, they have been made. */
-export function handbookReport(result: HandbookResult, rtk: Rtk, mendWith?: string): Report {
+/** `mendWith` is the command that makes the result's changes, unless they are `written` already. */
+export function handbookReport(result: HandbookResult, rtk: Rtk, mendWith: string, written = false): Report {
   const { claims, changes, refusal } = result;
-  const entriesOf = (...verdicts: Verdict[]): Entry[] =>
-    claims.filter(({ verdict }) => verdicts.includes(verdict)).map((claim) => claimEntry(claim, rtk.version));
+  const entriesOf = (holds: (claim: PlacedClaim) => boolean): Entry[] =>
+    claims.filter(holds).map((claim) => claimEntry(claim, rtk.version));
   const strays = result.strayBullets.map(
     ({ text, handbook, ...source }): Entry => ({
       level: "error",
@@ -94,10 +132,16 @@ export function handbookReport(result: HandbookResult, rtk: Rtk, mendWith?: stri
   return {
     heading: [describeRtk(rtk)],
     sections: [
-      { entries: [...entriesOf("contradicted", "vacuous"), ...strays] },
-      { title: mendWith ? "--write would change:" : "Changed:", diff: changes.flatMap((change) => diffLines(change)) },
-      { entries: [...versions, ...entriesOf("unchecked")] },
-      { verbose: true, entries: entriesOf("holds") },
+      { entries: [...entriesOf(failsCheck), ...strays] },
+      { title: written ? "Changed:" : "--write would change:", diff: changes.flatMap((change) => diffLines(change)) },
+      {
+        entries: [
+          ...entriesOf((claim) => claim.severity !== null && !failsCheck(claim)),
+          ...versions,
+          ...entriesOf(({ verdict }) => verdict === "unchecked"),
+        ],
+      },
+      { verbose: true, entries: entriesOf(({ verdict, severity }) => verdict === "holds" && !severity) },
       { verbose: true, title: "Exceptions", lines: exceptions },
       {
         verbose: true,
@@ -112,7 +156,15 @@ export function handbookReport(result: HandbookResult, rtk: Rtk, mendWith?: stri
       },
     ],
     next: [
-      ...(mendWith && changes.length > 0 ? [`Mend the line: ${mendWith}`] : []),
+      ...(!written && changes.length > 0
+        ? [
+            `Mend ${claims.some(({ mendedBy }) => mendedBy === "write") ? "what has one true form" : "the line"}: ${mendWith}`,
+          ]
+        : []),
+      ...(claims.some(({ mendedBy, reason }) => mendedBy === "whole-file" && !reason)
+        ? [`To mend the warnings too: ${mendWith} --whole-file`]
+        : []),
+      ...stepsByHand(claims),
       ...(refusal ? [`--write would refuse: ${refusal}`] : []),
       ...(strays.length > 0 ? ["Word each stray bullet as the handbook does."] : []),
     ],

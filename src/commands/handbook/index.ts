@@ -6,7 +6,7 @@ import { readExact, readIfThere } from "../../base/text-file.js";
 import { type FileChange, writeFiles } from "../../base/write-files.js";
 import type { HandbookFile } from "../../config/settings.js";
 import { probeSubject } from "../../engine/observe.js";
-import { checkHandbook, checkLine, type HandbookResult, planMending } from "../../handbook/check-files.js";
+import { checkHandbook, checkLine, type HandbookResult, planAdding, planMending } from "../../handbook/check-files.js";
 import { generateLine } from "../../handbook/edit/generate-line.js";
 import { findDocuments } from "../../handbook/read/discover.js";
 import { DEFAULT_LABEL } from "../../handbook/read/find-copies.js";
@@ -20,6 +20,8 @@ import { receiptOf } from "./receipt.js";
 export interface HandbookFlags extends CommonFlags {
   write?: boolean;
   print?: boolean;
+  add?: string;
+  wholeFile?: boolean;
   label?: string;
   maxBytes?: number;
   checksums?: string;
@@ -27,12 +29,12 @@ export interface HandbookFlags extends CommonFlags {
 }
 
 /** A file keeps what the config file asks of it, except where a flag says otherwise. */
-function filesFor(args: string[], flags: HandbookFlags, listed: HandbookFile[], label: string): HandbookFile[] {
+function filesFor(paths: string[], flags: HandbookFlags, listed: HandbookFile[]): HandbookFile[] {
   const configured = (path: string): HandbookFile => ({
     ...listed.find((file) => isSameFile(file.path, path)),
     path,
   });
-  const files = args.length > 0 ? findDocuments(args, label).map(configured) : listed;
+  const files = paths.length > 0 ? paths.map(configured) : listed;
   const { checksums } = flags;
   const summed = checksums
     ? files.filter(({ path }) => entriesFor(checksums, readExact(checksums), path).length > 0)
@@ -64,31 +66,42 @@ async function receiptChange(
   return [{ path, before: readIfThere(path), after: `${safeJson(await receiptOf(rtk, report), 2)}\n` }];
 }
 
-export async function handbook(args: string[], flags: HandbookFlags, session: Session): Promise<Report> {
-  const { handbook } = session.settings;
-  const label = flags.label ?? handbook.label ?? DEFAULT_LABEL;
-  if (!/[^\s:]/.test(label)) throw new SetupError("--label must not be empty");
-  const prints = flags.print || args.length + handbook.files.length === 0;
-  if (prints && (args.length > 0 || flags.write || flags.checksums !== undefined)) {
-    const why = flags.print
+/** Without files it prints the line. */
+function isPrinting(args: string[], flags: HandbookFlags, listed: HandbookFile[]): boolean {
+  if (flags.add !== undefined && args.length > 0) throw new SetupError("--add takes one file, and no others");
+  const prints = flags.print || (args.length + listed.length === 0 && flags.add === undefined);
+  if (!prints || (args.length === 0 && !flags.write && flags.checksums === undefined)) return prints;
+  throw new SetupError(
+    flags.print
       ? "--print takes no files, --write or --checksums"
-      : "name the files that hold the line, or list them in rtk-conform.toml";
-    throw new SetupError(why);
-  }
-  const rtk = await session.open();
-  const subject = probeSubject(rtk);
-  const files = prints ? [] : filesFor(args, flags, handbook.files, label);
-  const result = prints
-    ? await checkLine(subject, await generateLine(subject, { label, maxBytes: flags.maxBytes }), label)
-    : await (flags.write ? planMending : checkHandbook)(subject, files, label);
-  const receipt = flags.receipt === undefined ? [] : await receiptChange(flags.receipt, rtk, result, files);
-  writeFiles([...(flags.write ? result.changes : []), ...receipt]);
+      : "name the files that speak of RTK, or list them in rtk-conform.toml",
+  );
+}
 
-  const report = handbookReport(result, rtk, flags.write ? undefined : mendCommand(args, flags, rtk));
-  const written = flags.write === true && result.changes.length > 0;
+export async function handbook(args: string[], flags: HandbookFlags, session: Session): Promise<Report> {
+  const { handbook, known } = session.settings;
+  const { label = handbook.label ?? DEFAULT_LABEL, wholeFile = handbook.wholeFile, add, maxBytes } = flags;
+  if (!/[^\s:]/.test(label)) throw new SetupError("--label must not be empty");
+  const prints = isPrinting(args, flags, handbook.files);
+  const rtk = await session.open();
+  const [subject, options] = [probeSubject(rtk), { label, wholeFile, known }];
+  const paths = add !== undefined ? [add] : args.length > 0 ? await findDocuments(args, label) : [];
+  const files = prints ? [] : filesFor(paths, flags, handbook.files);
+  const result = prints
+    ? await checkLine(subject, await generateLine(subject, { label, maxBytes }), label)
+    : add !== undefined
+      ? await planAdding(subject, files[0] as HandbookFile, options)
+      : await (flags.write ? planMending : checkHandbook)(subject, files, options);
+  if (flags.label !== undefined && result.line === null)
+    throw new SetupError(`${files.map(({ path }) => path).join(", ")}: no line labelled "${label}"`);
+  const writes = flags.write === true || add !== undefined;
+  const receipt = flags.receipt === undefined ? [] : await receiptChange(flags.receipt, rtk, result, files);
+  writeFiles([...(writes ? result.changes : []), ...receipt]);
+
+  const report = handbookReport(result, rtk, mendCommand(add === undefined ? args : [add], flags, rtk), writes);
   return {
     ...report,
-    json: { rtk: rtkJson(rtk), results: [], ...report.json, written },
-    plain: prints ? result.line : undefined,
+    json: { rtk: rtkJson(rtk), results: [], ...report.json, written: writes && result.changes.length > 0 },
+    plain: prints ? (result.line ?? "") : undefined,
   };
 }

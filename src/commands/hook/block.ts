@@ -30,7 +30,7 @@ const LONGEST_CONTEXT = 10_000;
 export async function checkBlock(
   rtk: ProbeSubject,
   flags: BlockFlags,
-  { handbook }: Settings,
+  { handbook, known }: Settings,
 ): Promise<{ block: Block; report: HandbookResult }> {
   const { block: path, label = handbook.label } = flags;
   if (path === undefined) {
@@ -45,5 +45,8 @@ export async function checkBlock(
   const text = readExact(path);
   if (text.length > LONGEST_CONTEXT)
     throw new SetupError(`${path}: over 10,000 characters, so Claude Code would pass on only a preview`);
-  return { block: { text, path: resolve(path), maxBytes }, report: await checkHandbook(rtk, [file], label) };
+  return {
+    block: { text, path: resolve(path), maxBytes },
+    report: await checkHandbook(rtk, [file], { ...handbook, label, known }),
+  };
 }

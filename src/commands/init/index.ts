@@ -23,7 +23,7 @@ const specOf = ({ pinned, origin, version, path }: Rtk): string =>
 export async function init(_: string[], flags: CommonFlags & { label?: string }, session: Session): Promise<Report> {
   const { settings } = session;
   const rtk = await session.open();
-  const files = settings.file ? settings.handbook.files : findHandbooks(flags.label);
+  const files = settings.file ? settings.handbook.files : await findHandbooks(flags.label);
   const isDependency =
     existsSync("package.json") && /"rtk-conform"\s*:/.test(readText("package.json")) && existsSync("package-lock.json");
   const fromHere = (path?: string): string | undefined => path && relative(".", path);
@@ -60,8 +60,8 @@ export async function init(_: string[], flags: CommonFlags & { label?: string },
     ...written.map((path) => `wrote ${path}`),
     ...kept.map((path) => `kept  ${path}, which exists`),
     handbooks.length > 0
-      ? `The RTK line is in ${count(handbooks.length, "file")}: ${handbooks.join(", ")}`
-      : "No file holds an RTK line; `rtk-conform handbook` prints one.",
+      ? `RTK is spoken of in ${count(handbooks.length, "file")}: ${handbooks.join(", ")}`
+      : "No file speaks of RTK; `rtk-conform handbook --add AGENTS.md` puts a true line into one.",
   ];
   const variable =
     "For the workflow, set the repository variable RTK_CONFORM_PACKAGE to where npm can install rtk-conform from.";

@@ -17,7 +17,7 @@ export function configTemplate({ setUp, label, files }: Choices): string {
   return `${[
     `# To upgrade RTK: change this version, read what \`rtk-conform gate\` reports, then run it with --update.\n${stringify(setUp).trim()}`,
     ...(label ? [stringify({ handbook: { label } }).trim()] : []),
-    `# Each file that holds the RTK line. An entry may also set max-bytes, checksums and verbatim-in.\n${files.map(entry).join("\n\n") || '# [[handbook.files]]\n# path = "AGENTS.md"'}`,
+    `# Each file that speaks of RTK. An entry may also set max-bytes, checksums and verbatim-in.\n${files.map(entry).join("\n\n") || '# [[handbook.files]]\n# path = "AGENTS.md"'}`,
     '# Findings that you accept, by cause.\n# [known]\n# package-script = "no lint script here"',
   ].join("\n\n")}\n`;
 }

@@ -1,10 +1,11 @@
 import { SetupError } from "../../base/errors.js";
 import { DEFAULT_LABEL, findCopies } from "../read/find-copies.js";
 import { readLine } from "../read/read-line.js";
+import type { Statement } from "../statement.js";
 import { type VerifiedClaim, verifySentences } from "../verify/claims.js";
 import { MAIN_CONSTRUCTS, measureConstruct, measurePipelines } from "../verify/measure.js";
 import { type ProbeSubject, proberFor } from "../verify/probe.js";
-import { LENGTHS, lowerFirst, upperFirst, wordFacts } from "./wording.js";
+import { LENGTHS, type Length, lowerFirst, upperFirst, wordFacts } from "./wording.js";
 
 export const MAX_LINE_BYTES = 450;
 
@@ -22,14 +23,17 @@ export async function generateLine(
   { label = DEFAULT_LABEL, maxBytes = MAX_LINE_BYTES } = {},
 ): Promise<string> {
   const prober = await proberFor(rtk);
-  const [pipelines, ...constructs] = await Promise.all([
+  const [pipelines, inShell, ...constructs] = await Promise.all([
     measurePipelines(prober),
+    measureConstruct(prober, "shell-wrapper"),
     ...MAIN_CONSTRUCTS.map((construct) => measureConstruct(prober, construct)),
   ]);
-  const lines = LENGTHS.map((length) => {
-    const sentences = wordFacts([...constructs.flat(), ...pipelines], length, prober.producer);
-    return `${label.trim()} ${lowerFirst(sentences.map(upperFirst).join(" "))}`;
-  });
+  const facts = [...constructs.flat(), ...pipelines];
+  // A reader assumes that RTK stays out of `bash -c`. Where it does not, that is worth more than the examples.
+  const surprises = inShell.filter((fact) => "effect" in fact && fact.effect === "enters");
+  const word = (said: Statement[], length: Length): string =>
+    `${label.trim()} ${lowerFirst(wordFacts(said, length, prober.producer).map(upperFirst).join(" "))}`;
+  const lines = [...LENGTHS.map((length) => word([...facts, ...surprises], length)), word(facts, "terse")];
   const budget = Math.min(maxBytes, MAX_LINE_BYTES);
   const line = lines.find((candidate) => Buffer.byteLength(candidate) <= budget);
   if (line) return line;

@@ -11,7 +11,7 @@ import { splice } from "./splice.js";
 import { type Length, lowerFirst, upperFirst, wordFacts } from "./wording.js";
 
 /** The truth on all that the sentence speaks of. An example is worded anew with its claim, unless it stands alone. */
-async function truthFor(prober: Prober, { statements }: Sentence, withPipelines: boolean): Promise<Statement[]> {
+export async function truthFor(prober: Prober, { statements }: Sentence, withPipelines: boolean): Promise<Statement[]> {
   const onlyExamples = statements.every(({ about }) => about === "example");
   const facts = statements.map(async (statement): Promise<Statement[]> => {
     if (statement.about === "construct") {
@@ -63,11 +63,11 @@ async function mendCopy(prober: Prober, { path, text }: Mending, copy: ReadCopy,
   return Promise.all(edits);
 }
 
-/** The file's text with each false sentence of each copy replaced by true ones. What it returns has been verified. */
-export async function mendText(prober: Prober, file: Mending, length: Length): Promise<string> {
+/** The file's text with each false sentence of each copy replaced by true ones, which are verified, and `others` made. */
+export async function mendText(prober: Prober, file: Mending, length: Length, others: Edit[] = []): Promise<string> {
   const { path, text, label } = file;
   const edits = await Promise.all(readCopies(path, text, label).map((copy) => mendCopy(prober, file, copy, length)));
-  const mended = applyEdits(text, edits.flat());
+  const mended = applyEdits(text, [...edits.flat(), ...others]);
   for (const copy of readCopies(path, mended, label)) {
     const [sentence] = await falseSentences(prober, copy);
     if (sentence) {

@@ -1,53 +1,39 @@
-import { requireChecksum, withChecksum } from "../../base/checksums.js";
+import { withChecksum } from "../../base/checksums.js";
 import { SetupError } from "../../base/errors.js";
 import { realPath } from "../../base/paths.js";
 import { readExact } from "../../base/text-file.js";
 import type { FileChange } from "../../base/write-files.js";
-import type { HandbookFile } from "../../config/settings.js";
+import type { Document, HandbookOptions, ReadDocument } from "../documents.js";
 import type { Prober } from "../verify/probe.js";
 import { mendText } from "./mend.js";
-import { LENGTHS } from "./wording.js";
-
-/** A file with its text. One that was named twice, or through a link, is one document with all its demands. */
-export interface Document {
-  path: string;
-  text: string;
-  maxBytes: number;
-  checksums: string[];
-  verbatimIn: string[];
-}
-
-export function loadDocuments(files: HandbookFile[]): Document[] {
-  const documents = new Map<string, Document>();
-  for (const { path, maxBytes = Number.POSITIVE_INFINITY, checksums, verbatimIn } of files) {
-    const document = documents.get(realPath(path)) ?? {
-      path,
-      text: readExact(path),
-      maxBytes,
-      checksums: [],
-      verbatimIn: [],
-    };
-    documents.set(realPath(path), document);
-    document.maxBytes = Math.min(document.maxBytes, maxBytes);
-    if (checksums) requireChecksum(checksums, path, document.text);
-    if (checksums) document.checksums.push(checksums);
-    if (verbatimIn) document.verbatimIn.push(verbatimIn);
-  }
-  return [...documents.values()];
-}
+import { mendRemark } from "./mend-remarks.js";
+import { LENGTHS, type Length } from "./wording.js";
 
 export const isOverBudget = ({ text, maxBytes }: Document): boolean => Buffer.byteLength(text) > maxBytes;
 
-/** The documents with their false sentences replaced. Every copy gets the same wording, the fullest that fits all. */
-export async function mendDocuments(prober: Prober, documents: Document[], label?: string): Promise<Document[]> {
+async function mendDocument(
+  prober: Prober,
+  document: ReadDocument,
+  { label, known }: HandbookOptions,
+  length: Length,
+): Promise<Document> {
+  const { path, text, remarks, isWhole } = document;
+  const faulty = remarks.filter(
+    ({ claims, isGenerated }) => isWhole && !isGenerated && claims.some(({ cause }) => cause && !known?.has(cause)),
+  );
+  const edits = await Promise.all(faulty.map((remark) => mendRemark(prober, text, remark, length)));
+  return { ...document, text: await mendText(prober, { path, text, label }, length, edits.flat()) };
+}
+
+/** The documents with what is false put right. Every copy gets the same wording, the fullest that fits all. */
+export async function mendDocuments(
+  prober: Prober,
+  documents: ReadDocument[],
+  options: HandbookOptions,
+): Promise<Document[]> {
   let fault = "";
   for (const length of LENGTHS) {
-    const mended = await Promise.all(
-      documents.map(async (document) => ({
-        ...document,
-        text: await mendText(prober, { ...document, label }, length),
-      })),
-    );
+    const mended = await Promise.all(documents.map((document) => mendDocument(prober, document, options, length)));
     const over = mended.find(isOverBudget);
     if (!over) return mended;
     const size = Buffer.byteLength(over.text);

@@ -1,18 +1,19 @@
 import { statSync } from "node:fs";
 import { entriesFor } from "../../base/checksums.js";
-import { onFile, SetupError } from "../../base/errors.js";
+import { describeError, onFile, SetupError } from "../../base/errors.js";
 import { type FileKind, filesIn, findFiles } from "../../base/find-files.js";
-import { note } from "../../base/notes.js";
-import { bytesIn, encodingOf, readBytes, tooLarge } from "../../base/text-file.js";
+import { note, warn } from "../../base/notes.js";
+import { bytesIn, encodingOf, readBytes, readExact, tooLarge } from "../../base/text-file.js";
 import type { HandbookFile } from "../../config/settings.js";
 import { DEFAULT_LABEL, findCopies } from "./find-copies.js";
+import { isCheckable, remarksIn } from "./load-remarks.js";
 
 // These hold copies that are not the user's to edit: agents' checkouts, and the block that `hook install` checked.
 const COPIES = /(^|\/)\.claude\/(worktrees|rtk-conform(\.[^/]*)?)$/;
 
 const DOCUMENTS: FileKind = {
   name: "document",
-  pattern: /\.(md|mdc|mdx|markdown|txt|rst|adoc|cursorrules|windsurfrules|clinerules)$/i,
+  pattern: /\.(md|mdc|mdx|markdown|txt|rst|adoc|cursorrules|windsurfrules|clinerules|roorules|goosehints)$/i,
   ignored: COPIES,
 };
 const CHECKSUM_FILES: FileKind = {
@@ -31,23 +32,59 @@ function readLoosely(path: string): string {
   return new TextDecoder(encodingOf(bytes)).decode(bytes);
 }
 
-const holdsLine = (path: string, label?: string): boolean => findCopies(readLoosely(path), label).length > 0;
+/** These tell of the past. */
+const HISTORIES = /(^|\/)(changelog|changes|history|news|release[-_]?notes)[^/]*$/i;
 
-/** The named files, and those in the named folders and globs that hold the line. */
-export function findDocuments(args: string[], label = DEFAULT_LABEL): string[] {
+/** The file holds the line, or says something else about RTK that can be checked. */
+async function speaksOfRtk(path: string, label?: string): Promise<boolean> {
+  const text = readLoosely(path);
+  if (findCopies(text, label).length > 0) return true;
+  if (HISTORIES.test(path) || !(await remarksIn(text)).some(isCheckable)) return false;
+  try {
+    return Boolean(readExact(path));
+  } catch (error) {
+    warn(`${describeError(error)}; what it says about RTK was not checked`);
+    return false;
+  }
+}
+
+async function thoseThat<T>(items: T[], holds: (item: T) => Promise<boolean>): Promise<T[]> {
+  const answers = await Promise.all(items.map(holds));
+  return items.filter((_, index) => answers[index]);
+}
+
+/** A file that is named alone, or else those of the files, folders and globs that speak of RTK. */
+export async function findDocuments(args: string[], label = DEFAULT_LABEL): Promise<string[]> {
   if (args.includes("-")) throw new SetupError("handbook reads files, not standard input");
-  const found = findFiles(args, DOCUMENTS).filter(({ path, named }) => named || holdsLine(path, label));
-  if (found.length === 0) throw new SetupError(`${args.join(", ")}: no file has a line labelled "${label}"`);
+  const all = findFiles(args, DOCUMENTS);
+  const found = await thoseThat(
+    all,
+    async ({ path, named }) => (named && all.length === 1) || speaksOfRtk(path, label),
+  );
+  if (found.length === 0)
+    throw new SetupError(
+      `${args.join(", ")}: no file has a line labelled "${label}", or says anything else about RTK that can be checked`,
+    );
+  for (const { path } of all.filter((file) => file.named && !found.includes(file)))
+    warn(`${path} says nothing about RTK that can be checked`);
   return found.map(({ path }) => path);
 }
 
-/** The documents under the current folder that hold the line, each with a checksum file that lists it. */
-export function findHandbooks(label?: string): HandbookFile[] {
-  const lists = filesIn(".", CHECKSUM_FILES).map((path) => ({ path, text: readLoosely(path) }));
-  return filesIn(".", DOCUMENTS)
-    .filter((path) => holdsLine(path, label))
-    .map((path) => ({
-      path,
-      checksums: lists.find((list) => entriesFor(list.path, list.text, path).length > 0)?.path,
-    }));
+export const documentsIn = (folder: string): string[] => filesIn(folder, DOCUMENTS);
+
+/** Those of the documents that speak of RTK, each with a checksum file below the folder that lists it. */
+export async function findHandbooks(
+  label?: string,
+  folder = ".",
+  documents = documentsIn(folder),
+): Promise<HandbookFile[]> {
+  const paths = await thoseThat(documents, (path) => speaksOfRtk(path, label));
+  const lists = (paths.length > 0 ? filesIn(folder, CHECKSUM_FILES) : []).map((path) => ({
+    path,
+    text: readLoosely(path),
+  }));
+  return paths.map((path) => ({
+    path,
+    checksums: lists.find((list) => entriesFor(list.path, list.text, path).length > 0)?.path,
+  }));
 }

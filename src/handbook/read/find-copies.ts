@@ -1,3 +1,4 @@
+import { escapeRegExp } from "../../base/escape.js";
 import type { Span } from "../../shell/parsed-command.js";
 import { type Flat, flatten } from "./flatten.js";
 
@@ -27,7 +28,7 @@ const MARKUP = String.raw`(?:[*_\x60[]|\](?:\([^)\n]{0,500}\)|\[[^\]\n]{0,100}\]
 function labelPattern(label: string): RegExp {
   const [, words = "", colon] = /^(.*?)\s*(:?)$/s.exec(label.trim().replaceAll("`", "")) ?? [];
   const blank = `${MARKUP}(?:\\s|&nbsp;)[\\s>#/]*${MARKUP}`;
-  const spelled = words.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&").replace(/\s+/g, () => blank);
+  const spelled = escapeRegExp(words).replace(/\s+/g, () => blank);
   const end = colon ? `${MARKUP}[ \\u00a0]?:` : `(?![a-z\\d])(?:${MARKUP}:)?`;
   return new RegExp(`(?<![a-z\\d])${spelled}${end}${CLOSING_MARKS}`, "gi");
 }

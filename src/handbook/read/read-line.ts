@@ -23,7 +23,7 @@ const FULL_STOP =
   /(?<![\s.]|\b(?:e\.g|i\.e|etc|vs|cf))[.!?](?:\[\^[\w-]+\])?(?=\s|$)|(?<![\s/(]);(?=\s)|(?<=\.\))(?= [A-Z]|$)|\n|$/;
 const BOUNDARY = new RegExp(`${QUOTED.source}|${BRACKETS.source}|(?<stop>${FULL_STOP.source})`, "g");
 
-function splitSentences(text: string): Span[] {
+export function splitSentences(text: string): Span[] {
   const spans: Span[] = [];
   let from = 0;
   for (const { 0: match, index, groups } of text.matchAll(BOUNDARY)) {

@@ -16,11 +16,15 @@ export interface VerifiedClaim extends TrialResult {
 
 export const isFalse = ({ verdict }: VerifiedClaim): boolean => verdict === "contradicted" || verdict === "vacuous";
 
-/** The claims of one line, in its order. */
-export async function verifySentences(prober: Prober, sentences: Sentence[]): Promise<VerifiedClaim[]> {
+/** The claims of the sentences, in order. "Only" and "supported" are read against those `around` them. */
+export async function verifySentences(
+  prober: Prober,
+  sentences: Sentence[],
+  around = sentences,
+): Promise<VerifiedClaim[]> {
   const scope = scopeOf(
-    sentences.flatMap(({ statements }) => statements),
-    sentences.flatMap(({ unread }) =>
+    around.flatMap(({ statements }) => statements),
+    around.flatMap(({ unread }) =>
       unread.filter((clause) => /pipe|produc|consum|feed|final|last|stage|\|/i.test(clause)),
     ),
   );

@@ -1,5 +1,6 @@
 import { CONTROLS } from "../../rtk/controls.js";
 import { agree, type Reply, rewriteOf, textOf, UNCHANGED } from "../../rtk/reply.js";
+import type { Subcommands } from "../../rtk/subcommands.js";
 import { type Classify, loadClassifier } from "../../shell/classify.js";
 import { applyEdits, slice } from "../../shell/edit.js";
 import type { ParsedCommand } from "../../shell/parsed-command.js";
@@ -22,6 +23,7 @@ export interface ProbeSubject {
   version: string;
   control: string;
   hook(command: string): Promise<Reply>;
+  subcommands(): Promise<Subcommands>;
 }
 
 export interface Prober extends ProbeSubject {
@@ -30,9 +32,9 @@ export interface Prober extends ProbeSubject {
   classify: Classify;
 }
 
-export async function proberFor({ version, control, hook }: ProbeSubject): Promise<Prober> {
+export async function proberFor({ version, control, hook, subcommands }: ProbeSubject): Promise<Prober> {
   const producer = (await hook(CONTROLS.producer)).kind === "rewritten" ? CONTROLS.producer : control;
-  return { version, control, hook, producer, classify: await loadClassifier() };
+  return { version, control, hook, subcommands, producer, classify: await loadClassifier() };
 }
 
 const commandsIn = ({ text, commands }: ParsedCommand): string[] => commands.map((command) => slice(text, command));

@@ -1,0 +1,77 @@
+import { requireChecksum } from "../base/checksums.js";
+import { SetupError } from "../base/errors.js";
+import { realPath } from "../base/paths.js";
+import { readExact } from "../base/text-file.js";
+import type { HandbookFile } from "../config/settings.js";
+import { type ReadCopy, readCopies } from "./read/document.js";
+import { DEFAULT_LABEL } from "./read/find-copies.js";
+import { isCheckable, remarksIn } from "./read/load-remarks.js";
+import type { Prober } from "./verify/probe.js";
+import { type VerifiedRemark, verifyRemarks } from "./verify/remarks.js";
+
+/** A file with its text. One that was named twice, or through a link, is one document with all its demands. */
+export interface Document {
+  path: string;
+  text: string;
+  maxBytes: number;
+  checksums: string[];
+  verbatimIn: string[];
+}
+
+export interface HandbookOptions {
+  label?: string;
+  /** In a file that has the label, a false remark elsewhere is an error too. */
+  wholeFile?: boolean;
+  /** Accepted causes, each with its reason. */
+  known?: Map<string, string>;
+}
+
+export interface ReadDocument extends Document {
+  copies: ReadCopy[];
+  remarks: VerifiedRemark[];
+  /** Its remarks can fail it, and are mended. Otherwise only its line can, and is. */
+  isWhole: boolean;
+}
+
+/** `readFile` gives each file's text. */
+export function loadDocuments(files: HandbookFile[], readFile: (path: string) => string = readExact): Document[] {
+  const documents = new Map<string, Document>();
+  for (const { path, maxBytes = Number.POSITIVE_INFINITY, checksums, verbatimIn } of files) {
+    const document = documents.get(realPath(path)) ?? {
+      path,
+      text: readFile(path),
+      maxBytes,
+      checksums: [],
+      verbatimIn: [],
+    };
+    documents.set(realPath(path), document);
+    document.maxBytes = Math.min(document.maxBytes, maxBytes);
+    if (checksums) requireChecksum(checksums, path, document.text);
+    if (checksums) document.checksums.push(checksums);
+    if (verbatimIn) document.verbatimIn.push(verbatimIn);
+  }
+  return [...documents.values()];
+}
+
+/** It must say something that can be checked. */
+export async function readDocument(
+  prober: Prober,
+  document: Document,
+  options: HandbookOptions,
+): Promise<ReadDocument> {
+  const { path, text } = document;
+  const { label = DEFAULT_LABEL, wholeFile = false } = options;
+  const copies = readCopies(path, text, label);
+  const remarks = await remarksIn(text, copies);
+  if (copies.length === 0 && !remarks.some(isCheckable)) {
+    throw new SetupError(
+      `${path}: no line labelled "${label}", and nothing else about RTK that can be checked; put the line in with --add, or name your own label with --label`,
+    );
+  }
+  return {
+    ...document,
+    copies,
+    remarks: await verifyRemarks(prober, remarks),
+    isWhole: wholeFile || copies.length === 0,
+  };
+}

@@ -1,0 +1,137 @@
+import { countBefore, slice } from "../../../shell/edit.js";
+import type { Span } from "../../../shell/parsed-command.js";
+import type { Block } from "../markdown.js";
+import {
+  ADVICE,
+  AUTOMATIC,
+  CONDITION,
+  NAMES_RTK,
+  OTHER_RTK,
+  OTHER_TOOL,
+  PAST,
+  PAST_HEADING,
+  THIS_RTK,
+  VERSION,
+} from "./cues.js";
+
+/** What the text so far has set the reader up for: what RTK does by itself, what to type, or one cannot tell. */
+export type Stance = "automatic" | "advice" | "unclear";
+
+/** A block that may speak of this RTK, with what stands around it. */
+export interface Passage {
+  block: Block;
+  /** Its heading or the sentence that leads to it names RTK, and not just something earlier in its section. */
+  isOnRtk: boolean;
+  stance?: Stance;
+  /** The sentence or heading that introduces its list, table or code block. */
+  lead: string;
+  /** The cells at the head of its table. */
+  header: string[];
+  isPast: boolean;
+  /** It stands under a condition, or is about one release. */
+  isHedged: boolean;
+}
+
+interface Section {
+  level: number;
+  topic: "rtk" | "mentioned" | "other-rtk" | "none";
+  stance?: Stance;
+  isPast: boolean;
+  isHedged: boolean;
+}
+
+export function stanceOf(sentence: string): Stance | undefined {
+  if (OTHER_TOOL.test(sentence)) return "unclear";
+  const [isAdvice, isAutomatic] = [ADVICE.test(sentence), AUTOMATIC.test(sentence)];
+  return isAdvice ? (isAutomatic ? "unclear" : "advice") : isAutomatic ? "automatic" : undefined;
+}
+
+const isHedge = (text: string): boolean => CONDITION.test(text) || VERSION.test(text);
+
+const sentencesOf = (text: string): string[] => text.replace(/[*_]{2}/g, "").split(/(?<=[.!?])\s+(?=[A-Z])/);
+
+function sectionUnder(parent: Section, level: number, title: string): Section {
+  const inherited = parent.topic === "mentioned" ? "none" : parent.topic;
+  return {
+    level,
+    topic: OTHER_RTK.test(title) ? "other-rtk" : NAMES_RTK.test(title) ? "rtk" : inherited,
+    // Under advice, "Common rewrites" are those that the reader is to make.
+    stance: parent.stance === "advice" && !/hook|auto/i.test(title) ? "advice" : (stanceOf(title) ?? parent.stance),
+    isPast: parent.isPast || PAST_HEADING.test(title) || PAST.test(title),
+    isHedged: (parent.isHedged && parent.level > 1) || (level > 1 && isHedge(title.replace(/config\w*/i, ""))),
+  };
+}
+
+/** The blocks that may speak of this RTK. */
+export function passagesOf(text: string, blocks: Block[]): Passage[] {
+  const wording = (pieces: Span[]): string => pieces.map((piece) => slice(text, piece)).join(" ");
+  const sections: Section[] = [{ level: 0, topic: "none", isPast: false, isHedged: false }];
+  let [lead, header, listStance] = ["", [] as string[], undefined as Stance | undefined];
+  return blocks.flatMap((block): Passage[] => {
+    const words = wording(block.pieces);
+    if (block.kind === "heading") {
+      while ((sections.at(-1) as Section).level >= block.level) sections.pop();
+      sections.push(sectionUnder(sections.at(-1) as Section, block.level, words));
+    }
+    const section = sections.at(-1) as Section;
+    const isOther = OTHER_RTK.test(words) && !/`rtk [a-z]|[Tt]oken [Kk]iller/.test(words);
+    if (isOther && section.topic !== "rtk") section.topic = "other-rtk";
+    else if (section.topic === "none" && NAMES_RTK.test(words)) section.topic = "mentioned";
+    else if (section.topic === "other-rtk" && THIS_RTK.test(words)) section.topic = "mentioned";
+
+    const isRunningText = block.kind === "paragraph" || block.kind === "heading";
+    if (isRunningText) [lead, listStance] = ["", undefined];
+    if (block.kind === "header") header = block.cells.map(wording);
+    const around = [lead, ...(block.kind === "row" ? header : [])];
+    const passage: Passage = {
+      block,
+      isOnRtk: section.topic === "rtk" || NAMES_RTK.test(lead),
+      stance: listStance ?? section.stance,
+      lead,
+      header,
+      isPast: section.isPast || around.some((one) => PAST.test(one)),
+      isHedged: section.isHedged || around.some(isHedge),
+    };
+
+    const sentences = sentencesOf(words);
+    const isComment = block.kind === "code" && /^(#|\/\/)/.test(words);
+    const stances = (block.kind === "header" ? header : sentences).flatMap((one) => stanceOf(one) ?? []);
+    // An item that ends in a colon leads to a list of its own, and a column of advice makes a table advice.
+    if (isRunningText || (block.kind === "item" && /:\W*$/.test(words))) lead = sentences.at(-1) ?? "";
+    if (isRunningText) section.stance = stances.at(-1) ?? section.stance;
+    else if (block.kind === "header" && stances.includes("advice")) listStance = "advice";
+    else if (block.kind === "header" || isComment || lead === sentences.at(-1))
+      listStance = stances.at(-1) ?? listStance;
+    return isOther || section.topic === "none" || section.topic === "other-rtk" ? [] : [passage];
+  });
+}
+
+const spansOf = (text: string, pattern: RegExp): Span[] =>
+  [...text.matchAll(pattern)].map(({ 0: found, index }) => ({ start: index, end: index + found.length }));
+
+/** The text that `rtk init` writes anew on each run. */
+export const generatedSpans = (text: string): Span[] =>
+  spansOf(text, /<!--\s*rtk-instructions\b[^>]*>.*?(?:<!--\s*\/rtk-instructions\s*-->|$)/gs);
+
+/** The blocks that an ignore comment stands in, or else ahead of. Ahead of a table or a code block, it takes them whole. */
+export function silencedBlocks(text: string, blocks: Block[]): Set<Block> {
+  const comments = spansOf(text, /(?<!`)(?:<!--\s*rtk-conform:? ignore\b[^>]*>|#[ \t]*rtk-conform:? ignore\b)/g);
+  const silenced = new Set<Block>();
+  for (const { start } of comments) {
+    let next = countBefore(blocks, start);
+    const [before, first] = [blocks[next - 1], blocks[next]];
+    const isInside = before && !/[\r\n]/.test(text.slice(Math.min(before.end, start), start));
+    if (isInside || !first) {
+      if (isInside) silenced.add(before);
+      continue;
+    }
+    const isWhole = first.kind === "header" || (first.kind === "code" && text[start] === "<");
+    const goesOn = ({ kind, start }: Block): boolean =>
+      first.kind === "header"
+        ? kind === "row"
+        : kind === "code" && !/```|~~~/.test(text.slice(blocks[next - 1]?.end, start));
+    do silenced.add(blocks[next++] as Block);
+    while (isWhole && blocks[next] && goesOn(blocks[next] as Block));
+  }
+  return silenced;
+}

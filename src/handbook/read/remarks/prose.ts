@@ -1,0 +1,74 @@
+import { lastBefore, slice } from "../../../shell/edit.js";
+import type { Span } from "../../../shell/parsed-command.js";
+import type { Reading } from "../../remark.js";
+import type { Copy } from "../find-copies.js";
+import { flatten } from "../flatten.js";
+import { type Sentence, splitSentences } from "../read-line.js";
+import type { Setting } from "./commands.js";
+import { ADVICE, CONDITION, NAMES_RTK } from "./cues.js";
+import { type Passage, stanceOf } from "./passages.js";
+import { type Found, LONGEST_SENTENCE, qualify, readCommands, wordsOf } from "./sentence.js";
+import { ARROW, COMMAND, type Parts, partsOf, skeletonOf, underLead } from "./skeleton.js";
+import { LEAD_IN, NAMES_STRUCTURE, readStructure } from "./structure.js";
+
+const HAS_ARROW = new RegExp(ARROW);
+const STANDS_FOR_RTK = /^\W*(?:it|the (?:hook|wrapper|rewrite|proxy))\b/i;
+const TAKES_BACK = /^\W*(?:(?:the )?(?:only |one )?exceptions?|except|however|but|that said)\b/i;
+
+function looksLikeClaim(parts: Parts, sentence: string): boolean {
+  const { text } = skeletonOf(parts);
+  const hasSubject = new RegExp(COMMAND).test(text) || NAMES_STRUCTURE.test(sentence);
+  const hasVerb = /\b(?:rewrites|rewritten|not rewrite|intercepts|intercepted)\b/.test(text);
+  return hasSubject && hasVerb && !CONDITION.test(text) && !ADVICE.test(text) && !text.endsWith(":");
+}
+
+/** `around` gains the sentence, if it is on structure. */
+function readOnStructure(passage: Copy, span: Span, around: Sentence[], setting: Setting): Reading[] {
+  const whole = slice(passage.body.text, span);
+  const text = whole.replace(LEAD_IN, "");
+  const isOfRtk =
+    NAMES_RTK.test(whole) || setting.followsRtk || (!/^it\b/i.test(text) && (setting.isOnRtk || /rewrit/.test(text)));
+  const read = isOfRtk && NAMES_STRUCTURE.test(text) ? readStructure(text) : undefined;
+  if (!read) return [];
+  const sentence = { start: span.end - text.length, end: span.end, text, ...read };
+  around.push(sentence);
+  const isDoubtful = read.unread.some((clause) => CONDITION.test(clause) || /\b(only|except)\b/.test(clause));
+  return [{ gist: { about: "structure", sentence, passage, around }, isDoubtful }];
+}
+
+/** What a paragraph, an item or a cell says. The `copies` of the labelled line have a reader of their own. */
+export function readProse(text: string, pieces: Span[], passage: Passage, copies: Span[]): Found[] {
+  const { block, lead, isOnRtk } = passage;
+  // Lines that each hold an arrow are a list, though Markdown joins them.
+  const hasArrow = pieces.map((piece) => HAS_ARROW.test(slice(text, piece)));
+  const body = flatten(
+    text,
+    pieces.map((piece, index) => ({ ...piece, breaks: hasArrow[index] && hasArrow[index - 1] })),
+  );
+  const around: Sentence[] = [];
+  let [stance, followsRtk] = [passage.stance, NAMES_RTK.test(lead)];
+  return splitSentences(body.text).flatMap((span, index, spans) => {
+    const [sentence, at] = [slice(body.text, span), body.origins[span.start]?.start ?? 0];
+    if (sentence.length > LONGEST_SENTENCE) return [];
+    const parts = partsOf(body, span);
+    stance = stanceOf(wordsOf(parts).replace(/\([^()]*\)/g, "")) ?? stance;
+    const setting = { isOnRtk, followsRtk, stance };
+    followsRtk = NAMES_RTK.test(sentence) || (STANDS_FOR_RTK.test(sentence) && (followsRtk || isOnRtk));
+
+    const onCommands = readCommands(parts, setting);
+    const readers: (() => Reading[])[] = [
+      () => (onCommands.some(({ gist }) => gist.about === "pair") ? onCommands : []),
+      () => readOnStructure({ ...block, line: 0, body }, span, around, setting),
+      () => onCommands,
+      () => (block.kind !== "paragraph" && index === 0 && lead ? readCommands(underLead(lead, parts), setting) : []),
+      () => (looksLikeClaim(parts, sentence) ? [{ gist: { about: "unread" } }] : []),
+    ];
+    const isInCopy = (lastBefore(copies, body.origins[span.end - 1]?.end ?? at)?.end ?? 0) > at;
+    const readings = isInCopy
+      ? []
+      : readers.reduce((found: Reading[], read) => (found.length > 0 ? found : read()), []);
+    const next = spans[index + 1];
+    const isHedged = passage.isHedged || (next !== undefined && TAKES_BACK.test(slice(body.text, next)));
+    return qualify(text, { parts, sentence, at }, readings, { ...passage, isHedged });
+  });
+}

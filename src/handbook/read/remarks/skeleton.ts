@@ -1,0 +1,93 @@
+import { knownCommands } from "../../../corpus/vocabulary.js";
+import type { Span } from "../../../shell/parsed-command.js";
+import { isProgram, PROGRAM_NAMES } from "../../known-programs.js";
+import type { Code } from "../../remark.js";
+import type { Flat } from "../flatten.js";
+
+/** A sentence as its words and its code. */
+export type Parts = (string | Code)[];
+
+/** A sentence in lower case, with one character for each piece of code, so that a pattern can read it. */
+export interface Skeleton {
+  text: string;
+  /** The code of one kind that the characters in a part of `text` stand for. */
+  codesIn(part: string, kind: string): Code[];
+}
+
+const FIRST = { command: 0xe000, rewrite: 0xe800, other: 0xf000 };
+const range = (first: number): string => `[${String.fromCharCode(first)}-${String.fromCharCode(first + 0x7ff)}]`;
+
+/** In a pattern: a command as it is typed, one that holds `rtk`, and any other code. */
+export const [COMMAND, REWRITE, OTHER] = [range(FIRST.command), range(FIRST.rewrite), range(FIRST.other)];
+export const ARROW = "(?:-{1,2}>|={1,2}>|[→⇒⟶➜➔↦])";
+
+export const listOf = (item: string): string =>
+  `${item}(?:(?: ?[,/] ?(?:and |or )?| (?:and|or|nor|&) )${item})*(?:,? ?(?:etc\\.?|\\.{3}|and (?:more|others|so on)))?`;
+
+/** It starts with a program that we know, or has the shape of a command with arguments. */
+function isCommand(code: string): boolean {
+  const [first = "", second] = code.replace(/^(?:[({] ?|\w+=\S* )+/, "").split(" ");
+  if (/^(cmd|command|foo|tool|x|a)\d?$/.test(first)) return false;
+  return (
+    first.split(/[/|]/).some(isProgram) || (/^[a-z./][\w./-]*$/.test(first) && /^[a-z-][\w:.-]*$/.test(second ?? ""))
+  );
+}
+
+export const kindOf = (code: string): keyof typeof FIRST =>
+  /(?:^|[\s;&|('"])rtk(?: |$)/.test(code) ? "rewrite" : isCommand(code) ? "command" : "other";
+
+const CODE_SPAN = /(?<!`)(`+)(?!`) ?(?<code>.*?[^`]) ?\1(?!`)/.source;
+const oneOf = (words: Iterable<string>): string =>
+  [...new Set(words)].filter((word) => /^[a-z][\w-]+$/.test(word)).join("|");
+const NAME = `(?:${oneOf(PROGRAM_NAMES)})(?![\\w-]|\\.\\w)`;
+const BARE = `${NAME}(?: (?:${oneOf(knownCommands().map((text) => text.split(" ")[1] ?? ""))})(?![\\w-]))?`;
+const BETWEEN = "(?:, (?:and |or )?| and | or | ?/ ?)";
+const WORDS = "(?: (?!-+>)[\\w<>./:*\"'=[\\]-]*[\\w>*\"'\\]]| \\.+(?!\\S))*";
+// With no backticks, a word is taken for a command only in a list of programs, or beside an arrow.
+const PIECE = new RegExp(
+  [
+    CODE_SPAN,
+    `(?<=^|[(,:;] ?)${NAME}${WORDS}(?= ?${ARROW} ?\`?rtk )`,
+    `(?<=${ARROW} ?)rtk${WORDS}(?=\\.?$|[),;]| [(#—–])`,
+    `(?<![\\w./-])${BARE}(?=${BETWEEN}${NAME})|(?<=(?<![\\w./-])${NAME}(?: [a-z]+)?${BETWEEN})${BARE}`,
+  ].join("|"),
+  "dg",
+);
+
+/** Joins words and code into a skeleton. */
+export function skeletonOf(parts: Parts): Skeleton {
+  const codes: Code[] = [];
+  const spell = (part: string | Code): string => {
+    if (typeof part === "string") return part.toLowerCase().replace(/[\ue000-\uf8ff]/g, "?");
+    return part.text === "rtk" ? "rtk" : String.fromCharCode(FIRST[kindOf(part.text)] + codes.push(part) - 1);
+  };
+  return {
+    text: parts.map(spell).join("").trim(),
+    codesIn: (part, kind) =>
+      (part.match(new RegExp(kind, "g")) ?? []).flatMap((char) => codes[char.charCodeAt(0) % 0x800] ?? []),
+  };
+}
+
+/** A stretch of flattened prose as its words and its code. */
+export function partsOf({ text, origins }: Flat, { start, end }: Span): Parts {
+  const parts: Parts = [];
+  let at = start;
+  for (const match of text.slice(start, end).matchAll(PIECE)) {
+    const [from = 0, to = 0] = (match.indices?.groups?.code ?? match.indices?.[0] ?? []).map((index) => start + index);
+    const code = {
+      text: text.slice(from, to).trim(),
+      start: origins[from]?.start ?? 0,
+      end: origins[to - 1]?.end ?? 0,
+    };
+    parts.push(text.slice(at, start + match.index), code);
+    at = start + match.index + match[0].length;
+  }
+  return [...parts, text.slice(at, end)];
+}
+
+/** "Not rewritten:" with the item "Builtins: `cd`, `pwd`" reads "Not rewritten: `cd`, `pwd`". */
+export function underLead(lead: string, [first = "", ...rest]: Parts): Parts {
+  const opening =
+    typeof first === "string" ? first.replace(/^(?!.*\b(?:not|no|never|except|rewrit))[\w /&-]{1,30}: /i, "") : first;
+  return [`${lead.replace(/[`*_]/g, "").replace(/\W*$/, (end) => (end.includes(")") ? ")" : ""))}: `, opening, ...rest];
+}
