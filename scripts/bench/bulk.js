@@ -135,3 +135,39 @@ export async function chain(context) {
     ],
   ];
 }
+
+const SECTION = `## RTK
+
+The hook rewrites \`git log -n %\` to \`rtk git log -n %\`, and \`npm test\` → \`rtk npm test\`. A call with a heredoc is
+never rewritten. Use \`rtk proxy\` for raw output.
+
+| You type | What runs |
+| --- | --- |
+| \`cat <file>\` | \`rtk cat <file>\` |
+
+## Reviews
+
+Keep each change small, and say in the description why it is needed. Ask before you add a dependency.
+
+`;
+
+/** A document of 5 MB, with true and false statements throughout, and one a tenth its size. */
+export async function document(context) {
+  const cache = emptyCache(context);
+  const timeOf = async (bytes) => {
+    const path = join(context.scratch, `document-${bytes}.md`);
+    const sections = Array.from({ length: bytes / SECTION.length }, (_, n) => SECTION.replaceAll("%", n % 20));
+    writeFileSync(path, sections.join(""));
+    return (await run(["handbook", "--rtk", context.rtk, path], cache)).ms;
+  };
+  // The first run fills the cache, so that RTK's fixed cost does not flatter the ratio.
+  const [, small, large] = [await timeOf(5e4), await timeOf(5e5), await timeOf(5e6)];
+  return [
+    [
+      "`handbook` on a document of 5 MB",
+      `${times(large / small)} one a tenth its size`,
+      "10× at most",
+      `${seconds(large)} against ${seconds(small)}`,
+    ],
+  ];
+}

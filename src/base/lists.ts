@@ -17,3 +17,12 @@ export function chunks<T>(items: readonly T[], size: number): T[][] {
 export const byText = (a: string, b: string): number => (a < b ? -1 : a > b ? 1 : 0);
 
 export const shortestFirst = (a: string, b: string): number => a.length - b.length || byText(a, b);
+
+/** The function, computed once for each key. */
+export function memoize<K, V>(compute: (key: K) => V): (key: K) => V {
+  const known = new Map<K, V>();
+  return (key) => {
+    if (!known.has(key)) known.set(key, compute(key));
+    return known.get(key) as V;
+  };
+}

@@ -28,9 +28,13 @@ export function readVocabulary(): Term[] {
   return terms;
 }
 
+let commands: string[] | undefined;
+
 /** The commands that we know, for programs that RTK rewrites and for others. */
-export const knownCommands = (): string[] =>
-  readVocabulary().flatMap(({ section, text }) => (section === "commands" ? text : []));
+export function knownCommands(): readonly string[] {
+  commands ??= readVocabulary().flatMap(({ section, text }) => (section === "commands" ? text : []));
+  return commands;
+}
 
 /** Those of them that start with these words. */
 export const formsOf = (words: string): string[] =>

@@ -69,7 +69,7 @@ test("the reference rule is what its own words say", () => {
 });
 
 test("a file's line is read into a rule", () => {
-  const rule = readRule(join(folder({ "a.md": LINE }), "a.md"));
+  const { rule } = readRule([join(folder({ "a.md": LINE }), "a.md")]);
   expect(namedConstructs(rule)).toEqual(namedConstructs(REFERENCE_RULE));
   expect([claimAbout(rule, "pipeline"), claimAbout(rule, "or-chain")]).toEqual([PIPES, null]);
 });

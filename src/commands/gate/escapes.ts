@@ -45,7 +45,7 @@ function spellings(command: string): string[] {
 
 /** Commands that the pattern looks likely to match, shortest first. RTK has the last word. */
 async function candidates(pattern: string): Promise<string[]> {
-  const known = knownCommands().sort(shortestFirst);
+  const known = knownCommands().toSorted(shortestFirst);
   if (!pattern.startsWith("^"))
     return [...known.filter((text) => `${text} `.startsWith(`${pattern} `)).slice(0, 2), pattern, `${pattern} a`];
   try {

@@ -41,8 +41,11 @@ function isMention(text: string, { 0: label, index }: RegExpExecArray): boolean 
   return /["'“‘]/.test(text.charAt(index - 1)) && /^["'”’]/.test(after);
 }
 
-export const startOfLine = (text: string, at: number): number =>
-  at === 0 ? 0 : Math.max(text.lastIndexOf("\n", at - 1), text.lastIndexOf("\r", at - 1)) + 1;
+export function startOfLine(text: string, at: number): number {
+  let start = at;
+  while (start > 0 && text[start - 1] !== "\n" && text[start - 1] !== "\r") start--;
+  return start;
+}
 
 function* linesFrom(text: string, at: number): Generator<Span> {
   const line = /([^\r\n]*)(?:\r\n?|\n|$)/y;

@@ -4,7 +4,7 @@ import type { Span } from "../../shell/parsed-command.js";
 import type { Code } from "../remark.js";
 
 /** One piece of a document, in order. Its text is that of its `pieces`, which leave the markup out. */
-export type Block = Span & { pieces: Span[] } & (
+export type MarkdownBlock = Span & { pieces: Span[] } & (
     | { kind: "heading"; level: number }
     | { kind: "paragraph" | "item" | "front-matter" }
     /** One line of a code block. */
@@ -51,7 +51,7 @@ function piecesOf(node: SyntaxNode, source: string): Span[] {
 }
 
 /** The blocks of a node that has text of its own. Undefined for a list, a quote or a table. */
-function blocksOfLeaf(node: SyntaxNode, source: string): Block[] | undefined {
+function blocksOfLeaf(node: SyntaxNode, source: string): MarkdownBlock[] | undefined {
   const { name, from: start, to: end } = node;
   const level = Number(/Heading(\d)$/.exec(name)?.[1]);
   if (level) return [{ kind: "heading", level, start, end, pieces: piecesOf(node, source) }];
@@ -70,7 +70,7 @@ function blocksOfLeaf(node: SyntaxNode, source: string): Block[] | undefined {
   return lines.map((line) => ({ kind: "code", language, ...line, pieces: [line] }));
 }
 
-export function readBlocks(text: string): Block[] {
+export function readBlocks(text: string): MarkdownBlock[] {
   const front = FRONT_MATTER.exec(text)?.[0] ?? "";
   // Each step keeps the length, so that the parser's offsets are the file's.
   const source = (blank(front) + text.slice(front.length))
@@ -78,7 +78,7 @@ export function readBlocks(text: string): Block[] {
     .replace(/\r(\n?)/g, (_, newline) => (newline ? " \n" : "\n"))
     .replace(PADDED_RULER, "$1$2|")
     .replace(LONE_TAG, blank);
-  const blocks: Block[] = linesIn(text, 0, front.length).map((line) => ({
+  const blocks: MarkdownBlock[] = linesIn(text, 0, front.length).map((line) => ({
     kind: "front-matter",
     ...line,
     pieces: [line],

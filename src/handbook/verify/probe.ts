@@ -1,3 +1,4 @@
+import { memoize } from "../../base/lists.js";
 import { CONTROLS } from "../../rtk/controls.js";
 import { agree, type Reply, rewriteOf, textOf, UNCHANGED } from "../../rtk/reply.js";
 import type { Subcommands } from "../../rtk/subcommands.js";
@@ -34,7 +35,7 @@ export interface Prober extends ProbeSubject {
 
 export async function proberFor({ version, control, hook, subcommands }: ProbeSubject): Promise<Prober> {
   const producer = (await hook(CONTROLS.producer)).kind === "rewritten" ? CONTROLS.producer : control;
-  return { version, control, hook, subcommands, producer, classify: await loadClassifier() };
+  return { version, control, hook: memoize(hook), subcommands, producer, classify: await loadClassifier() };
 }
 
 const commandsIn = ({ text, commands }: ParsedCommand): string[] => commands.map((command) => slice(text, command));

@@ -1,4 +1,5 @@
 import { escapeRegExp } from "../../base/escape.js";
+import { memoize } from "../../base/lists.js";
 import { formsOf } from "../../corpus/vocabulary.js";
 import { isProgram } from "../known-programs.js";
 
@@ -49,7 +50,7 @@ export interface Spellings {
   isGuess: boolean;
 }
 
-export function spellingsOf(typed: string): Spellings {
+export const spellingsOf = memoize((typed: string): Spellings => {
   const [placeholder] = typed.matchAll(PLACEHOLDER);
   const head = tidy(typed.slice(0, placeholder?.index));
   const tail = placeholder ? fill(typed.slice(placeholder.index + placeholder[0].length)) : "";
@@ -66,7 +67,7 @@ export function spellingsOf(typed: string): Spellings {
     all: [...new Set([usual, filled, ...forms.map((form) => tidy(`${form} ${tail}`))])],
     isGuess: !head.includes(" ") && known.length === 0 && !isProgram(head),
   };
-}
+});
 
 const spaced = (text: string): string => tidy(text.replace(OPERATOR, " $1 ").replace(/["']/g, ""));
 

@@ -1,5 +1,5 @@
 import type { Code } from "../../remark.js";
-import { type Block, codeOf, commandOfLine } from "../markdown.js";
+import { codeOf, commandOfLine, type MarkdownBlock } from "../markdown.js";
 import { VERDICT } from "./cues.js";
 import type { Passage } from "./passages.js";
 import { type Found, LONGEST_SENTENCE, qualify, readCommands } from "./sentence.js";
@@ -29,7 +29,7 @@ function codeAsSentence(line: Code, above: Code | undefined): Parts | undefined 
   return VERDICT.test(verdict.toLowerCase()) ? [command, ` is ${verdict}`] : undefined;
 }
 
-export function readCodeLine(text: string, passage: Passage, before: Block | undefined): Found[] {
+export function readCodeLine(text: string, passage: Passage, before: MarkdownBlock | undefined): Found[] {
   const { block, lead, isOnRtk, stance } = passage;
   const line = codeOf(text, block);
   if (line.text.length > LONGEST_SENTENCE) return [];

@@ -1,7 +1,7 @@
 import type { Reading } from "../../remark.js";
 import { CONDITION, OTHER_TOOL } from "./cues.js";
 import type { Stance } from "./passages.js";
-import { ARROW, COMMAND, listOf, OTHER, REWRITE, type Skeleton } from "./skeleton.js";
+import { ARROW, COMMAND, listOf, matchesOf, OTHER, REWRITE, type Skeleton } from "./skeleton.js";
 
 // Reads what a sentence says of single commands: that X becomes Y, or that X is or is not rewritten.
 
@@ -123,7 +123,7 @@ function doubtAround({ 0: found, index, input }: RegExpExecArray): boolean | nul
 }
 
 export function readPairs({ text, codesIn }: Skeleton, { stance }: Setting): Reading[] {
-  const matches = PAIRS.flatMap((pattern) => [...text.matchAll(pattern)]);
+  const matches = PAIRS.flatMap((pattern) => matchesOf(pattern, text));
   if (matches.some(({ groups }) => groups?.who)) matches.push(...text.matchAll(NEXT_PAIR));
   return matches.flatMap((match): Reading[] => {
     const { list = "", becomes = "", who } = match.groups ?? {};
@@ -142,7 +142,7 @@ export function readPairs({ text, codesIn }: Skeleton, { stance }: Setting): Rea
 
 export function readCoverage({ text, codesIn }: Skeleton, { isOnRtk, followsRtk, stance }: Setting): Reading[] {
   return FORMS.flatMap((form) =>
-    [...text.matchAll(form.pattern)].flatMap((match): Reading[] => {
+    matchesOf(form.pattern, text).flatMap((match): Reading[] => {
       const { list = "", helpers = "", who } = match.groups ?? {};
       const after = text.slice(match.index + match[0].length);
       const namesRtk = /\brtk\b/.test(match[0] + (ENDING.exec(after)?.[0] ?? ""));

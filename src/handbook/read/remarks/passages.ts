@@ -1,6 +1,6 @@
 import { countBefore, slice } from "../../../shell/edit.js";
 import type { Span } from "../../../shell/parsed-command.js";
-import type { Block } from "../markdown.js";
+import type { MarkdownBlock } from "../markdown.js";
 import {
   ADVICE,
   AUTOMATIC,
@@ -19,7 +19,7 @@ export type Stance = "automatic" | "advice" | "unclear";
 
 /** A block that may speak of this RTK, with what stands around it. */
 export interface Passage {
-  block: Block;
+  block: MarkdownBlock;
   /** Its heading or the sentence that leads to it names RTK, and not just something earlier in its section. */
   isOnRtk: boolean;
   stance?: Stance;
@@ -63,7 +63,7 @@ function sectionUnder(parent: Section, level: number, title: string): Section {
 }
 
 /** The blocks that may speak of this RTK. */
-export function passagesOf(text: string, blocks: Block[]): Passage[] {
+export function passagesOf(text: string, blocks: MarkdownBlock[]): Passage[] {
   const wording = (pieces: Span[]): string => pieces.map((piece) => slice(text, piece)).join(" ");
   const sections: Section[] = [{ level: 0, topic: "none", isPast: false, isHedged: false }];
   let [lead, header, listStance] = ["", [] as string[], undefined as Stance | undefined];
@@ -98,7 +98,7 @@ export function passagesOf(text: string, blocks: Block[]): Passage[] {
     const stances = (block.kind === "header" ? header : sentences).flatMap((one) => stanceOf(one) ?? []);
     // An item that ends in a colon leads to a list of its own, and a column of advice makes a table advice.
     if (isRunningText || (block.kind === "item" && /:\W*$/.test(words))) lead = sentences.at(-1) ?? "";
-    if (isRunningText) section.stance = stances.at(-1) ?? section.stance;
+    if (isRunningText) section.stance = (block.kind === "paragraph" && stances.at(-1)) || section.stance;
     else if (block.kind === "header" && stances.includes("advice")) listStance = "advice";
     else if (block.kind === "header" || isComment || lead === sentences.at(-1))
       listStance = stances.at(-1) ?? listStance;
@@ -114,9 +114,9 @@ export const generatedSpans = (text: string): Span[] =>
   spansOf(text, /<!--\s*rtk-instructions\b[^>]*>.*?(?:<!--\s*\/rtk-instructions\s*-->|$)/gs);
 
 /** The blocks that an ignore comment stands in, or else ahead of. Ahead of a table or a code block, it takes them whole. */
-export function silencedBlocks(text: string, blocks: Block[]): Set<Block> {
+export function silencedBlocks(text: string, blocks: MarkdownBlock[]): Set<MarkdownBlock> {
   const comments = spansOf(text, /(?<!`)(?:<!--\s*rtk-conform:? ignore\b[^>]*>|#[ \t]*rtk-conform:? ignore\b)/g);
-  const silenced = new Set<Block>();
+  const silenced = new Set<MarkdownBlock>();
   for (const { start } of comments) {
     let next = countBefore(blocks, start);
     const [before, first] = [blocks[next - 1], blocks[next]];
@@ -126,12 +126,12 @@ export function silencedBlocks(text: string, blocks: Block[]): Set<Block> {
       continue;
     }
     const isWhole = first.kind === "header" || (first.kind === "code" && text[start] === "<");
-    const goesOn = ({ kind, start }: Block): boolean =>
+    const goesOn = ({ kind, start }: MarkdownBlock): boolean =>
       first.kind === "header"
         ? kind === "row"
         : kind === "code" && !/```|~~~/.test(text.slice(blocks[next - 1]?.end, start));
-    do silenced.add(blocks[next++] as Block);
-    while (isWhole && blocks[next] && goesOn(blocks[next] as Block));
+    do silenced.add(blocks[next++] as MarkdownBlock);
+    while (isWhole && blocks[next] && goesOn(blocks[next] as MarkdownBlock));
   }
   return silenced;
 }

@@ -8,7 +8,7 @@ import type { Setting } from "./commands.js";
 import { ADVICE, CONDITION, NAMES_RTK } from "./cues.js";
 import { type Passage, stanceOf } from "./passages.js";
 import { type Found, LONGEST_SENTENCE, qualify, readCommands, wordsOf } from "./sentence.js";
-import { ARROW, COMMAND, type Parts, partsOf, skeletonOf, underLead } from "./skeleton.js";
+import { ARROW, COMMAND, type Parts, skeletonOf, underLead, wordsAndCode } from "./skeleton.js";
 import { LEAD_IN, NAMES_STRUCTURE, readStructure } from "./structure.js";
 
 const HAS_ARROW = new RegExp(ARROW);
@@ -50,7 +50,7 @@ export function readProse(text: string, pieces: Span[], passage: Passage, copies
   return splitSentences(body.text).flatMap((span, index, spans) => {
     const [sentence, at] = [slice(body.text, span), body.origins[span.start]?.start ?? 0];
     if (sentence.length > LONGEST_SENTENCE) return [];
-    const parts = partsOf(body, span);
+    const parts = wordsAndCode(body, span);
     stance = stanceOf(wordsOf(parts).replace(/\([^()]*\)/g, "")) ?? stance;
     const setting = { isOnRtk, followsRtk, stance };
     followsRtk = NAMES_RTK.test(sentence) || (STANDS_FOR_RTK.test(sentence) && (followsRtk || isOnRtk));

@@ -36,6 +36,10 @@ function isCommand(code: string): boolean {
 export const kindOf = (code: string): keyof typeof FIRST =>
   /(?:^|[\s;&|('"])rtk(?: |$)/.test(code) ? "rewrite" : isCommand(code) ? "command" : "other";
 
+/** `matchAll` copies its pattern, which for these long ones costs more than a search that finds nothing. */
+export const matchesOf = (pattern: RegExp, text: string): RegExpExecArray[] =>
+  text.search(pattern) < 0 ? [] : [...text.matchAll(pattern)];
+
 const CODE_SPAN = /(?<!`)(`+)(?!`) ?(?<code>.*?[^`]) ?\1(?!`)/.source;
 const oneOf = (words: Iterable<string>): string =>
   [...new Set(words)].filter((word) => /^[a-z][\w-]+$/.test(word)).join("|");
@@ -69,10 +73,10 @@ export function skeletonOf(parts: Parts): Skeleton {
 }
 
 /** A stretch of flattened prose as its words and its code. */
-export function partsOf({ text, origins }: Flat, { start, end }: Span): Parts {
+export function wordsAndCode({ text, origins }: Flat, { start, end }: Span): Parts {
   const parts: Parts = [];
   let at = start;
-  for (const match of text.slice(start, end).matchAll(PIECE)) {
+  for (const match of matchesOf(PIECE, text.slice(start, end))) {
     const [from = 0, to = 0] = (match.indices?.groups?.code ?? match.indices?.[0] ?? []).map((index) => start + index);
     const code = {
       text: text.slice(from, to).trim(),

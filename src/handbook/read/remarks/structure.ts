@@ -1,3 +1,4 @@
+import { memoize } from "../../../base/lists.js";
 import { readLine, type Sentence } from "../read-line.js";
 
 /** Only a sentence with one of these is worth the grammar's time. */
@@ -20,13 +21,12 @@ const PARAPHRASES: [RegExp, string][] = [
   [/\b(?:currently|transparently|also(?= never| not))\b ?/gi, ""],
 ];
 
-const read = new Map<string, Sentence[]>();
+const readOnce = memoize(readLine);
 
 /** One sentence, through the grammar that reads the line. Undefined unless it says something of shell structure. */
 export function readStructure(text: string): Pick<Sentence, "statements" | "unread"> | undefined {
   const plain = PARAPHRASES.reduce((words, [from, to]) => words.replace(from, to), text);
-  const parts = read.get(plain) ?? readLine(plain);
-  read.set(plain, parts);
+  const parts = readOnce(plain);
   const statements = parts.flatMap((part) => part.statements);
   if (statements.every(({ about }) => about === "example")) return undefined;
   return { statements, unread: parts.flatMap(({ unread }) => unread) };

@@ -6,7 +6,7 @@ import { CONDITION, VERDICT } from "./cues.js";
 import type { Passage } from "./passages.js";
 import { readProse } from "./prose.js";
 import { type Found, LONGEST_SENTENCE, qualify, readCommands, wordsOf } from "./sentence.js";
-import { ARROW, COMMAND, kindOf, listOf, type Parts, partsOf, REWRITE, skeletonOf } from "./skeleton.js";
+import { ARROW, COMMAND, kindOf, listOf, type Parts, REWRITE, skeletonOf, wordsAndCode } from "./skeleton.js";
 
 const whole = (pattern: string): RegExp => new RegExp(`^${pattern}$`);
 const REMARK = "(?: \\([^()]*\\))?";
@@ -58,7 +58,7 @@ export function readRow(text: string, cells: Span[][], passage: Passage, copies:
   const parts = cells.map((pieces) => {
     const body = flatten(text, pieces);
     const cell = { text: body.text, start: pieces[0]?.start ?? 0, end: pieces.at(-1)?.end ?? 0 };
-    return cellAsCode(partsOf(body, { start: 0, end: Math.min(body.text.length, LONGEST_SENTENCE) }), cell);
+    return cellAsCode(wordsAndCode(body, { start: 0, end: Math.min(body.text.length, LONGEST_SENTENCE) }), cell);
   });
   const said = rowAsSentence(parts, header);
   if (!said) return cells.flatMap((pieces) => readProse(text, pieces, passage, copies));
