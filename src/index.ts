@@ -3,6 +3,7 @@ import { examine } from "./engine/examine.js";
 import { probeSubject } from "./engine/observe.js";
 import { publicResults, type Result } from "./engine/result.js";
 import { verifyLine as verify } from "./handbook/edit/generate-line.js";
+import { addRemedies } from "./remedies/index.js";
 import { type Rtk as OpenRtk, openRtk as open } from "./rtk/open.js";
 import type { Reply } from "./rtk/reply.js";
 import { loadClassifier } from "./shell/classify.js";
@@ -75,7 +76,9 @@ export async function checkCommands(
   commands: Iterable<string>,
   { exact }: { exact?: boolean } = {},
 ): Promise<Result[]> {
-  return [...publicResults(await examine(rtk as OpenRtk, [...commands].map(generatedInput), { exact }))];
+  const results = await examine(rtk as OpenRtk, [...commands].map(generatedInput), { exact });
+  await addRemedies(rtk as OpenRtk, results, ["permission-changed"]);
+  return [...publicResults(results)];
 }
 
 /** The claims that a handbook line makes, each with its verdict on this binary. */

@@ -64,6 +64,14 @@ export function appendValue(text: string, path: Path, value: unknown, key?: stri
     : splice(text, container.offset + 1, endOf(container) - 1, lines + outer);
 }
 
+/** Adds a string to a list, after `item` and spaced as that is. */
+export function insertAfter(text: string, path: Path, item: string, value: string): string {
+  const items = nodeAt(text, path).children ?? [];
+  const node = items.find((one) => one.value === item) ?? (items.at(-1) as Node);
+  const lineStart = /\r?\n[ \t]*$/.exec(text.slice(node.parent?.offset, node.offset))?.[0];
+  return splice(text, endOf(node), endOf(node), `,${lineStart ?? " "}${JSON.stringify(value)}`);
+}
+
 /** Undoes `appendValue`. */
 export function removeValue(text: string, path: Path): string {
   const container = nodeAt(text, path.slice(0, -1));

@@ -1,4 +1,5 @@
 import type { Case, Input } from "../corpus/input.js";
+import type { Script } from "../corpus/package-scripts.js";
 import type { HandbookRule } from "../handbook/rule.js";
 import type { Prediction } from "../model/predict.js";
 import type { PossibleReasons } from "../model/reasons/own.js";
@@ -46,8 +47,8 @@ export interface CheckContext {
   against?: Rtk;
   classify: Classify;
   rule: HandbookRule;
-  /** The findings will be shown, so remedies are worth their calls. */
-  wantsRemedies: boolean;
+  /** The project's package scripts, where they are known. */
+  scripts?: Script[];
   /** Observes further commands, which serve a check as controls and are not reported. */
   observe<N extends Need>(commands: string[], needs: N[]): Promise<Observed<N>[]>;
 }
@@ -62,16 +63,21 @@ export interface Fault {
   claim?: string;
   /** The part of the command at fault. */
   span?: Span;
-  remedy?: Remedy;
+  /** Null if one was looked for, and none was found. */
+  remedy?: Remedy | null;
+  /** Where no file can mend it: the command written another way, which RTK was seen to leave sound. */
+  respelling?: { title: string; command: string };
 }
 
-/** A line to add to a file, which has been tried on the binary. */
+/** A line to put into a file, which has been tried on the binary. */
 export interface Remedy {
-  kind: "exclude" | "rule";
+  kind: "exclude" | "rule" | "edit";
   file: string;
   text: string;
   /** The list in that file that it belongs in. */
-  list: string;
+  list?: string;
+  /** The rule that it is the twin of. */
+  beside?: string;
 }
 
 /** One kind of finding. */

@@ -8,6 +8,7 @@ import { publicResults, type Result } from "../engine/result.js";
 import { type Agreement, describeEvidence, type Tally, tally } from "../engine/tally.js";
 import { witnessesOf } from "../engine/witnesses.js";
 import { REMARK_CAUSES } from "../handbook/remark.js";
+import { addRemedies } from "../remedies/index.js";
 import { findingSections, nextSteps, remediesOf, resultTest, verdictOf } from "../report/findings.js";
 import type { Entry, Report } from "../report/report.js";
 import { describeRtk, rtkJson } from "../rtk/describe.js";
@@ -90,6 +91,8 @@ export async function test(files: string[], flags: CommonFlags, session: Session
     // A witness is there for its rule. Whether RTK breaks it is beside the point.
     ...(await examine(rtk, witnesses, { ...options, kinds: ["permission-changed"], also: ["prediction"] })),
   ];
+
+  await addRemedies(rtk, results, ["permission-changed"]);
 
   const [total, groups] = [tally(results), groupFindings(results)];
   const byTopic = [...groupBy(results, ({ input }) => input.topic)];

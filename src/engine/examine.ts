@@ -23,6 +23,7 @@ export interface ExamineOptions extends Pick<ObserveOptions, "exact" | "rule" | 
   known?: Map<string, string>;
   /** Picks the results that a report shows, which are then confirmed alone. By default each cause's example. */
   shown?: ((results: Examined[]) => Examined[]) | null;
+  scripts?: CheckContext["scripts"];
   onProgress?: OnProgress;
 }
 
@@ -44,7 +45,7 @@ async function examineChunk(
   const context: CheckContext = {
     rtk,
     rule,
-    wantsRemedies: options.shown !== null,
+    scripts: options.scripts,
     against: baseline instanceof Map ? undefined : baseline,
     classify: await loadClassifier(),
     observe: (commands, needs) =>

@@ -37,6 +37,16 @@ export const describeRemedy = ({ kind, file, text, list }: Remedy): string =>
     ? `add ${text} to ${file}`
     : `add ${JSON.stringify(text)} to ${kind === "rule" ? `permissions.${list}` : `${list}, under [hooks]`} in ${file}`;
 
+export function remedyRows({ remedy, respelling }: Finding): Row[] {
+  if (remedy) return [["remedy", describeRemedy(remedy), { prose: true }]];
+  if (remedy === undefined) return [];
+  if (!respelling) return [["remedy", "none was found: no exclusion or other spelling mends it", { prose: true }]];
+  return [
+    ["remedy", `no exclusion mends it. ${respelling.title}:`, { prose: true }],
+    ...respelling.command.split("\n").map((line): Row => ["", line, { pasted: true }]),
+  ];
+}
+
 /** Each remedy once, with the causes that it mends. */
 export function remediesOf(findings: Finding[]): (Remedy & { causes: string[] })[] {
   const mendable = findings.filter((finding) => finding.remedy && needsAction(finding));
@@ -91,7 +101,7 @@ export function findingEntry(occurrence: Occurrence, binaries: Binaries, ...more
       ...CHECKS[finding.kind].needs.map((need) => EVIDENCE[need]?.(result)),
       ["actual", describeAnswer(result.actual)],
       finding.claim && ["the line", finding.claim, { prose: true }],
-      finding.remedy && ["remedy", describeRemedy(finding.remedy), { prose: true }],
+      ...remedyRows(finding),
       ...more,
       ["reproduce", reproduce(occurrence, binaries), { pasted: true }],
     ),
@@ -145,10 +155,17 @@ export function findingSections(groups: Group<Occurrence>[], binaries: Binaries,
 export function nextSteps(findings: Finding[]): string[] {
   const remedies = remediesOf(findings);
   const mended = new Set(remedies.flatMap(({ causes }) => causes));
-  const kinds = new Set(findings.filter((one) => needsAction(one) && !mended.has(one.cause)).map(({ kind }) => kind));
+  const open = findings.filter((one) => needsAction(one) && !mended.has(one.cause));
+  const stepsFor = (members: Finding[]): string => {
+    const { kind, cause, respelling, remedy } = members.find((one) => one.remedy === null) ?? (members[0] as Finding);
+    if (respelling) return `${respelling.title}, against ${cause}.`;
+    return remedy === null
+      ? `Avoid this form of command, or try a newer RTK, against ${cause}.`
+      : CHECKS[kind].nextStep;
+  };
   const steps = [
     ...remedies.map((remedy) => describeRemedy(remedy).replace("add", "Add")),
-    ...[...kinds].map((kind) => CHECKS[kind].nextStep),
+    ...new Set([...groupBy(open, titleOf).values()].map(stepsFor)),
   ];
   return steps.length > 0 ? [...steps, "Or accept a cause, with your reason, under [known] in rtk-conform.toml."] : [];
 }

@@ -68,7 +68,9 @@ export async function findControl(sandbox: Sandbox): Promise<string> {
 export async function proveConfig(path: string, environment: Environment, control: string): Promise<void> {
   const { config } = environment;
   if (!config) return;
-  const text = (await import("./rtk-config.js")).withSentinel(config, control.split(" ")[0] ?? control);
+  const { addExclusion } = await import("./rtk-config.js");
+  // With no place for one more, `hooks` or its list has the wrong type, and the proof fails as it should.
+  const text = addExclusion(config.text, control.split(" ")[0] ?? control) ?? config.text;
   const sandbox = openSandbox(path, { ...environment, config: { ...config, text } });
   if (!(await rewrites(sandbox, control).finally(sandbox.close))) return;
   throw new DroppedInput(

@@ -24,19 +24,24 @@ function listOf(table: Table, key: string): string[] {
   return Array.isArray(list) ? list.map(String) : [];
 }
 
-/** The line of each string in the `exclude_commands` array, in order. */
-function exclusionLines(text: string): number[] {
-  const start = text.search(/^[^#\n]*exclude_commands["']?\s*=/m);
-  const from = text.indexOf("=", text.indexOf("exclude_commands", start));
-  let line = lineAt(text, from);
-  return [...text.slice(from).matchAll(/\n|#.*|"""[\s\S]*?"""|'''[\s\S]*?'''|"(?:[^"\\\n]|\\.)*"|'[^'\n]*'/g)].flatMap(
-    ([match]) => {
-      const start = line;
-      line += match.split("\n").length - 1;
-      return /^["']/.test(match) ? [start] : [];
-    },
-  );
+const LIST_TOKEN = /\]|#.*|"""[\s\S]*?"""|'''[\s\S]*?'''|"(?:[^"\\\n]|\\.)*"|'[^'\n]*'/g;
+
+/** Where each string stands, of the array whose items start at `from`. */
+function stringsFrom(text: string, from: number): { start: number; end: number }[] {
+  const tokens = [...text.slice(from).matchAll(LIST_TOKEN)];
+  return tokens
+    .slice(
+      0,
+      tokens.findIndex(([token]) => token === "]"),
+    )
+    .filter(([token]) => !token.startsWith("#"))
+    .map(({ 0: token, index }) => ({ start: from + index, end: from + index + token.length }));
 }
+
+const LIST_START = /^[^#\n]*exclude_commands["']?\s*=\s*\[/gm;
+
+const endsOf = (text: string, pattern: RegExp): number[] =>
+  [...text.matchAll(pattern)].map(({ 0: match, index }) => index + match.length);
 
 export function parseRtkConfig(text: string, path: string): RtkConfig {
   const table = parseToml(text, path);
@@ -44,7 +49,7 @@ export function parseRtkConfig(text: string, path: string): RtkConfig {
     throw new SetupError(
       `${path}: this is a pipeline.toml, which RTK ignores as a config; give it with --rtk-pipeline`,
     );
-  const lines = exclusionLines(text);
+  const lines = stringsFrom(text, endsOf(text, LIST_START)[0] ?? text.length).map(({ start }) => lineAt(text, start));
   const exclusions = listOf(table, "exclude_commands").map((pattern, index) => ({ pattern, line: lines[index] ?? 1 }));
   const prefixes = listOf(table, "transparent_prefixes");
   return { path, text, sha256: textDigest(text), exclusions, prefixes };
@@ -58,29 +63,37 @@ export function withExclusions({ text, path }: RtkConfig, patterns: string[]): R
   return parseRtkConfig(stringify({ ...table, hooks: { ...hooksOf(table), exclude_commands: patterns } }), path);
 }
 
-/** The config with one more exclusion. The text is edited in place where it can be, so that its faults stay. */
-export function withSentinel(config: RtkConfig, program: string): string {
-  const { text, path } = config;
-  const patterns = [program, ...config.exclusions.map(({ pattern }) => pattern)];
-  const insertAfter = (where: RegExp, addition: string): string[] =>
-    [...text.matchAll(where)].map(
-      ({ 0: match, index }) => text.slice(0, index + match.length) + addition + text.slice(index + match.length),
-    );
-  const entry = `exclude_commands = ["${program}"]`;
-  const edits = [
-    ...insertAfter(/exclude_commands["']?\s*=\s*\[/g, `"${program}", `),
-    ...insertAfter(/^\s*\[\s*hooks\s*\][^\r\n]*/gm, `\n${entry}`),
-    ...insertAfter(/^\s*hooks\s*=\s*\{/gm, ` ${entry},`),
-    `${text}\n[hooks]\n${entry}\n`,
-    `hooks.${entry}\n${text}`,
-  ];
-  const works = (edited: string): boolean => {
+/** The text with one more exclusion, last in its list, and every other byte as it was. Null if it has no place. */
+export function addExclusion(text: string, pattern: string): string | null {
+  const listIn = (toml: string): string[] | null => {
     try {
-      return isDeepStrictEqual(listOf(parseToml(edited, path), "exclude_commands"), patterns);
+      return listOf(parseToml(toml.replace(/^\ufeff/, ""), ""), "exclude_commands");
     } catch {
-      return false;
+      return null;
     }
   };
-  // With no place for the sentinel, `hooks` or its list has the wrong type, and the proof fails as it should.
-  return edits.find(works) ?? text;
+  const [item, newline] = [JSON.stringify(pattern), text.includes("\r\n") ? "\r\n" : "\n"];
+  const insert = (at: number, addition: string): string => text.slice(0, at) + addition + text.slice(at);
+  const appended = (from: number): string => {
+    const last = stringsFrom(text, from).at(-1);
+    if (!last) return insert(from, item);
+    const indent = /\n([ \t]*)$/.exec(text.slice(from, last.start))?.[1];
+    const [rest, comma] = /^[ \t]*(,?)[ \t]*(?:#.*)?(?=\r?\n)/.exec(text.slice(last.end)) ?? [];
+    if (indent === undefined || rest === undefined) return insert(last.end, `, ${item}`);
+    const lines = `${comma ? "" : ","}${rest}${newline}${indent}${item}${comma}`;
+    return text.slice(0, last.end) + lines + text.slice(last.end + rest.length);
+  };
+  const entry = `exclude_commands = [${item}]`;
+  const gap = text === "" ? "" : newline.repeat(text.endsWith("\n") ? 1 : 2);
+  const edits = [
+    ...endsOf(text, LIST_START).map(appended),
+    ...endsOf(text, /^\s*\[\s*["']?hooks["']?\s*\].*/gm).map((at) => insert(at, newline + entry)),
+    ...endsOf(text, /^\s*hooks\s*=\s*\{/gm).map((at) =>
+      insert(at, ` ${entry}${/^\s*\}/.test(text.slice(at)) ? "" : ","}`),
+    ),
+    `${text}${gap}[hooks]${newline}${entry}${newline}`,
+    insert(text.startsWith("\ufeff") ? 1 : 0, `hooks.${entry}${newline}`),
+  ];
+  const wanted = [...(listIn(text) ?? []), pattern];
+  return edits.find((edited) => isDeepStrictEqual(listIn(edited), wanted)) ?? null;
 }

@@ -76,6 +76,12 @@ export const isWrapper = (word: string): boolean => BY_NAME.has(programName(word
 /** It runs the rest of its words as they are, with its own input. */
 export const isTransparentWrapper = (word: string): boolean => BY_NAME.get(programName(word))?.options !== undefined;
 
+/** The words past any wrappers. */
+export function withoutWrappers(words: string): string {
+  const rest = peelWrapper(words)?.rest;
+  return rest ? withoutWrappers(rest) : words;
+}
+
 /** The wrapper at the start of these words, which are joined by single spaces, and the words after it. */
 export function peelWrapper(words: string): { rest: string; replacesPath: boolean } | undefined {
   const [name = ""] = words.split(" ", 1);

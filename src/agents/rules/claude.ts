@@ -1,6 +1,6 @@
 import { findNodeAtLocation, parseTree } from "jsonc-parser";
 import * as v from "valibot";
-import { parseStrictly } from "../../base/json-edit.js";
+import { insertAfter, parseStrictly } from "../../base/json-edit.js";
 import { lineAt } from "../../base/paths.js";
 import { validate } from "../../base/validate.js";
 import { quote } from "../../shell/edit.js";
@@ -82,4 +82,6 @@ function twins(rule: Rule, [rtk, subcommand, ...args]: string[]): string[] {
   return [`${rtk} ${command}`, renamed, `${renamed} *`].map((specifier) => `Bash(${specifier})`);
 }
 
-export const claudeCode: Host = { read, judge, examples, twins };
+const withTwin: Host["withTwin"] = (text, rule, twin) => insertAfter(text, ["permissions", rule.list], rule.text, twin);
+
+export const claudeCode: Host = { read, judge, examples, twins, withTwin };

@@ -4,7 +4,7 @@ import { quote } from "../../shell/edit.js";
 import type { ParsedCommand } from "../../shell/parsed-command.js";
 import { programName, unquote } from "../../shell/word.js";
 import type { Decision, Host, Rule, Ruling } from "./host.js";
-import { readCalls } from "./starlark.js";
+import { readCalls, type StarlarkCall } from "./starlark.js";
 
 /** Each word, or the words that may stand there. */
 type Pattern = (string | string[])[];
@@ -23,18 +23,19 @@ const ruleText = (pattern: Pattern, list: Decision): string =>
   `prefix_rule(pattern = ${listText(pattern)}, decision = "${NAMES[list]}")`;
 const patternOf = ({ text }: Rule): Pattern => JSON.parse(text.slice(text.indexOf("["), text.lastIndexOf("]") + 1));
 
+const ruleCalls = (text: string, file: string): StarlarkCall[] =>
+  readCalls(text, file).filter(({ name }) => name === "prefix_rule");
+
 const read = (text: string, file: string): Rule[] =>
-  readCalls(text, file)
-    .filter(({ name }) => name === "prefix_rule")
-    .map(({ args, line }) => {
-      const { pattern, decision } = validate(
-        prefixRule,
-        { pattern: args[0], decision: args[1], ...args },
-        `${file}:${line}`,
-      );
-      const list = LISTS[decision] as Decision;
-      return { list, text: ruleText(pattern, list), source: { file, line } };
-    });
+  ruleCalls(text, file).map(({ args, line }) => {
+    const { pattern, decision } = validate(
+      prefixRule,
+      { pattern: args[0], decision: args[1], ...args },
+      `${file}:${line}`,
+    );
+    const list = LISTS[decision] as Decision;
+    return { list, text: ruleText(pattern, list), source: { file, line } };
+  });
 
 /** Codex splits only a chain of plain words. Any other call is one script, which no prefix matches. */
 const isSplit = ({ error, tokens }: ParsedCommand): boolean =>
@@ -88,4 +89,11 @@ function twins(rule: Rule, [rtk = "", subcommand = "", ...args]: string[]): stri
   ].map((twin) => ruleText(twin, rule.list));
 }
 
-export const codexPolicy: Host = { read, judge, examples, twins };
+const withTwin: Host["withTwin"] = (text, rule, twin) => {
+  const source = text.replace(/^\ufeff/, " ");
+  const end = ruleCalls(source, "")[read(source, "").findIndex((one) => one.text === rule.text)]?.end ?? text.length;
+  const at = end + text.slice(end).search(/\r?\n|$/);
+  return `${text.slice(0, at)}${text.includes("\r\n") ? "\r\n" : "\n"}${twin}${text.slice(at)}`;
+};
+
+export const codexPolicy: Host = { read, judge, examples, twins, withTwin };

@@ -37,6 +37,8 @@ export interface Host {
   examples(rule: Rule): string[];
   /** Rules that may do for a rewritten command, given as words from `rtk` on, what this one does for the typed. */
   twins(rule: Rule, words: string[]): string[];
+  /** The text of a file with `twin` after the rule, and every other byte as it was. */
+  withTwin(text: string, rule: Pick<Rule, "list" | "text">, twin: string): string;
 }
 
 export const isLooser = (a: Decision, b: Decision): boolean => DECISIONS.indexOf(a) < DECISIONS.indexOf(b);

@@ -8,6 +8,8 @@ export interface StarlarkCall {
   /** By keyword, or by position. */
   args: Record<string, Value>;
   line: number;
+  /** The offset after its closing bracket. */
+  end: number;
 }
 
 const TOKEN = /#.*|r?("""|\x27{3}|["'])(?:\\[\s\S]|(?!\1)[^\\])*\1|\w+|\S/g;
@@ -61,7 +63,10 @@ export function readCalls(text: string, path: string): StarlarkCall[] {
     if (!/^\w+$/.test(name) || !/^[=(]$/.test(tokens[at + 1]?.[0] ?? "")) fail();
     at++;
     if (take("=")) variables.set(name, value());
-    else if (take("(")) calls.push({ name, args: Object.fromEntries(until(")", argument)), line: start });
+    else if (take("(")) {
+      const args = Object.fromEntries(until(")", argument));
+      calls.push({ name, args, line: start, end: (tokens[at - 1]?.index ?? 0) + 1 });
+    }
   }
   return calls;
 }

@@ -1,8 +1,8 @@
 import type { Span } from "../../shell/parsed-command.js";
 import type { Fault } from "../check.js";
 
-const ERRORS = {
-  // RTK reads the text otherwise than bash does.
+/** RTK reads the text otherwise than bash does. */
+const MISREADINGS = {
   "case-terminator": "the terminator of a case arm is split, which bash cannot parse",
   "case-pattern": "a case pattern is taken for a command",
   "function-name": "the name in a function definition is taken for a command",
@@ -24,7 +24,9 @@ const ERRORS = {
   "operators-in-expansion": "text inside ${…} is taken for a shell operator",
   "operators-in-test": "text inside [[ ]] is taken for a shell operator",
   "operators-in-arithmetic": "an arithmetic operator is taken for a shell operator",
-  // Another program runs.
+};
+
+const OTHER_PROGRAMS = {
   "package-script": "the project's script is replaced by RTK's handler of the same name",
   biome: "biome is dropped, and its arguments go to RTK's ESLint handler",
   yadm: "yadm becomes git, which acts on another repository",
@@ -33,13 +35,19 @@ const ERRORS = {
   "line-count-dropped": "head or tail becomes a read of the whole file",
   "shell-function": "a name that this call binds to a function, an alias or a path now runs the program of that name",
   "golangci-redirect": "the redirect of golangci-lint is dropped",
-  // Filtered output reaches a program.
+};
+
+/** Filtered output reaches a program. */
+const FILTERED_INPUTS = {
   "producer-into-pipe": "a command is wrapped although a program reads its output",
   "compound-into-pipe": "a command is wrapped although a program reads the output of the loop or group around it",
   "function-into-pipe": "a command is wrapped although a program reads the output of its function",
   "output-into-file": "a command is wrapped although its output goes to a file",
   "output-substituted": "a command is wrapped although a substitution takes its output",
-  // What differs, where no cause above explains it.
+};
+
+/** What differs, where no cause above explains it. */
+const DIFFERENCES = {
   "syntax-corruption": "the rewrite is not valid bash",
   "structure-changed": "an operator, a keyword or a command is added, dropped or replaced",
   "redirect-dropped": "a redirect is dropped",
@@ -49,6 +57,11 @@ const ERRORS = {
   "wrong-program": "the program is replaced by one that is not in the table of equivalents",
   "rtk-as-argument": "rtk is inserted among the arguments of a program that is not known to run them",
 };
+
+const ERRORS = { ...MISREADINGS, ...OTHER_PROGRAMS, ...FILTERED_INPUTS, ...DIFFERENCES };
+
+/** It comes of how the call is written, whatever the program, so no exclusion mends it. */
+export const isOfStructure = (cause: string): boolean => cause in MISREADINGS || cause in FILTERED_INPUTS;
 
 const WARNINGS = {
   "operators-in-comment": "a comment is edited, which changes nothing that runs",

@@ -67,3 +67,9 @@ export function replacementFaults(before: string, after: string): BreakCause[] |
   }
   return causes;
 }
+
+/** The words from the tool on: `biome check` of `npx biome check`. */
+export function withoutRunners(words: string): string {
+  const runner = rowsOf("runners").find(({ pattern }) => pattern.test(words));
+  return runner ? withoutRunners(words.replace(runner.pattern, "")) : words;
+}

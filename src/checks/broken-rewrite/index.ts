@@ -1,6 +1,7 @@
 import { agree, textOf, UNCHANGED } from "../../rtk/reply.js";
 import { type Check, type CheckContext, type Fault, isError, type Observation } from "../check.js";
 import { findBreaks } from "./find-breaks.js";
+import { inLightOfScripts } from "./scripts.js";
 
 export const REWRITTEN_TWICE = "rewritten-twice";
 
@@ -15,6 +16,9 @@ function faultsOf({ parsed, actual, again }: Observation, { rtk, classify }: Che
 
 export const brokenRewrite: Check<never> = {
   needs: [],
-  run: (observations, context) => observations.map((observation) => faultsOf(observation, context)),
-  nextStep: "Write each broken command another way, or list its program in exclude_commands in RTK's config.",
+  run: (observations, context) =>
+    context.scripts?.length
+      ? Promise.all(observations.map((seen) => inLightOfScripts(faultsOf(seen, context), seen.parsed, context)))
+      : observations.map((seen) => faultsOf(seen, context)),
+  nextStep: "To find the remedy for a broken rewrite, give its command to `rtk-conform check`.",
 };

@@ -1,7 +1,6 @@
 import { type Decision, isLooser, strictestOf } from "../../agents/rules/host.js";
 import { describeLocation } from "../../base/paths.js";
-import { type Check, type Fault, isError } from "../check.js";
-import { findRemedies } from "./remedies.js";
+import type { Check, Fault } from "../check.js";
 import type { Rulings } from "./rulings.js";
 
 const WITHOUT_RTK: Record<Decision, string> = { allow: "runs unasked", ask: "is asked about", deny: "is denied" };
@@ -36,15 +35,11 @@ function faultOf({ typed: { permission: typed, rule }, rewritten, isByHook }: Ru
 
 export const permissionChanged: Check<"rulings"> = {
   needs: ["rulings"],
-  async run(observations, context) {
-    const faults = observations.map(({ rulings, input }) => {
-      const fault = rulings ? faultOf(rulings) : undefined;
+  run: (observations) =>
+    observations.map(({ rulings, input }) => {
+      const fault = rulings && faultOf(rulings);
       // The built-in cases seek out RTK's corners. What fails a team is its own commands, and its rules' witnesses.
-      return fault && input.builtIn ? { ...fault, severity: "warning" as const } : fault;
-    });
-    const gaps = observations.filter((_, index) => faults[index] && isError(faults[index]));
-    const remedies = await findRemedies(context.wantsRemedies ? gaps : [], context);
-    return observations.map((seen, index) => (faults[index] ? [{ ...faults[index], remedy: remedies.get(seen) }] : []));
-  },
+      return !fault ? [] : [input.builtIn ? { ...fault, severity: "warning" } : fault];
+    }),
   nextStep: "Where a gap has no remedy, none was found on this release: try a newer one, or narrow your allow rules.",
 };

@@ -5,6 +5,7 @@ import { findTranscripts } from "../../corpus/read-transcripts.js";
 import { type Group, groupByCause, groupFindings, type Occurrence } from "../../engine/groups.js";
 import { countFindings, describeEvidence, tally } from "../../engine/tally.js";
 import { describeCause } from "../../model/reasons/obstacles.js";
+import { addRemedies } from "../../remedies/index.js";
 import { findingSections, nextSteps, remediesOf, withheld } from "../../report/findings.js";
 import { type Entry, type Report, type Row, type Section, shareableSections } from "../../report/report.js";
 import { describeRtk, rtkJson } from "../../rtk/describe.js";
@@ -59,6 +60,8 @@ export async function audit(
   const rtk = await session.open();
   const { options, ruleName } = await engineOptions(session, flags, typed.length);
   const calls = await auditCalls(rtk, typed, { ...options, kinds: KINDS }, shownCalls);
+
+  if (!flags.countsOnly) await addRemedies(rtk, [...new Map(calls.map((call) => [call.command, call])).values()]);
 
   const { causes, findings, differences } = groupsOf(calls);
   const { rewritten, handbook, evidence } = tally(calls);

@@ -2,13 +2,13 @@ import { isBreak } from "../../checks/index.js";
 import { generatedInput } from "../../corpus/input.js";
 import { examine } from "../../engine/examine.js";
 import type { Examined } from "../../engine/result.js";
+import { RESPELLINGS } from "../../remedies/respellings.js";
 import type { Rtk } from "../../rtk/open.js";
 import { countRtk, textOf } from "../../rtk/reply.js";
 import { loadClassifier } from "../../shell/classify.js";
 import { applyEdits, countBefore } from "../../shell/edit.js";
 import type { ParsedCommand, Span, Stage } from "../../shell/parsed-command.js";
 import type { ExplainedCommand } from "./explained-commands.js";
-import { RESPELLINGS } from "./respellings.js";
 
 export interface Advice {
   /** What to do, as an imperative. */

@@ -8,6 +8,7 @@ import {
   messageOf,
   nextSteps,
   remediesOf,
+  remedyRows,
   resultTest,
   titleOf,
 } from "../../report/findings.js";
@@ -85,10 +86,13 @@ function answerRows({ predicted, handbook, actual, check, findings, permission }
 }
 
 const findingRows = ({ findings }: Result): Row[] =>
-  findings.map((finding) => [
-    levelOf(finding),
-    `${titleOf(finding)}: ${messageOf(finding)}`,
-    { tone: needsAction(finding) ? "bad" : "warn", prose: true },
+  findings.flatMap((finding): Row[] => [
+    [
+      levelOf(finding),
+      `${titleOf(finding)}: ${messageOf(finding)}`,
+      { tone: needsAction(finding) ? "bad" : "warn", prose: true },
+    ],
+    ...(finding.remedy ? [] : remedyRows(finding)),
   ]);
 
 function adviceRows({ advice, note }: Explanation): Row[] {

@@ -3,6 +3,7 @@ import { needsAction } from "../../checks/index.js";
 import { generatedInput } from "../../corpus/input.js";
 import { type ExamineOptions, examine } from "../../engine/examine.js";
 import type { Examined } from "../../engine/result.js";
+import { addRemedies } from "../../remedies/index.js";
 import { type Rtk, withVariant } from "../../rtk/open.js";
 import type { Reply } from "../../rtk/reply.js";
 import { loadClassifier } from "../../shell/classify.js";
@@ -44,6 +45,7 @@ export async function explainCommand(rtk: Rtk, text: string, options: ExamineOpt
     examine(rtk, [generatedInput(text)], { ...options, also: options.exact ? ["reasons", "again"] : ["reasons"] }),
     loadClassifier(),
   ]);
+  await addRemedies(rtk, [result as Examined]);
   const observation = result?.observation as Explainable;
   const { parsed, reasons, silence } = observation;
   const explained = await explainCommands(rtk, observation, classify);

@@ -4,6 +4,7 @@ import { type ExamineOptions, examine } from "../../engine/examine.js";
 import { groupByCause, type Occurrence } from "../../engine/groups.js";
 import type { Examined } from "../../engine/result.js";
 import { witnessesOf } from "../../engine/witnesses.js";
+import { addRemedies } from "../../remedies/index.js";
 import { alsoRows, findingEntry } from "../../report/findings.js";
 import type { Entry } from "../../report/report.js";
 import type { Rtk } from "../../rtk/open.js";
@@ -25,6 +26,7 @@ export async function compareGaps(rtk: Rtk, old: Rtk | null, inputs: Input[], op
   const tried = inputs.length > 0 ? inputs : [...(await witnessesOf(rtk)), ...(old ? await witnessesOf(old) : [])];
   const on = (one: Rtk): Promise<Examined[]> => examine(one, tried, { ...options, kinds: ["permission-changed"] });
   const [results, earlier] = [await on(rtk), old && (await on(old))];
+  await addRemedies(rtk, results);
   const gaps = results.flatMap((now, index): GapChange[] => {
     const then = earlier?.[index];
     const finding = gapIn(now) ?? gapIn(then);

@@ -1,13 +1,13 @@
-import { layoutOf } from "../../model/layout.js";
-import { type Edit, lastBefore, slice } from "../../shell/edit.js";
-import type { ParsedCommand, SimpleCommand, Span } from "../../shell/parsed-command.js";
+import { layoutOf } from "../model/layout.js";
+import { type Edit, lastBefore, slice } from "../shell/edit.js";
+import type { ParsedCommand, SimpleCommand, Span } from "../shell/parsed-command.js";
 
 /** Another way to write the whole command. With no caveat, bash and zsh read it to the same effect. */
 export interface Respelling {
   /** The causes that call for it. */
   causes: RegExp;
   title: string;
-  /** `stopped` are the commands that those causes keep from being rewritten. */
+  /** `stopped` are the commands that those causes keep from being rewritten, or whose rewrite they break. */
   edits(parsed: ParsedCommand, stopped: SimpleCommand[]): Edit[];
   caveat?: string;
 }
@@ -92,7 +92,32 @@ function onOneLine(parsed: ParsedCommand): Edit[] {
   });
 }
 
+/** A token's text is what bash reads, so it has no continuation. */
+const withoutContinuations = ({ tokens, text }: ParsedCommand): Edit[] =>
+  tokens.flatMap((token, index) => {
+    const gap = { start: tokens[index - 1]?.end ?? 0, end: token.start };
+    return [
+      ...(slice(text, gap).includes("\\\n") ? [replace(gap, " ")] : []),
+      ...(/^(word|assignment|target)$/.test(token.kind) ? [replace(token, token.text)] : []),
+    ];
+  });
+
+/** The last resort against a broken rewrite. */
+export const OPT_OUT: Omit<Respelling, "causes"> = {
+  title: "Keep RTK off it with RTK_DISABLED=1",
+  edits: (_, stopped) => stopped.map(({ start }) => ({ start, end: start, text: "RTK_DISABLED=1 " })),
+};
+
 export const RESPELLINGS: Respelling[] = [
+  {
+    causes: /^case-terminator$/,
+    title: "Put each `;;` on a line of its own",
+    edits: ({ tokens }) =>
+      tokens
+        .filter(({ kind, text }) => kind === "operator" && /^;[;&]/.test(text))
+        .map((token) => replace(token, `\n${token.text}\n`)),
+  },
+  { causes: /^continuation-becomes-space$/, title: "Join the continued lines", edits: withoutContinuations },
   { causes: /^brace-with-pipe$/, title: "Write it with no bare braces", edits: withoutBareBraces },
   { causes: /comment/, title: "Leave the comments out", edits: withoutComments },
   { causes: /^quoted-newline-in-block$/, title: "Join the lines with `;`", edits: onOneLine },
