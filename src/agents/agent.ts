@@ -39,6 +39,8 @@ export interface Agent {
   payload: ((command: string) => object) | null;
   /** Where in the hook's reply the new command and the decision stand. */
   reply: { command: string; decision: string };
+  /** The JSON or TOML files that may hold its `hooks.PreToolUse`, and the command that puts RTK's hook there. */
+  registration?: { places(): string[]; command: string };
   transcripts?: TranscriptFormat;
   rules?: RuleFiles;
 }

@@ -57,6 +57,7 @@ export const claude = {
   hookSince: "0.37.2",
   payload: (command: string) => ({ tool_name: "Bash", tool_input: { command } }),
   reply: REPLY,
+  registration: { places, command: "rtk init -g" },
   transcripts: { folders: () => [join(claudeHome(), "projects")], eventsOf, recordsRewrites: true },
   rules: { host: "Claude Code", places, load: async () => (await import("./rules/claude.js")).claudeCode },
 } satisfies Agent;

@@ -47,9 +47,11 @@ function eventsOf(record: Fields): TranscriptEvent[] | undefined {
   return isHeader || WITHOUT_CALLS.has(type) ? [] : undefined;
 }
 
+const inFolders = (...names: string[]): string[] =>
+  [codexHome(), join(gitRootOf(".") ?? ".", ".codex")].flatMap((folder) => names.map((name) => join(folder, name)));
+
 const places = (): string[] =>
-  [codexHome(), join(gitRootOf(".") ?? ".", ".codex")]
-    .map((folder) => join(folder, "rules"))
+  inFolders("rules")
     .flatMap((folder) =>
       existsSync(folder)
         ? readdirSync(folder)
@@ -68,6 +70,7 @@ export const codex = {
     ...claude.payload(command),
   }),
   reply: claude.reply,
+  registration: { places: () => inFolders("hooks.json", "config.toml"), command: "rtk init -g --codex" },
   transcripts: {
     folders: () => ["sessions", "archived_sessions"].map((name) => join(codexHome(), name)),
     eventsOf,

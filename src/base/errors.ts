@@ -22,6 +22,20 @@ export function describeError(error: unknown): string {
   return FILE_FAULTS[(error as NodeJS.ErrnoException).code ?? ""] ?? error.message.trim().split("\n")[0] ?? "";
 }
 
+/** The task's result, or undefined once `onFault` has had the `SetupError` that it threw. */
+export async function unlessFaulty<T>(
+  task: () => T | Promise<T>,
+  onFault: (fault: SetupError) => void = () => {},
+): Promise<T | undefined> {
+  try {
+    return await task();
+  } catch (error) {
+    if (!(error instanceof SetupError)) throw error;
+    onFault(error);
+    return undefined;
+  }
+}
+
 /** Runs a file operation, and turns its failure into a `SetupError` that names the file. */
 export function onFile<T>(path: string, operation: () => T): T {
   try {

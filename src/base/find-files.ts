@@ -56,8 +56,8 @@ function filesBelow(root: string, { ignored }: FileKind, depth = Infinity): stri
   return walk(root, depth).sort(byText);
 }
 
-export const filesIn = (folder: string, kind: FileKind): string[] =>
-  filesBelow(folder, kind).filter((path) => kind.pattern.test(path));
+export const filesIn = (folder: string, kind: FileKind, depth?: number): string[] =>
+  filesBelow(folder, kind, depth).filter((path) => kind.pattern.test(path));
 
 function filesMatching(pattern: string, kind: FileKind): string[] {
   const { base, glob } = picomatch.scan(pattern, { unescape: true });

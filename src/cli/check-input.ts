@@ -35,7 +35,7 @@ export async function check(
   const prompts = words.length === 0 && process.stdin.isTTY;
   if (prompts && flags.json) throw new SetupError("--json needs a command");
   const command = prompts ? "" : await commandOf(words);
-  const rtks = await Promise.all((flags.rtk ?? [undefined]).map(session.open));
+  const rtks = await Promise.all((flags.rtk ?? [undefined]).map((spec) => session.open(spec)));
   if (prompts) return (await import("./prompt.js")).prompt(rtks, flags, session);
   // RTK works on these, a core at a time, while the rest loads. A failure comes up again when they are awaited.
   Promise.allSettled(rtks.map((rtk) => rtk.hook(command).then(() => rtk.check(command))));

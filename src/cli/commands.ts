@@ -39,6 +39,13 @@ const misplaced = (): never => {
 };
 
 export const COMMANDS: Record<string, CommandSpec> = {
+  doctor: {
+    summary: "find what RTK breaks or carries past a rule in this project, with your real set-up, and mend it",
+    flags: [...RTK_FLAGS, flag("--write", "apply the remedies")],
+    examples: ["", "--write"],
+    publishes: true,
+    load: async () => (await import("../commands/doctor/index.js")).doctor,
+  },
   test: {
     summary: "compare real RTK with the prediction and the handbook rule, on FILES or the built-in cases",
     argument: FILES,

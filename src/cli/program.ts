@@ -33,10 +33,10 @@ async function runCommand(
     settings,
     onProgress: progress.update,
     catchInterrupt,
-    async open(rtk) {
+    async open(rtk, overrides) {
       const onDownload = (version: string): unknown => process.stderr.isTTY && printAside(`Fetching RTK ${version}…`);
       // Flags beat the config file.
-      const options: OpenOptions = { ...settings, ...flags, onDownload };
+      const options: OpenOptions = { ...settings, ...flags, onDownload, ...overrides };
       const one = await openRtk({ ...options, rtk: rtk ?? options.rtk });
       opened.push(one);
       return one;
@@ -92,7 +92,7 @@ export async function run(args: string[]): Promise<void> {
             .replaceAll("\n", " "),
         ),
     })
-    .addHelpText("after", examples("test --rtk 0.50.0", "check 'git diff | wc -l'"))
+    .addHelpText("after", examples("doctor", "test --rtk 0.50.0", "check 'git diff | wc -l'"))
     .addHelpText("after", "\nExit codes: 0 nothing to act on, 1 something to act on, 2 could not run.");
   define(program, COMMANDS);
   const hook = program

@@ -21,7 +21,7 @@ const HELP = `Type or paste a bash command to see what RTK does with it. Nothing
   Ctrl-D           leave`;
 
 export async function prompt(first: Rtk[], flags: CheckFlags & OutputFlags, session: Session): Promise<undefined> {
-  const open = (specs: string[]): Promise<Rtk[]> => Promise.all(specs.map(session.open));
+  const open = (specs: string[]): Promise<Rtk[]> => Promise.all(specs.map((spec) => session.open(spec)));
   const classify = await loadClassifier();
   let rtks: Rtk[] = [];
   let last: ReleaseAnswer | undefined;

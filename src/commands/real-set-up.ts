@@ -1,4 +1,4 @@
-import { SetupError } from "../base/errors.js";
+import { unlessFaulty } from "../base/errors.js";
 import { needsAction } from "../checks/index.js";
 import type { Input } from "../corpus/input.js";
 import { examine } from "../engine/examine.js";
@@ -20,7 +20,8 @@ const ignore = (): void => {};
 /** Null if the user's own set-up is in use already, or changes none of these results. */
 export async function underRealSetUp(rtk: Rtk, results: Examined[]): Promise<RealSetUp | null> {
   if (rtk.environment.found.length > 0) return null;
-  try {
+  // This is only a hint, so a set-up that cannot be tried gives none.
+  const tried = await unlessFaulty(async () => {
     const found = await withFound(rtk.environment, ignore);
     if (!partsInForce(found).some(({ isFound }) => isFound)) return null;
     const [real, classify] = await Promise.all([rtk.variant(found, ignore), loadClassifier()]);
@@ -34,11 +35,8 @@ export async function underRealSetUp(rtk: Rtk, results: Examined[]): Promise<Rea
       },
     );
     return changed.length > 0 ? { environment: real.environment, changed } : null;
-  } catch (error) {
-    // This is only a hint, so a set-up that cannot be tried gives none.
-    if (error instanceof SetupError) return null;
-    throw error;
-  }
+  });
+  return tried ?? null;
 }
 
 /** `effect` ends the sentence "with it …". */

@@ -5,7 +5,7 @@ import type { Settings } from "../config/settings.js";
 import type { ExamineOptions } from "../engine/examine.js";
 import { REFERENCE_RULE } from "../handbook/rule.js";
 import type { EnvironmentOptions } from "../rtk/load-environment.js";
-import type { Rtk } from "../rtk/open.js";
+import type { OpenOptions, Rtk } from "../rtk/open.js";
 
 /** The flags of every command that asks RTK. */
 export interface CommonFlags extends EnvironmentOptions {
@@ -17,7 +17,7 @@ export interface CommonFlags extends EnvironmentOptions {
 export interface Session {
   settings: Settings;
   /** The RTK that the flags and the config file name, or another in the same environment. It is closed at the end. */
-  open(spec?: string): Promise<Rtk>;
+  open(spec?: string, overrides?: OpenOptions): Promise<Rtk>;
   onProgress: OnProgress;
   /** From now on, the first Ctrl-C aborts this signal rather than the process. */
   catchInterrupt(): AbortSignal;

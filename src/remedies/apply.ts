@@ -1,5 +1,5 @@
 import type { Decision } from "../agents/rules/host.js";
-import { SetupError } from "../base/errors.js";
+import { SetupError, unlessFaulty } from "../base/errors.js";
 import { groupBy } from "../base/lists.js";
 import { readIfThere } from "../base/text-file.js";
 import type { FileChange } from "../base/write-files.js";
@@ -49,16 +49,11 @@ export function withRemedy(environment: Environment, remedy: Remedy): Environmen
   return { ...environment, permissions: permissions && { ...permissions, files: files ?? [] } };
 }
 
-/** What the hook answers once the remedy is in place. Null if RTK cannot be proved to work with it. */
-export async function answersWith(rtk: Rtk, remedy: Remedy, commands: string[]): Promise<Reply[] | null> {
-  try {
-    return await withVariant(rtk, withRemedy(rtk.environment, remedy), ({ hook }) => Promise.all(commands.map(hook)));
-  } catch (error) {
-    // For one, a rule may be so wide that RTK rewrites none of the controls.
-    if (error instanceof SetupError) return null;
-    throw error;
-  }
-}
+/** What the hook answers once the remedy is in place. Undefined if, say, it stops all of the controls too. */
+export const answersWith = (rtk: Rtk, remedy: Remedy, commands: string[]): Promise<Reply[] | undefined> =>
+  unlessFaulty(() =>
+    withVariant(rtk, withRemedy(rtk.environment, remedy), ({ hook }) => Promise.all(commands.map(hook))),
+  );
 
 /** The files as they will be with these exclusions and twins. */
 export const changesFor = (remedies: Remedy[], environment: Environment): FileChange[] =>

@@ -67,9 +67,16 @@ export async function mendBreaks(rtk: Rtk, all: Mendable[], classify: Classify):
   };
 
   const respell = async (broken: Mendable): Promise<void> => {
-    const { parsed, finding } = broken;
+    const { parsed, finding, actual } = broken;
+    const after = classify(textOf(actual) ?? "").commands;
+    const isKept = ({ words }: SimpleCommand, index: number): boolean =>
+      after.length === parsed.commands.length &&
+      after[index]?.words.length === words.length &&
+      after[index]?.words[0]?.text === words[0]?.text;
     const replies = await Promise.all(parsed.commands.map((command) => rtk.hook(onItsOwn(parsed, command))));
-    const rewritten = parsed.commands.filter((_, index) => replies[index]?.kind === "rewritten");
+    const rewritten = parsed.commands.filter(
+      (one, index) => replies[index]?.kind === "rewritten" && !isKept(one, index),
+    );
     finding.remedy = null;
     for (const { title, edits } of [...RESPELLINGS.filter(({ causes }) => causes.test(finding.cause)), OPT_OUT]) {
       const command = applyEdits(parsed.text, edits(parsed, rewritten));

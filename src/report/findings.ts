@@ -11,6 +11,7 @@ import { displayName } from "../corpus/lines.js";
 import { examplesOf, type Group, type Occurrence } from "../engine/groups.js";
 import type { Examined } from "../engine/result.js";
 import type { FindingCounts } from "../engine/tally.js";
+import type { ListedRemedy } from "../remedies/edits.js";
 import { flagsFor } from "../rtk/describe.js";
 import type { Rtk } from "../rtk/open.js";
 import { isCodexRules } from "../rtk/permissions.js";
@@ -40,15 +41,15 @@ export const describeRemedy = ({ kind, file, text, list }: Remedy): string =>
 export function remedyRows({ remedy, respelling }: Finding): Row[] {
   if (remedy) return [["remedy", describeRemedy(remedy), { prose: true }]];
   if (remedy === undefined) return [];
-  if (!respelling) return [["remedy", "none was found: no exclusion or other spelling mends it", { prose: true }]];
+  if (!respelling) return [["remedy", "none was found", { prose: true }]];
   return [
-    ["remedy", `no exclusion mends it. ${respelling.title}:`, { prose: true }],
+    ["remedy", `${respelling.title}:`, { prose: true }],
     ...respelling.command.split("\n").map((line): Row => ["", line, { pasted: true }]),
   ];
 }
 
 /** Each remedy once, with the causes that it mends. */
-export function remediesOf(findings: Finding[]): (Remedy & { causes: string[] })[] {
+export function remediesOf(findings: Finding[]): ListedRemedy[] {
   const mendable = findings.filter((finding) => finding.remedy && needsAction(finding));
   return [...groupBy(mendable, ({ remedy }) => JSON.stringify(remedy)).values()].map((members) => ({
     ...(members[0]?.remedy as Remedy),
@@ -158,9 +159,9 @@ export function nextSteps(findings: Finding[]): string[] {
   const open = findings.filter((one) => needsAction(one) && !mended.has(one.cause));
   const stepsFor = (members: Finding[]): string => {
     const { kind, cause, respelling, remedy } = members.find((one) => one.remedy === null) ?? (members[0] as Finding);
-    if (respelling) return `${respelling.title}, against ${cause}.`;
+    if (respelling) return `${respelling.title}: no exclusion mends ${cause}.`;
     return remedy === null
-      ? `Avoid this form of command, or try a newer RTK, against ${cause}.`
+      ? `Avoid this form of command, or try a newer RTK: nothing was found that mends ${cause}.`
       : CHECKS[kind].nextStep;
   };
   const steps = [

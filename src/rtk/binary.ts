@@ -55,7 +55,7 @@ async function release(version: string, origin: string, options: BinaryOptions):
   return identify(path, origin);
 }
 
-const onPath = (name: string): string | undefined =>
+export const onPath = (name: string): string | undefined =>
   (process.env.PATH ?? "")
     .split(delimiter)
     .filter(Boolean)

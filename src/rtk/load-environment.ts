@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { claude } from "../agents/claude.js";
 import { agentNamed } from "../agents/index.js";
-import { SetupError } from "../base/errors.js";
+import { type SetupError, unlessFaulty } from "../base/errors.js";
 import { warn } from "../base/notes.js";
 import { realPath, shownPath } from "../base/paths.js";
 import { type Environment, type EnvironmentInput, NO_SET_UP } from "./environment.js";
@@ -19,6 +19,8 @@ export interface EnvironmentOptions {
   permissions?: string[];
   /** Fill in the rest with what RTK would find for an agent in the current folder. */
   here?: boolean;
+  /** By default a warning. */
+  onDropped?: OnDropped;
 }
 
 /** A file that was found, and that RTK would drop, is no reason to stop. */
@@ -35,12 +37,7 @@ const distinctFiles = (paths: string[]): string[] => [...new Map(paths.map((path
 /** The environment with each input that it lacks taken from the user's home and the current folder. */
 export async function withFound(named: Environment, onDropped = warnOfDropped): Promise<Environment> {
   const { agent } = named;
-  const orDropped = <T>(read: () => Promise<T[]>): Promise<T[]> =>
-    read().catch((error) => {
-      if (!(error instanceof SetupError)) throw error;
-      onDropped(error);
-      return [];
-    });
+  const orDropped = async <T>(read: () => Promise<T[]>): Promise<T[]> => (await unlessFaulty(read, onDropped)) ?? [];
   const readFound = <T>(path: string, read: (path: string) => Promise<T>): Promise<T[]> =>
     orDropped(async () => (existsSync(path) ? [await read(shownPath(path))] : []));
   const readRules = async () => {
@@ -78,5 +75,5 @@ export async function loadEnvironment(options: EnvironmentOptions): Promise<Envi
     pipeline: rtkPipeline === undefined ? null : await loadPipeline(rtkPipeline),
     permissions: await permissionsOf(files, agent, true),
   };
-  return here ? withFound(named) : named;
+  return here ? withFound(named, options.onDropped) : named;
 }

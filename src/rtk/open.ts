@@ -39,7 +39,7 @@ export interface Rtk extends Binary {
 
 export async function openRtk(options: OpenOptions = {}): Promise<Rtk> {
   const environment = await loadEnvironment(options);
-  return openIn(environment, await findBinary(options.rtk, options));
+  return openIn(environment, await findBinary(options.rtk, options), options.onDropped);
 }
 
 /** Runs `task` on a variant that is needed no longer. */

@@ -1,9 +1,11 @@
 import { shortestFirst } from "../../base/lists.js";
+import { count } from "../../base/numbers.js";
 import type { Need } from "../../checks/check.js";
 import { generatedInput } from "../../corpus/input.js";
 import { knownCommands } from "../../corpus/vocabulary.js";
 import { examine } from "../../engine/examine.js";
 import type { Examined } from "../../engine/result.js";
+import type { Entry, Row } from "../../report/report.js";
 import { type Rtk, withVariant } from "../../rtk/open.js";
 import { type RtkConfig, withExclusions } from "../../rtk/rtk-config.js";
 import { PLAIN_WRAPPERS } from "../../shell/wrappers.js";
@@ -88,3 +90,15 @@ export async function tryExclusions(rtk: Rtk): Promise<ExclusionReport[]> {
     Promise.all(config.exclusions.map((exclusion) => report(exclusion, unrestricted))),
   );
 }
+
+const MOST_ESCAPES = 6;
+
+export const exclusionEntries = (reports: ExclusionReport[], { environment }: Rtk): Entry[] =>
+  reports.flatMap(({ pattern, line, witness, escapes }): Entry[] => {
+    const source = { file: environment.config?.path ?? "", line };
+    const untried = `no command was found that RTK rewrites and "${pattern}" excludes, so it was not tried`;
+    if (witness === null) return [{ level: "warning", title: untried, source, rows: [] }];
+    const rows = escapes.slice(0, MOST_ESCAPES).map(({ command }): Row => ["escapes", command]);
+    const title = `${count(escapes.length, "spelling")} of an excluded command ${escapes.length === 1 ? "escapes" : "escape"} "${pattern}"`;
+    return rows.length > 0 ? [{ level: "warning", title, source, rows: [...rows, ["excluded", witness]] }] : [];
+  });

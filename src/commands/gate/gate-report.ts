@@ -11,7 +11,7 @@ import type { Rtk } from "../../rtk/open.js";
 import type { Behaviour } from "./behaviours.js";
 import type { BreakGroup, Change, Changed } from "./changes.js";
 import type { Comparison } from "./compare.js";
-import type { ExclusionReport } from "./escapes.js";
+import { type ExclusionReport, exclusionEntries } from "./escapes.js";
 import { type GapChange, gapEntries } from "./gaps.js";
 
 /** A comparison, and how it came about. */
@@ -33,8 +33,6 @@ interface GateFindings extends GateOutcome {
   handbook: Report | null;
   permissions: { results: Examined[]; gaps: GapChange[] };
 }
-
-const MOST_ESCAPES = 6;
 
 function changeEntry(
   level: Entry["level"],
@@ -65,22 +63,6 @@ function changeEntry(
     ...describe(titles[0], () => true),
     shared: describe(titles[1], ({ result }) => !isPrivate(result.input)),
   };
-}
-
-function exclusionEntries({ pattern, line, witness, escapes }: ExclusionReport, file: string): Entry[] {
-  const source = { file, line };
-  if (witness === null)
-    return [
-      {
-        level: "warning",
-        title: `no command was found that RTK rewrites and "${pattern}" excludes, so it was not tried`,
-        source,
-        rows: [],
-      },
-    ];
-  const rows = escapes.slice(0, MOST_ESCAPES).map(({ command }): Row => ["escapes", command]);
-  const title = `${count(escapes.length, "spelling")} of an excluded command ${escapes.length === 1 ? "escapes" : "escape"} "${pattern}"`;
-  return rows.length > 0 ? [{ level: "warning", title, source, rows: [...rows, ["excluded", witness]] }] : [];
 }
 
 export function gateReport(found: GateFindings): Report {
@@ -123,7 +105,7 @@ export function gateReport(found: GateFindings): Report {
     ...breaks.map(({ kind, cause, members }) =>
       changeEntry(kind === "mended" ? "notice" : level, kind, [cause, cause], members),
     ),
-    ...exclusions.flatMap((exclusion) => exclusionEntries(exclusion, rtk.environment.config?.path ?? "")),
+    ...exclusionEntries(exclusions, rtk),
   ];
   const isOpen = updated === null && changes.length + checkChanges.length > 0;
   const ok = !isOpen && opened.length === 0 && handbook?.ok !== false;

@@ -1,5 +1,4 @@
 import { existsSync } from "node:fs";
-import { dirname, join } from "node:path";
 import { SetupError } from "../../base/errors.js";
 import { note } from "../../base/notes.js";
 import { count } from "../../base/numbers.js";
@@ -21,7 +20,7 @@ import { builtInInputs, compareReleases, replayLock, withoutRules } from "./comp
 import { tryExclusions } from "./escapes.js";
 import { compareGaps } from "./gaps.js";
 import { type GateOutcome, gateReport } from "./gate-report.js";
-import { formatLock, LOCK_NAME, type Lock, readLock, requireSameSetting, writeLock } from "./lock.js";
+import { formatLock, type Lock, lockFileOf, readLock, requireSameSetting, writeLock } from "./lock.js";
 
 export interface GateFlags extends CommonFlags {
   from?: string;
@@ -63,8 +62,7 @@ async function againstRelease({ rtk, session, flags, inputs, options }: GateRun)
   };
 }
 
-const lockPath = ({ flags, session: { settings } }: GateRun): string =>
-  flags.lock ?? settings.lock ?? join(dirname(settings.file ?? "."), LOCK_NAME);
+const lockPath = ({ flags, session }: GateRun): string => flags.lock ?? lockFileOf(session.settings);
 
 const sideOf = (run: GateRun, lock: Lock): GateOutcome["from"] => ({
   name: `RTK ${lock.rtk.version} (${lock.path}, sha256 ${lock.rtk.sha256.slice(0, 12)})`,

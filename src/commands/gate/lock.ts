@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { dirname, join } from "node:path";
 import * as v from "valibot";
 import { describeError, SetupError } from "../../base/errors.js";
 import { safeJson } from "../../base/escape.js";
@@ -6,6 +7,7 @@ import { byText } from "../../base/lists.js";
 import { readBytes, readText } from "../../base/text-file.js";
 import { validate } from "../../base/validate.js";
 import { writeFiles } from "../../base/write-files.js";
+import type { Settings } from "../../config/settings.js";
 import type { Result } from "../../engine/result.js";
 import { rtkJson } from "../../rtk/describe.js";
 import type { Rtk } from "../../rtk/open.js";
@@ -112,3 +114,5 @@ export function formatLock(rtk: Rtk, results: Result[]): string {
 
 export const writeLock = (path: string, after: string): void =>
   writeFiles([{ path, before: existsSync(path) ? readBytes(path, "data").toString() : null, after }]);
+
+export const lockFileOf = ({ lock, file }: Settings): string => lock ?? join(dirname(file ?? "."), LOCK_NAME);

@@ -68,7 +68,11 @@ export async function init(_: string[], flags: CommonFlags & { label?: string },
   return {
     heading: [describeRtk(rtk)],
     sections: [{ lines }],
-    next: [...(written.includes(WORKFLOW_PATH) && !isDependency ? [variable] : []), "rtk-conform gate"],
+    next: [
+      ...(written.includes(WORKFLOW_PATH) && !isDependency ? [variable] : []),
+      "rtk-conform gate",
+      "To find and mend what RTK breaks in this project: rtk-conform doctor",
+    ],
     ok: true,
     json: { rtk: rtkJson(rtk), written, kept, handbooks },
   };

@@ -11,7 +11,7 @@ import { isCheckable, remarksIn } from "./load-remarks.js";
 // These hold copies that are not the user's to edit: agents' checkouts, and the block that `hook install` checked.
 const COPIES = /(^|\/)\.claude\/(worktrees|rtk-conform(\.[^/]*)?)$/;
 
-const DOCUMENTS: FileKind = {
+export const DOCUMENTS: FileKind = {
   name: "document",
   pattern: /\.(md|mdc|mdx|markdown|txt|rst|adoc|cursorrules|windsurfrules|clinerules|roorules|goosehints)$/i,
   ignored: COPIES,
@@ -23,7 +23,7 @@ const CHECKSUM_FILES: FileKind = {
 };
 
 /** Good enough to search: a file in another encoding is a fault only if it holds the line. */
-function readLoosely(path: string): string {
+export function readLoosely(path: string): string {
   if (onFile(path, () => statSync(path)).size > bytesIn("document")) {
     note(`${tooLarge(path, "document").message}, so it was not searched`);
     return "";
