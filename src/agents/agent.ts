@@ -1,19 +1,31 @@
-import type { Fields } from "../base/fields.js";
+import { type Fields, fieldsOf, stringOf } from "../base/fields.js";
 import type { Host } from "./rules/host.js";
 
 /** What one record of a transcript tells about a tool call. */
-export type TranscriptEvent =
-  | { kind: "call"; id: string | undefined; command: string }
-  | { kind: "rewrite"; id: string | undefined; text: string }
-  | { kind: "result"; id: string | undefined };
+export type TranscriptEvent = { id: string | undefined } & (
+  | { kind: "call"; command: string }
+  | { kind: "rewrite"; text: string }
+  /** RTK's hook ran, and its answer is not recorded. */
+  | { kind: "hook" }
+  /** `settles`: a rewrite would have been recorded by now. */
+  | { kind: "result"; output: string; settles: boolean }
+  /** The strings of a program that makes calls. Any of them may be a command. */
+  | { kind: "strings"; texts: string[] }
+  /** A command as it ran, after the hooks. Its id need not be its call's. */
+  | { kind: "ran"; command: string; output: string }
+);
+
+/** A tool's output, which is a string or a list of blocks. */
+export const outputOf = (content: unknown): string =>
+  Array.isArray(content)
+    ? content.map((block) => stringOf(fieldsOf(block).text) ?? "").join("")
+    : (stringOf(content) ?? "");
 
 export interface TranscriptFormat {
   /** Where the user's own transcripts are. */
   folders(): string[];
   /** Undefined for a record that is not of this format. */
   eventsOf(record: Fields): TranscriptEvent[] | undefined;
-  /** A hook's rewrite leaves a record, so a finished call with none was not rewritten. */
-  recordsRewrites: boolean;
 }
 
 /** The permission rules of an agent's host. */

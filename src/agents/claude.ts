@@ -3,7 +3,7 @@ import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { type Fields, fieldsOf, parseFields, stringOf, valueAt } from "../base/fields.js";
 import { ancestorsOf } from "../base/paths.js";
-import type { Agent, TranscriptEvent } from "./agent.js";
+import { type Agent, outputOf, type TranscriptEvent } from "./agent.js";
 
 export const claudeHome = (): string => resolve(process.env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude"));
 
@@ -12,7 +12,8 @@ const REPLY = { command: "hookSpecificOutput.updatedInput.command", decision: "h
 function messageEvents(record: Fields): TranscriptEvent[] {
   const content = valueAt(record, "message.content");
   return (Array.isArray(content) ? content : []).map(fieldsOf).flatMap((block): TranscriptEvent[] => {
-    if (block.type === "tool_result") return [{ kind: "result", id: stringOf(block.tool_use_id) }];
+    if (block.type === "tool_result")
+      return [{ kind: "result", id: stringOf(block.tool_use_id), output: outputOf(block.content), settles: true }];
     const command = block.type === "tool_use" && block.name === "Bash" && stringOf(valueAt(block, "input.command"));
     return command ? [{ kind: "call", id: stringOf(block.id), command }] : [];
   });
@@ -27,9 +28,17 @@ function attachmentEvents({ attachment }: Fields): TranscriptEvent[] {
   return text !== undefined && byRtk ? [{ kind: "rewrite", id: stringOf(toolUseID), text }] : [];
 }
 
+/** Older versions record that a hook ran, and not what it answered. */
+function hookEvents({ data, toolUseID }: Fields): TranscriptEvent[] {
+  const { type, hookName, command } = fieldsOf(data);
+  const isRtks = type === "hook_progress" && hookName === "PreToolUse:Bash" && /\brtk\b/i.test(`${stringOf(command)}`);
+  return isRtks ? [{ kind: "hook", id: stringOf(toolUseID) }] : [];
+}
+
 const WITHOUT_CALLS = new Set<unknown>([
   ...["summary", "system", "result", "queue-operation", "file-history-snapshot", "attribution-snapshot", "tag"],
   ...["custom-title", "ai-title", "last-prompt", "agent-name", "agent-setting", "mode", "permission-mode", "pr-link"],
+  ...["atis-latch", "cost-state", "file-history-delta", "bridge-session", "api-request-shape", "worktree-state"],
 ]);
 
 function eventsOf(record: Fields): TranscriptEvent[] | undefined {
@@ -37,7 +46,8 @@ function eventsOf(record: Fields): TranscriptEvent[] | undefined {
   if (record.type === "attachment") return attachmentEvents(record);
   // A parent's `progress` record wraps a record of its subagent.
   const inner = fieldsOf(valueAt(record, "data.message"));
-  if (record.type === "progress") return [...messageEvents(inner), ...attachmentEvents(inner)];
+  if (record.type === "progress")
+    return [...hookEvents(record), ...messageEvents(inner), ...attachmentEvents(inner), ...hookEvents(inner)];
   return WITHOUT_CALLS.has(record.type) ? [] : undefined;
 }
 
@@ -58,6 +68,6 @@ export const claude = {
   payload: (command: string) => ({ tool_name: "Bash", tool_input: { command } }),
   reply: REPLY,
   registration: { places, command: "rtk init -g" },
-  transcripts: { folders: () => [join(claudeHome(), "projects")], eventsOf, recordsRewrites: true },
+  transcripts: { folders: () => [join(claudeHome(), "projects")], eventsOf },
   rules: { host: "Claude Code", places, load: async () => (await import("./rules/claude.js")).claudeCode },
 } satisfies Agent;

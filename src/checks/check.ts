@@ -2,6 +2,7 @@ import type { Case, Input } from "../corpus/input.js";
 import type { Script } from "../corpus/package-scripts.js";
 import type { HandbookRule } from "../handbook/rule.js";
 import type { Prediction } from "../model/predict.js";
+import type { Miss } from "../model/reasons/obstacles.js";
 import type { PossibleReasons } from "../model/reasons/own.js";
 import type { Silence } from "../model/silence.js";
 import type { Rtk } from "../rtk/open.js";
@@ -28,7 +29,7 @@ export interface Observation {
   /** What a reader of the handbook line expects. */
   handbook?: Expectation;
   /** For a transcript's command: why segments that RTK rewrites on their own are left alone here. */
-  missed?: string[];
+  missed?: Miss[];
   reasons?: PossibleReasons[];
   /** With the prediction: the rule that keeps RTK from the whole call, if one does. */
   silence?: Silence;

@@ -7,7 +7,7 @@ import { expectByRule } from "../handbook/expectation.js";
 import { type HandbookRule, REFERENCE_RULE } from "../handbook/rule.js";
 import type { ProbeSubject } from "../handbook/verify/probe.js";
 import { predict } from "../model/predict.js";
-import { missedCauses } from "../model/reasons/obstacles.js";
+import { missesOf } from "../model/reasons/obstacles.js";
 import { possibleReasons } from "../model/reasons/own.js";
 import { type Frames, withFrames } from "../rtk/frames.js";
 import type { Rtk } from "../rtk/open.js";
@@ -82,7 +82,7 @@ async function expectationsOf(rtk: Rtk, chunk: Chunk, answers: Promise<Answers[]
       prediction,
       silence,
       handbook: needs.includes("handbook") ? (silenced ?? expectByRule(rule, parsed, frames)) : undefined,
-      missed: countsMisses && !silence ? missedCauses(parsed, prediction, frames, rtk.control) : [],
+      missed: countsMisses && !silence ? missesOf(parsed, prediction, frames, rtk.control) : [],
       reasons: needs.includes("reasons") ? possibleReasons(parsed, prediction, frames, rtk) : undefined,
     };
   };

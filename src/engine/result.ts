@@ -29,6 +29,7 @@ export interface Result {
 export interface Examined extends Result {
   input: Input;
   baseline: Answers | null;
+  misses?: Observation["missed"];
   /** Kept only with the need `reasons`, since a large run could not hold them all. */
   observation?: Observation;
 }
@@ -37,7 +38,8 @@ const NOT_ASKED: Expectation = { kind: "unsure", reason: "not asked" };
 
 /** One at a time, so that a large run holds no second copy. */
 export function* publicResults(results: Examined[]): Generator<Result> {
-  for (const { input: _input, baseline: _baseline, observation: _observation, ...result } of results) yield result;
+  for (const { input: _input, baseline: _baseline, misses: _misses, observation: _observation, ...result } of results)
+    yield result;
 }
 
 export function accept(kind: FindingKind, fault: Fault, cases: Case[], known?: Map<string, string>): Finding {
@@ -67,10 +69,11 @@ export function resultOf(seen: Observation, findings: Finding[], lists: Map<stri
     check: check?.evidence === actual.evidence && !actual.decision && sameReply(check, actual) ? actual : check,
     findings,
     lone: prediction?.lone ?? false,
-    missed: sharedList(seen.missed ?? []),
+    missed: sharedList([...new Set(seen.missed?.map(({ cause }) => cause))]),
     permission: rulings ? { typed: rulings.typed.permission, rewritten: rulings.rewritten.permission } : undefined,
     input,
     baseline: seen.baseline ?? null,
+    misses: seen.missed?.length ? seen.missed : undefined,
     observation: seen.reasons && seen,
   };
 }

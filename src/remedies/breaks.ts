@@ -105,6 +105,6 @@ export async function mendBreaks(rtk: Rtk, all: Mendable[], classify: Classify):
     const left = tried.find(({ finding }) => !finding.remedy);
     if (left && left.parsed.commands.length <= MOST_TRIED) await respell(left);
   };
-  const groups = groupBy(all, (broken) => `${broken.finding.cause} ${guessesOf(broken)?.patterns.slice(0, -1)}`);
+  const groups = groupBy(all, (broken) => `${broken.finding.cause} ${guessesOf(broken)?.patterns}`);
   await Promise.all([...groups.values()].slice(0, MOST_TRIED).map(mend));
 }

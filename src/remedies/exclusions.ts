@@ -53,7 +53,6 @@ export function guessesFor(command: string, cause: string): Guesses {
       ...plain,
       ...plain.map((words) => `^(\\S+ (exec |dlx |x |run |-m )?|\\S*/)?${literal(words)}( |$)`),
       ...options.map((option) => withOption(program, option)),
-      `^${literal(command)}$`,
     ],
     spellings: RUNNERS.map((runner) => runner + bare),
     neighbours: [...options.map(without), ...formsOf(program).slice(0, MOST_NEIGHBOURS)],

@@ -153,7 +153,7 @@ export function findingSections(groups: Group<Occurrence>[], binaries: Binaries,
 }
 
 /** What to do about the errors among these findings. */
-export function nextSteps(findings: Finding[]): string[] {
+export function mendingSteps(findings: Finding[]): string[] {
   const remedies = remediesOf(findings);
   const mended = new Set(remedies.flatMap(({ causes }) => causes));
   const open = findings.filter((one) => needsAction(one) && !mended.has(one.cause));
@@ -164,10 +164,14 @@ export function nextSteps(findings: Finding[]): string[] {
       ? `Avoid this form of command, or try a newer RTK: nothing was found that mends ${cause}.`
       : CHECKS[kind].nextStep;
   };
-  const steps = [
+  return [
     ...remedies.map((remedy) => describeRemedy(remedy).replace("add", "Add")),
     ...new Set([...groupBy(open, titleOf).values()].map(stepsFor)),
   ];
+}
+
+export function nextSteps(findings: Finding[]): string[] {
+  const steps = mendingSteps(findings);
   return steps.length > 0 ? [...steps, "Or accept a cause, with your reason, under [known] in rtk-conform.toml."] : [];
 }
 

@@ -1,3 +1,4 @@
+import type { SimpleCommand } from "./parsed-command.js";
 import { programName } from "./word.js";
 
 /** A program that runs the command in its arguments. This is about the shell: what RTK makes of one is asked. */
@@ -80,6 +81,12 @@ export const isTransparentWrapper = (word: string): boolean => BY_NAME.get(progr
 export function withoutWrappers(words: string): string {
   const rest = peelWrapper(words)?.rest;
   return rest ? withoutWrappers(rest) : words;
+}
+
+/** The name of the program behind any wrappers, and then its words. */
+export function bareWords({ words }: SimpleCommand): string[] {
+  const [first = "", ...rest] = withoutWrappers(words.map(({ text }) => text).join(" ")).split(" ");
+  return [programName(first), ...rest];
 }
 
 /** The wrapper at the start of these words, which are joined by single spaces, and the words after it. */

@@ -35,7 +35,7 @@ test("counts calls, ranks the causes of misses, and fails on a broken rewrite", 
     rewritten: 3,
     missed: 4,
     broken: 1,
-    recorded: { same: 8, differs: 0 },
+    recorded: { same: 3, neither: 5, differs: 0 },
     handbook: { right: 5, wrong: 1 },
   });
   expect(found.causes).toMatchObject([
@@ -72,7 +72,9 @@ test("shows where an old record, or the handbook line, differs from this binary"
 
 test("a call that an older release left alone has no recorded rewrite", async () => {
   expect((await report(await history("0.45.0"), ["."])).recorded).toEqual({
-    same: 7,
+    same: 2,
+    neither: 5,
+    ran: 0,
     differs: 0,
     absent: 1,
     unknown: 0,
@@ -140,7 +142,7 @@ test.each([
 });
 
 sharedTest("the recorded transcripts, whose ids repeat from session to session", async () => {
-  const recorded = { same: 8, differs: 0, absent: 1, unknown: 1 };
+  const recorded = { same: 6, neither: 2, differs: 0, absent: 1, unknown: 1 };
   expect(await report(scratchUser(), [shared("claude-code")])).toMatchObject({
     exitCode: 0,
     files: 6,
@@ -161,5 +163,6 @@ sharedTest("on real commands, each answer equals the one recorded from the same 
     .slice(1000, 1060)
     .map(({ command }) => command);
   const user = scratchUser({ "t.jsonl": await transcriptUnder(await release("0.50.0"), commands) });
-  expect(await report(user, ["t.jsonl"])).toMatchObject({ calls: 60, recorded: { same: 60 } });
+  const { calls, rewritten, recorded } = await report(user, ["t.jsonl"]);
+  expect([calls, recorded.same, recorded.neither]).toEqual([60, rewritten, 60 - rewritten]);
 });

@@ -1,4 +1,4 @@
-// Records in the parsedCommands that Claude Code and Codex write, cut down to the fields that matter.
+// Records in the shapes that Claude Code and Codex write, cut down to the fields that matter.
 
 export const use = (id, command, rest = {}) => ({
   type: "assistant",
@@ -7,10 +7,10 @@ export const use = (id, command, rest = {}) => ({
   ...rest,
 });
 
-export const result = (id, rest = {}) => ({
+export const result = (id, rest = {}, content = "") => ({
   type: "user",
   sessionId: "s1",
-  message: { content: [{ type: "tool_result", tool_use_id: id, content: "" }] },
+  message: { content: [{ type: "tool_result", tool_use_id: id, content }] },
   ...rest,
 });
 

@@ -12,7 +12,7 @@ function read(...records) {
 const commands = (...records) => read(...records).calls.map(({ command }) => command);
 
 test("joins a call, its rewrite and its result by id", () => {
-  expect(read(use("a", "one"), use("b", "two"), rewrite("b", "marker"), result("a")).calls).toEqual([
+  expect(read(use("a", "one"), use("b", "two"), rewrite("b", "marker"), result("a")).calls).toMatchObject([
     { command: "one", source: { file: "t.jsonl", line: 1 }, agent: "claude", recorded: null, finished: true },
     { command: "two", source: { file: "t.jsonl", line: 2 }, agent: "claude", recorded: "marker", finished: false },
   ]);

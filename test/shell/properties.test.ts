@@ -54,7 +54,7 @@ test.skipIf(oldBash)("bash and the classifier agree on what is valid, also with 
   expect(verdicts.filter(([, valid]) => !valid).length).toBeGreaterThan(20);
 });
 
-test("the WebAssembly parser gives the same parsedCommands", async () => {
+test("the WebAssembly parser gives the same parsed commands", async () => {
   const loaded = vi.fn();
   vi.resetModules();
   vi.doMock("web-tree-sitter", (original) => {

@@ -10,16 +10,17 @@ import { type Classify, loadClassifier } from "../../shell/classify.js";
 
 /**
  * How a transcript's record compares with this binary's answer.
- * `absent`: this binary rewrites the call, and no rewrite is recorded. `unknown`: the transcript cannot tell.
+ * `absent`: this binary rewrites the call, and no rewrite is recorded. `neither`: it does not, and none is.
+ * `ran`: the hook ran, and its answer is not recorded. `unknown`: the transcript cannot tell.
  */
-export type RecordMatch = "same" | "differs" | "absent" | "unknown";
+export type RecordMatch = "same" | "differs" | "absent" | "neither" | "ran" | "unknown";
 
 /** One call of a transcript, with the result for its command. */
 export type AuditedCall = Examined & Call & { match: RecordMatch };
 
 function matchOf(call: Call, { actual }: Examined, classify: Classify): RecordMatch {
-  if (!isSettled(call)) return "unknown";
-  if (call.recorded === null) return actual.kind === "rewritten" ? "absent" : "same";
+  if (!isSettled(call)) return call.hookRan ? "ran" : "unknown";
+  if (call.recorded === null) return actual.kind === "rewritten" ? "absent" : "neither";
   return agree(call.command, { kind: "rewritten", text: call.recorded }, actual, classify) ? "same" : "differs";
 }
 
@@ -59,3 +60,5 @@ export const byFrequency = <T extends { command: string }>(groups: Group<T>[]): 
       a.members[0].command.length - b.members[0].command.length ||
       byText(a.cause, b.cause),
   );
+
+export const bytesOf = (calls: Call[]): number => calls.reduce((sum, { bytes }) => sum + bytes, 0);

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { count } from "../../base/numbers.js";
+import { describeLocation } from "../../base/paths.js";
 import type { FileChange } from "../../base/write-files.js";
 import { needsAction } from "../../checks/index.js";
 import type { Settings } from "../../config/settings.js";
@@ -8,7 +9,7 @@ import { type Examined, publicResults } from "../../engine/result.js";
 import { failsCheck, type HandbookResult } from "../../handbook/check-files.js";
 import type { ListedRemedy } from "../../remedies/edits.js";
 import { diffLines } from "../../report/diff.js";
-import { findingSections, messageOf, nextSteps, remedyRows } from "../../report/findings.js";
+import { findingSections, nextSteps, remedyRows } from "../../report/findings.js";
 import { type Entry, entriesIn, type Report, rowsOf } from "../../report/report.js";
 import { describeRtk, rtkJson } from "../../rtk/describe.js";
 import type { Rtk } from "../../rtk/open.js";
@@ -41,7 +42,7 @@ function briefEntry({ members }: Group<Occurrence>): Entry {
   const more = members.length > 1 ? `  (and ${members.length - 1} more)` : "";
   return {
     level: "error",
-    title: `${messageOf(finding)} [${finding.cause}]`,
+    title: `${finding.message.replace(`, at ${result.source && describeLocation(result.source)}`, "")} [${finding.cause}]`,
     source: result.source,
     rows: rowsOf(
       ["rewrite", `${command} → ${describeAnswer(result.actual)}${more}`],

@@ -3,6 +3,7 @@ import { constructRow, isConstruct } from "../../shell/constructs.js";
 import { countBefore, lastBefore, slice } from "../../shell/edit.js";
 import { onItsOwn } from "../../shell/on-its-own.js";
 import type { ParsedCommand, SimpleCommand, Span } from "../../shell/parsed-command.js";
+import { bareWords } from "../../shell/wrappers.js";
 import { blocksOver, type Prediction } from "../predict.js";
 import type { Reach } from "../profile.js";
 import { TRAITS } from "../traits.js";
@@ -132,13 +133,18 @@ export function obstaclesTo(
 }
 
 /** The causes that cost this command a rewrite, each once. A later stage counts only if RTK would rewrite it there. */
-export function missedCauses(parsed: ParsedCommand, prediction: Prediction, frames: Frames, control: string): string[] {
+export function missesOf(parsed: ParsedCommand, prediction: Prediction, frames: Frames, control: string): Miss[] {
   if (prediction.lone) return [];
   const all = obstaclesTo(parsed, prediction, frames, control);
-  const causes = parsed.commands.flatMap((command, index) => {
+  return parsed.commands.flatMap((command, index) => {
     const obstacles = all[index] ?? [];
     if (obstacles.length === 0 || obstacles.some(({ cause }) => cause.endsWith("-stage"))) return [];
-    return command.words.length > 0 && frames.alone(onItsOwn(parsed, command)) ? (obstacles[0]?.cause ?? []) : [];
+    const isMissed = command.words.length > 0 && frames.alone(onItsOwn(parsed, command));
+    return isMissed ? { cause: (obstacles[0] as Obstacle).cause, program: bareWords(command)[0] as string } : [];
   });
-  return [...new Set(causes)];
+}
+
+export interface Miss {
+  cause: string;
+  program: string;
 }

@@ -1,0 +1,183 @@
+import { abridge } from "../../base/escape.js";
+import { count, inBytes } from "../../base/numbers.js";
+import { needsAction } from "../../checks/index.js";
+import type { Transcripts } from "../../corpus/read-transcripts.js";
+import { type Group, groupByCause, groupFindings, type Occurrence } from "../../engine/groups.js";
+import { countFindings, describeEvidence } from "../../engine/tally.js";
+import { describeCause } from "../../model/reasons/obstacles.js";
+import { findingSections, remediesOf, withheld } from "../../report/findings.js";
+import { type Entry, type Report, type Row, rowsOf, type Section, shareableSections } from "../../report/report.js";
+import { describeRtk, rtkJson } from "../../rtk/describe.js";
+import type { Rtk } from "../../rtk/open.js";
+import { describeAnswer, textOf } from "../../rtk/reply.js";
+import { bestChanges } from "./best-changes.js";
+import { type AuditedCall, byFrequency } from "./calls.js";
+import { byBytes, type Cost, causeCosts } from "./costs.js";
+import { figuresByAgent, figuresOf, figuresTable } from "./figures.js";
+
+interface AuditFindings extends Pick<Transcripts, "files" | "skipped"> {
+  rtk: Rtk;
+  /** What judged each agent's calls. */
+  hooks: Map<string, Rtk>;
+  ruleName: string;
+  calls: AuditedCall[];
+  unruled: Cost[];
+  notes: string[];
+  countsOnly: boolean;
+}
+
+const SHOWN_COSTS = 3;
+const SHOWN_CALLS = 5;
+
+function groupsOf(calls: AuditedCall[]) {
+  const isOpen = ({ members: [{ finding }] }: Group<Occurrence>): number => Number(needsAction(finding));
+  const byCommand = (holds: (call: AuditedCall) => boolean) =>
+    byFrequency(groupByCause(calls.filter(holds), ({ command }) => [command]));
+  return {
+    causes: causeCosts(calls),
+    findings: byFrequency(groupFindings(calls)).sort((a, b) => isOpen(b) - isOpen(a)),
+    differences: byCommand(({ match }) => match === "differs"),
+    refusals: byCommand(({ refused }) => refused),
+  };
+}
+
+export function shownCalls(calls: AuditedCall[]): AuditedCall[] {
+  const { causes, findings, differences } = groupsOf(calls);
+  const examples = [...causes, ...differences.slice(0, SHOWN_CALLS)].map(({ members }) => members[0]);
+  return [...examples, ...findings.map(({ members }) => members[0].result)];
+}
+
+const callEntries = (groups: Group<AuditedCall>[], what: string): Entry[] =>
+  groups.slice(0, SHOWN_CALLS).map(({ members: [call], members: { length } }) => {
+    const title = `${what}, ${count(length, "call")}`;
+    const rows = rowsOf(["command", call.command], call.recorded && ["recorded", call.recorded], [
+      "this RTK",
+      describeAnswer(call.actual),
+    ]);
+    return { level: "warning", title, source: call.source, rows, shared: withheld(title) };
+  });
+
+/** The first few by output, and the first few by count. */
+function costSections(causes: Cost[], unruled: Cost[], countsOnly: boolean): Section[] {
+  const labelOf = ({ members, bytes }: Cost): string =>
+    `${count(members.length, "call")}${bytes > 0 ? `, ${inBytes(bytes)}` : ""}`;
+  const rowOf = (cost: Cost): Row => {
+    const example = countsOnly
+      ? ""
+      : `, most often ${abridge(cost.program, 30)}: ${abridge(cost.members[0].command, 50)}`;
+    return [labelOf(cost), `${describeCause(cost.cause)} [${cost.cause}]${example}`];
+  };
+  const ranked = byBytes(causes);
+  const isShown = (cost: Cost, index: number): boolean => Math.min(index, causes.indexOf(cost)) < SHOWN_COSTS;
+  return [
+    {
+      title: "What costs the most rewrites, with all that those calls printed",
+      private: !countsOnly,
+      rows: ranked.filter(isShown).map(rowOf),
+    },
+    { verbose: true, private: !countsOnly, rows: ranked.filter((cost, index) => !isShown(cost, index)).map(rowOf) },
+    {
+      title: "Programs with no rule that printed the most",
+      private: true,
+      rows: unruled.slice(0, SHOWN_COSTS).map((cost) => [labelOf(cost), cost.program]),
+    },
+  ];
+}
+
+export function auditReport({
+  rtk,
+  hooks,
+  ruleName,
+  files,
+  skipped,
+  calls,
+  unruled,
+  notes,
+  countsOnly,
+}: AuditFindings): Report {
+  const { causes, findings, differences, refusals } = groupsOf(calls);
+  const [figures, byAgent] = [figuresOf(calls), figuresByAgent(calls)];
+  const hookOf = ({ members }: Group<Occurrence<AuditedCall>>): Rtk => hooks.get(members[0].result.agent) ?? rtk;
+  const sections: Section[] = [
+    ...[...new Set(hooks.values())].flatMap((hook) =>
+      findingSections(
+        findings.filter((group) => hookOf(group) === hook),
+        { rtk: hook },
+        "call",
+      ),
+    ),
+    {
+      entries: [
+        ...callEntries(refusals, "RTK printed its own usage"),
+        ...callEntries(differences, "the recorded rewrite differs"),
+      ],
+    },
+  ];
+  const skips = [
+    count(skipped.unreadable, "torn or unreadable line"),
+    count(skipped.unknown, "unknown record"),
+    count(skipped.tooLong, "overlong call"),
+  ].filter((part) => !part.startsWith("0"));
+
+  const unlessSecret = <T>(value: T): T | undefined => (countsOnly ? undefined : value);
+  const sample = ({ command, source, recorded, actual }: AuditedCall) => ({
+    command,
+    source,
+    recorded,
+    actual: textOf(actual),
+  });
+  const samples = (groups: Group<AuditedCall>[]) =>
+    unlessSecret(groups.map(({ members }) => ({ ...sample(members[0]), calls: members.length })));
+  const { errors } = countFindings(findings.map(({ members }) => members[0].finding));
+  const all = findings.flatMap(({ members }) => members.map(({ finding }) => finding));
+  const next = bestChanges(all, calls, causes, unruled);
+  return {
+    heading: [...new Set(hooks.values())].map((hook) => `${describeRtk(hook)} against ${ruleName}`),
+    sections: [
+      ...(countsOnly ? shareableSections(sections) : sections),
+      { table: figuresTable(figures, byAgent) },
+      ...costSections(causes, unruled, countsOnly),
+      {
+        verbose: skips.length === 0,
+        lines: [`${skips.length > 0 ? `Skipped ${skips.join(", ")}. ` : ""}${describeEvidence(figures.evidence)}`],
+      },
+      { private: true, rows: notes.map((text): Row => ["note", text, { tone: "hint", prose: true }]) },
+    ],
+    next,
+    verdict: `${errors > 0 ? "FAIL" : "OK"}: ${count(calls.length, "Bash call")} in ${count(files, "file")}, ${count(errors, "error")}`,
+    ok: errors === 0,
+    json: {
+      ...{ rtk: rtkJson(rtk), files, skipped, ...figures },
+      agents: Object.fromEntries(byAgent.map(([agent, { calls }]) => [agent, calls])),
+      byAgent: Object.fromEntries(
+        byAgent.map(([agent, own]) => [agent, { hook: hooks.get(agent)?.environment.agent.name, ...own }]),
+      ),
+      remedies: remediesOf(all),
+      next,
+      notes: unlessSecret(notes),
+      causes: causes.map(({ cause, members, bytes, program }) => ({
+        cause,
+        reason: describeCause(cause),
+        calls: members.length,
+        bytes,
+        program: unlessSecret(program),
+        example: unlessSecret(sample(members[0])),
+      })),
+      programs: unlessSecret(unruled.map(({ program, members, bytes }) => ({ program, calls: members.length, bytes }))),
+      findings: findings.map(({ members: [{ finding, result }], members: { length } }) => {
+        const { kind, cause, severity, known, message } = finding;
+        return {
+          kind,
+          cause,
+          severity,
+          known,
+          calls: length,
+          message: unlessSecret(message),
+          example: unlessSecret(sample(result)),
+        };
+      }),
+      differences: samples(differences),
+      refusals: samples(refusals),
+    },
+  };
+}
