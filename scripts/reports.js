@@ -49,6 +49,16 @@ async function behaviours(releases) {
   ];
 }
 
+/** As few commands as show the cause on each release that has it, each with its faults on those releases. */
+function examplesCovering(faults, covered = new Set()) {
+  const gain = (same) => same.filter(({ version }) => !covered.has(version)).length;
+  const [best] = [...groupBy(faults, ({ command }) => command).values()].sort(
+    (a, b) => gain(b) - gain(a) || shortestFirst(a[0].command, b[0].command),
+  );
+  if (gain(best) === 0) return [];
+  return [best, ...examplesCovering(faults, new Set([...covered, ...best.map(({ version }) => version)]))];
+}
+
 function faults(releases) {
   const found = releases.flatMap(({ rtk, answers, classify }) =>
     answers.flatMap(({ command, actual: hook }) =>
@@ -64,22 +74,18 @@ function faults(releases) {
   );
   const rows = [...groupBy(found, ({ severity, cause }) => `${severity} ${cause}`)]
     .sort(([a], [b]) => byText(a, b))
-    .map(([, group]) => {
-      const [{ cause, severity, command, rewrite }] = group.toSorted((a, b) => shortestFirst(a.command, b.command));
-      return [
-        code(cause),
-        severity,
-        code(command),
-        code(rewrite),
-        ...versions.map((version) => (group.some((one) => one.version === version) ? "yes" : "")),
-      ];
+    .flatMap(([, group]) => examplesCovering(group))
+    .map((same) => {
+      const { cause, severity, command, rewrite } = same.at(-1);
+      const marks = versions.map((version) => (same.some((one) => one.version === version) ? "yes" : ""));
+      return [code(cause), severity, code(command), code(rewrite), ...marks];
     });
   return [
     "# RTK's faults by release",
     "",
-    `${GENERATED} Each row is a cause of [broken rewrites](../docs/findings/broken-rewrite.md) among the built-in commands. The rewrites are measured; the causes and severities are model-labelled.`,
+    `${GENERATED} Each row is a cause of [broken rewrites](../docs/findings/broken-rewrite.md) among the built-in commands, with a command that shows it. "yes" means that the release breaks that very command so; the rewrite is that of the last such release. The rewrites are measured; the causes and severities are model-labelled.`,
     "",
-    ...markdownTable([["Cause", "Severity", "Shortest command", "Its rewrite", ...versions], ...rows]),
+    ...markdownTable([["Cause", "Severity", "Command", "Its rewrite", ...versions], ...rows]),
   ];
 }
 

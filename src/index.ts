@@ -28,6 +28,8 @@ export interface Classification {
 export interface RtkOptions {
   /** A version or a path. Without it: `rtk` on PATH, else the default release. */
   rtk?: string;
+  /** Which RTK 1.x to fetch: "standard" by default. */
+  edition?: "standard" | "oss";
   /** The path of the `config.toml` that RTK runs with. */
   rtkConfig?: string;
   /** The path of the `pipeline.toml` that RTK runs with. */

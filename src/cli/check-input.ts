@@ -1,6 +1,7 @@
 import { SetupError } from "../base/errors.js";
 import { bytesIn, decodeText } from "../base/text-file.js";
 import type { CheckFlags } from "../commands/check/index.js";
+import { openReleases } from "../commands/open-releases.js";
 import type { Session } from "../commands/session.js";
 import type { Report } from "../report/report.js";
 import { TOO_LONG } from "../rtk/surfaces.js";
@@ -35,9 +36,9 @@ export async function check(
   const prompts = words.length === 0 && process.stdin.isTTY;
   if (prompts && flags.json) throw new SetupError("--json needs a command");
   const command = prompts ? "" : await commandOf(words);
-  const rtks = await Promise.all((flags.rtk ?? [undefined]).map((spec) => session.open(spec)));
-  if (prompts) return (await import("./prompt.js")).prompt(rtks, flags, session);
+  const releases = await openReleases(flags.rtk ?? [undefined], session);
+  if (prompts) return (await import("./prompt.js")).prompt(releases, flags, session);
   // RTK works on these, a core at a time, while the rest loads. A failure comes up again when they are awaited.
-  Promise.allSettled(rtks.map((rtk) => rtk.hook(command).then(() => rtk.check(command))));
-  return (await import("../commands/check/index.js")).checkOn(rtks, command, flags, session);
+  Promise.allSettled(releases.rtks.map((rtk) => rtk.hook(command).then(() => rtk.check(command))));
+  return (await import("../commands/check/index.js")).checkOn(releases, command, flags, session);
 }

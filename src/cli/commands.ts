@@ -58,10 +58,10 @@ export const COMMANDS: Record<string, CommandSpec> = {
     summary: "explain what RTK does with one command, and why; with none, on a terminal, prompt",
     argument: ["[command...]", "a bash command in quotes, or - to read it from standard input"],
     flags: [
-      flag("--rtk <version|path>", "the RTK to ask; more than once, to compare releases", repeated),
+      flag("--rtk <version|path>", "the RTK to ask; to compare releases, A..B, all, or this flag again", repeated),
       ...SET_UP_FLAGS,
     ],
-    examples: ["'git status && echo $(date)'", "--rtk 0.45.0 --rtk 0.50.0 'git diff | head'"],
+    examples: ["'git status && echo $(date)'", "--rtk 0.45.0..0.51.0 'git diff | head'"],
     load: async () => check,
   },
   handbook: {
@@ -118,6 +118,13 @@ export const COMMANDS: Record<string, CommandSpec> = {
     publishes: true,
     load: async () => (await import("../commands/audit/index.js")).audit,
   },
+  releases: {
+    summary: "list the releases of RTK that are known, and which are pinned and cached",
+    flags: [],
+    examples: [""],
+    config: "none",
+    load: async () => (await import("../commands/releases.js")).releases,
+  },
   init: {
     summary: "write rtk-conform.toml, the lock and a GitHub workflow; overwrite nothing",
     flags: [...RTK_FLAGS, LABEL],
@@ -134,6 +141,7 @@ export const HOOK_COMMANDS: Record<string, CommandSpec> = {
       ...TARGET,
       ...RTK_FLAGS,
       flag("--block <file>", "what subagents receive (default: the line generated for this RTK)"),
+      flag("--block-for <type=file>", "what one type of subagent receives in its place; may be repeated", repeated),
       flag("--checksums <file>", "a SHA256SUMS in which the block's entry must match"),
       LABEL,
       BUDGET,
@@ -171,7 +179,11 @@ export const HOOK_COMMANDS: Record<string, CommandSpec> = {
   },
   "subagent-start": {
     summary: "the SubagentStart hook: give the block to the subagent",
-    flags: [flag("--block <file>", "what subagents receive"), BUDGET],
+    flags: [
+      flag("--block <file>", "what subagents receive"),
+      flag("--roles <folder>", "holds TYPE.md for each type with a block of its own"),
+      BUDGET,
+    ],
     examples: ["--block block.md < payload.json"],
     load: misplaced,
   },

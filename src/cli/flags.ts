@@ -1,6 +1,7 @@
 import { InvalidArgumentError, Option } from "commander";
 import { AGENTS } from "../agents/index.js";
 import { FORMATS } from "../report/formats.js";
+import { EDITIONS } from "../rtk/releases.js";
 
 /** A timer holds no more than 24 days. */
 const MOST_SECONDS = 1_000_000;
@@ -44,10 +45,11 @@ export const SET_UP_FLAGS = [
   ),
   flag("--here", "use your real set-up: a copy of what RTK would find for an agent in this folder"),
   flag("--agent <agent>", "whose hook is the truth (default: claude)").choices(AGENTS.map(({ name }) => name)),
+  flag("--edition <edition>", "which RTK 1.x to fetch (default: standard)").choices(Object.keys(EDITIONS)),
   flag("--exact", "ask RTK about each command alone"),
 ];
 
 export const RTK_FLAGS = [
-  flag("--rtk <version|path>", "the RTK to ask (default: the config file's, else rtk on PATH, else 0.50.0)"),
+  flag("--rtk <version|path>", "the RTK to ask, or latest (default: the config file's, else rtk on PATH, else 0.50.0)"),
   ...SET_UP_FLAGS,
 ];

@@ -5,12 +5,14 @@ const PASTE_MARKS = { on: "\x1b[?2004h", off: "\x1b[?2004l" };
 export interface EditorOptions {
   /** More lines are needed: a quote, heredoc or loop is open. */
   isIncomplete(text: string): boolean;
+  /** This line, on its own, ends the prompt. */
+  isLast(line: string): boolean;
   /** `abandoned` turns true on Ctrl-C. Entries are handled one at a time, and this must not reject. */
   handle(text: string, abandoned: () => boolean): Promise<void>;
 }
 
 /** Reads whole commands from the terminal, with editing and history, until Ctrl-D on an empty line. */
-export function readEntries({ isIncomplete, handle }: EditorOptions): Promise<void> {
+export function readEntries({ isIncomplete, isLast, handle }: EditorOptions): Promise<void> {
   const { stdin, stdout } = process;
   const output = stdout.isTTY ? stdout : process.stderr;
   let history: string[] = [];
@@ -43,6 +45,8 @@ export function readEntries({ isIncomplete, handle }: EditorOptions): Promise<vo
     showPrompt();
   };
   const onLine = (line: string): void => {
+    if (!closed && lines.length === 0 && !pasting && isLast(line)) editor.close();
+    if (closed) return;
     lines.push(line);
     if (lines.length === 1 && !pasting && /^:[a-z]/.test(line)) submit();
     if (pasting) showPrompt();

@@ -4,42 +4,43 @@ import { abridge, escapeForTerminal } from "../base/escape.js";
 import { askerFor } from "../bulk/asker.js";
 import type { ReleaseAnswer } from "../commands/check/check-report.js";
 import { type CheckFlags, checkOn } from "../commands/check/index.js";
+import { openReleases, type Releases } from "../commands/open-releases.js";
 import type { Session } from "../commands/session.js";
 import { appendCases } from "../corpus/save-cases.js";
+import { expectationOf } from "../engine/result.js";
 import { describeRtk } from "../rtk/describe.js";
-import type { Rtk } from "../rtk/open.js";
 import { loadClassifier } from "../shell/classify.js";
 import { unquote } from "../shell/word.js";
 import { readEntries } from "./line-editor.js";
 import { type OutputFlags, print, render } from "./output.js";
 
 const HELP = `Type or paste a bash command to see what RTK does with it. Nothing is run.
-  :rtk VERSION...  ask this release or path from now on; several, side by side
+  :rtk VERSION...  ask this release, range or path from now on; several, side by side
   :save FILE       append the last command to FILE as a case
   :help            show this
   Ctrl-C           drop what is typed
-  Ctrl-D           leave`;
+  :quit, Ctrl-D    leave`;
 
-export async function prompt(first: Rtk[], flags: CheckFlags & OutputFlags, session: Session): Promise<undefined> {
-  const open = (specs: string[]): Promise<Rtk[]> => Promise.all(specs.map((spec) => session.open(spec)));
+export async function prompt(first: Releases, flags: CheckFlags & OutputFlags, session: Session): Promise<undefined> {
   const classify = await loadClassifier();
-  let rtks: Rtk[] = [];
+  let releases: Releases = { rtks: [] };
   let last: ReleaseAnswer | undefined;
-  const headings = (): string[] => rtks.map(describeRtk).map(escapeForTerminal);
-  const use = async (next: Rtk[]): Promise<string[]> => {
-    await Promise.all(next.map(askerFor));
-    for (const rtk of rtks) rtk.close();
-    rtks = next;
+  const headings = (): string[] => releases.rtks.map(describeRtk).map(escapeForTerminal);
+  const use = async (next: Releases): Promise<string[]> => {
+    await Promise.all(next.rtks.map(askerFor));
+    for (const rtk of releases.rtks) rtk.close();
+    releases = next;
     return headings();
   };
   const save = (path: string): string[] => {
     if (!path || !last) throw new SetupError(path ? "there is no command to save yet" : "usage: :save FILE");
-    const { command, actual } = last.explanation.result;
-    const stated = { title: escapeForTerminal(abridge(command, 60)), expected: actual, known: [] };
+    const { result } = last.explanation;
+    const { command } = result;
+    const stated = { title: escapeForTerminal(abridge(command, 60)), expected: expectationOf(result), known: [] };
     const added = appendCases(unquote(path).replace(/^~(?=\/)/, homedir()), [{ command, case: stated }]);
     return [
       added > 0
-        ? `Saved to ${escapeForTerminal(path)}, with the answer of RTK ${last.rtk.version}.`
+        ? `Saved to ${escapeForTerminal(path)}, ${stated.expected ? `with the answer of RTK ${last.rtk.version}` : "to pass once RTK is mended"}.`
         : `${escapeForTerminal(path)} has this command already.`,
     ];
   };
@@ -48,7 +49,15 @@ export async function prompt(first: Rtk[], flags: CheckFlags & OutputFlags, sess
     ["save", save],
     [
       "rtk",
-      async (specs) => (specs ? use(await open(classify(specs).tokens.map(({ text }) => unquote(text)))) : headings()),
+      async (specs) =>
+        specs
+          ? use(
+              await openReleases(
+                classify(specs).tokens.map(({ text }) => unquote(text)),
+                session,
+              ),
+            )
+          : headings(),
     ],
   ]);
   const answer = async (text: string): Promise<string[]> => {
@@ -56,14 +65,15 @@ export async function prompt(first: Rtk[], flags: CheckFlags & OutputFlags, sess
     if (name !== undefined)
       return directives.get(name)?.(argument) ?? [`There is no :${escapeForTerminal(name)}. Try :help.`];
     if (text.trim() === "") return [];
-    const report = await checkOn(rtks, text.replace(/\n+$/, ""), flags, session);
+    const report = await checkOn(releases, text.replace(/\n+$/, ""), flags, session);
     [last] = report.answers;
-    const shown = rtks.length > 1 ? report : { ...report, heading: [] };
+    const shown = releases.rtks.length > 1 ? report : { ...report, heading: [] };
     return [...(await render(shown, "check", flags)), ""];
   };
 
   await print([...(await use(first)), "Type a command, :help for more, or Ctrl-D to leave. Nothing is run."]);
   await readEntries({
+    isLast: (line) => /^:(quit|q|exit)\s*$/.test(line),
     isIncomplete: (text) => classify(text).incomplete,
     async handle(text, abandoned) {
       try {
@@ -74,5 +84,5 @@ export async function prompt(first: Rtk[], flags: CheckFlags & OutputFlags, sess
       }
     },
   });
-  await use([]);
+  await use({ rtks: [] });
 }

@@ -10,6 +10,7 @@ import type { OpenOptions, Rtk } from "../rtk/open.js";
 /** The flags of every command that asks RTK. */
 export interface CommonFlags extends EnvironmentOptions {
   rtk?: string;
+  edition?: OpenOptions["edition"];
   exact?: boolean;
 }
 

@@ -3,13 +3,17 @@ import * as v from "valibot";
 import { readText } from "../base/text-file.js";
 import { parseToml } from "../base/toml.js";
 import { validate } from "../base/validate.js";
-import { isVersion, type Settings } from "./settings.js";
+import { readPin } from "./pin.js";
+import { isRelease, type Settings } from "./settings.js";
 
 const text = v.pipe(v.string(), v.regex(/\S/, "must not be empty"));
 
 const schema = v.strictObject({
   schema: v.optional(v.literal(1)),
-  rtk: v.optional(text),
+  rtk: v.optional(
+    v.lazy((value) => (typeof value === "object" ? v.strictObject({ file: text, pattern: text }) : text)),
+  ),
+  edition: v.optional(v.picklist(["standard", "oss"])),
   "rtk-config": v.optional(text),
   "rtk-pipeline": v.optional(text),
   permissions: v.optional(
@@ -57,7 +61,10 @@ export function parseConfig(source: string, path: string): Settings {
   const optional = (entry: string | undefined): string | undefined => entry && locate(entry);
   return {
     file,
-    rtk: config.rtk && (isVersion(config.rtk) ? config.rtk : resolve(dirname(path), config.rtk)),
+    ...(typeof config.rtk === "object"
+      ? readPin(locate(config.rtk.file), config.rtk.pattern, file)
+      : { rtk: config.rtk && (isRelease(config.rtk) ? config.rtk : resolve(dirname(path), config.rtk)) }),
+    edition: config.edition,
     rtkConfig: optional(config["rtk-config"]),
     rtkPipeline: optional(config["rtk-pipeline"]),
     permissions: config.permissions?.map(locate),

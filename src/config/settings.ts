@@ -1,3 +1,5 @@
+import type { Location } from "../base/paths.js";
+
 export const CONFIG_NAME = "rtk-conform.toml";
 
 export interface HandbookFile {
@@ -13,6 +15,9 @@ export interface Settings {
   /** The `rtk-conform.toml` in use. */
   file: string | null;
   rtk?: string;
+  /** Where the team keeps that version, if not in the config file. */
+  pin?: Location;
+  edition?: "standard" | "oss";
   rtkConfig?: string;
   rtkPipeline?: string;
   permissions?: string[];
@@ -25,5 +30,8 @@ export interface Settings {
 }
 
 export const isVersion = (spec: string): boolean => /^v?\d+\.\d+\.\d+(-[\w.]+)?$/.test(spec);
+
+/** It names a release, and no path. */
+export const isRelease = (spec: string): boolean => spec === "latest" || isVersion(spec);
 
 export const emptySettings = (): Settings => ({ file: null, handbook: { files: [] }, known: new Map() });

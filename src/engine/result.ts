@@ -1,7 +1,7 @@
 import type { Permission } from "../agents/rules/host.js";
 import type { Location } from "../base/paths.js";
 import type { Fault, Observation } from "../checks/check.js";
-import type { Finding, FindingKind } from "../checks/index.js";
+import { type Finding, type FindingKind, isBreak } from "../checks/index.js";
 import type { Case, Input } from "../corpus/input.js";
 import { type Answer, type Answers, type Expectation, sameReply, textOf, UNCHANGED } from "../rtk/reply.js";
 import { constructKinds } from "../shell/classify.js";
@@ -41,6 +41,10 @@ export function* publicResults(results: Examined[]): Generator<Result> {
   for (const { input: _input, baseline: _baseline, misses: _misses, observation: _observation, ...result } of results)
     yield result;
 }
+
+/** What a saved case expects. A broken rewrite fails a case by itself, and any sound answer should pass. */
+export const expectationOf = ({ actual, findings }: Result): Case["expected"] =>
+  findings.some(isBreak) ? null : actual;
 
 export function accept(kind: FindingKind, fault: Fault, cases: Case[], known?: Map<string, string>): Finding {
   const reason =

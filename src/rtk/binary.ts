@@ -4,7 +4,16 @@ import { cachePath } from "../base/cache-folder.js";
 import { sha256 } from "../base/digest.js";
 import { onFile, SetupError } from "../base/errors.js";
 import { isVersion } from "../config/settings.js";
-import { DEFAULT_RELEASE, PINNED, PLATFORM, pinnedDigest } from "./releases.js";
+import {
+  DEFAULT_RELEASE,
+  describeEdition,
+  type Edition,
+  editionOf,
+  PINNED_HERE,
+  PLATFORM,
+  pinnedDigest,
+  releasesIn,
+} from "./releases.js";
 import { Store } from "./store.js";
 
 export interface Binary {
@@ -14,11 +23,15 @@ export interface Binary {
   origin: string;
   /** Its digest is one of the pinned releases'. */
   pinned: boolean;
+  /** Of a release that was fetched, and has several. */
+  edition?: Edition;
 }
 
 export interface BinaryOptions {
   /** Fail rather than download. */
   offline?: boolean;
+  /** Which to fetch, of a release that has several. */
+  edition?: Edition;
   onDownload?: (version: string) => void;
 }
 
@@ -42,17 +55,27 @@ function identify(path: string, origin: string): Binary {
     store.set(key, digest);
     store.save();
   }
-  return { path, origin, sha256: digest, pinned: Object.values(PINNED).includes(digest) };
+  return { path, origin, sha256: digest, pinned: Object.values(PINNED_HERE).includes(digest) };
+}
+
+const releasePath = (version: string, edition?: Edition): string =>
+  cachePath("releases", `${version}${editionOf(version, edition) === "oss" ? "-oss" : ""}-${PLATFORM}`, "rtk");
+
+/** Undefined if it is not in the cache, or is not what its pinned digest says. */
+export function cachedRelease(version: string, edition?: Edition): Binary | undefined {
+  const path = releasePath(version, edition);
+  const cached = isProgram(path) ? identify(path, "release") : undefined;
+  return cached?.sha256 === (pinnedDigest(version, edition) ?? cached?.sha256) ? cached : undefined;
 }
 
 async function release(version: string, origin: string, options: BinaryOptions): Promise<Binary> {
-  const path = cachePath("releases", `${version}-${PLATFORM}`, "rtk");
-  const cached = isProgram(path) ? identify(path, origin) : undefined;
-  if (cached && cached.sha256 === (pinnedDigest(version) ?? cached.sha256)) return cached;
+  const [path, edition] = [releasePath(version, options.edition), editionOf(version, options.edition)];
+  const cached = cachedRelease(version, edition);
+  if (cached) return { ...cached, origin, edition };
   if (options.offline) throw new SetupError(`RTK ${version} is not in the cache`);
-  options.onDownload?.(version);
-  await (await import("./download.js")).downloadRelease(version, path);
-  return identify(path, origin);
+  options.onDownload?.(edition ? `${version} (${describeEdition(edition)})` : version);
+  await (await import("./download.js")).downloadRelease(version, edition, path);
+  return { ...identify(path, origin), edition };
 }
 
 export const onPath = (name: string): string | undefined =>
@@ -62,9 +85,14 @@ export const onPath = (name: string): string | undefined =>
     .map((folder) => resolve(join(folder, name)))
     .find(isProgram);
 
-/** `spec` is a version or a path. Without one: `rtk` on PATH, else the default release. */
+/** `spec` is a version, `latest` or a path. Without one: `rtk` on PATH, else the default release. */
 export async function findBinary(spec: string | undefined, options: BinaryOptions = {}): Promise<Binary> {
   if (spec !== undefined && isVersion(spec)) return release(spec.replace(/^v/, ""), "release", options);
+  if (spec === "latest" && options.offline) throw new SetupError("only the makers know which release is the latest");
+  if (spec === "latest")
+    return release(await (await import("./download.js")).latestRelease(), "latest release", options);
+  if (spec !== undefined && releasesIn(spec) && !isProgram(spec))
+    throw new SetupError(`${spec} names several releases, which only check takes; name one`);
   const installed = spec === undefined || (spec === "rtk" && !isProgram(spec)) ? onPath("rtk") : undefined;
   if (installed) return onFile(installed, () => identify(installed, "on PATH"));
   if (spec === undefined) return release(DEFAULT_RELEASE, "default release", options);

@@ -1,13 +1,20 @@
 import { quote } from "../shell/edit.js";
 import { flagsOf, labelsOf } from "./environment.js";
 import type { Rtk } from "./open.js";
+import { describeEdition } from "./releases.js";
 import { textDigest } from "./user-file.js";
 
 /** The line with which every report says which binary it used. */
-export function describeRtk({ version, origin, sha256, environment }: Rtk): string {
+export function describeRtk({ version, origin, edition, sha256, environment }: Rtk): string {
   const labels = labelsOf(environment);
-  return `RTK ${version} (${[origin, `sha256 ${sha256.slice(0, 12)}`, ...labels].join(", ")})`;
+  return `RTK ${version} (${[origin, ...(edition ? [describeEdition(edition)] : []), `sha256 ${sha256.slice(0, 12)}`, ...labels].join(", ")})`;
 }
+
+/** Its version, with its digest if one of the others is another build of that version. */
+export const nameAmong = (rtk: Rtk, others: Rtk[]): string =>
+  others.some(({ version, sha256 }) => version === rtk.version && sha256 !== rtk.sha256)
+    ? `${rtk.version} (${rtk.sha256.slice(0, 8)})`
+    : rtk.version;
 
 /** The `rtk` member of every JSON document, of the lock and of a receipt. */
 export function rtkJson({ version, sha256, environment: { agent, config, pipeline, filters, worktree } }: Rtk) {
@@ -26,6 +33,9 @@ export function rtkJson({ version, sha256, environment: { agent, config, pipelin
 export function flagsFor(...rtks: [Rtk, ...Rtk[]]): string {
   const specOf = ({ origin, version, path }: Rtk): string =>
     origin.endsWith("release") && origin !== path ? version : origin === "on PATH" ? "rtk" : origin;
-  const rest = flagsOf(rtks[0].environment);
+  const rest = [
+    ...(rtks.some(({ edition }) => edition === "oss") ? ["--edition", "oss"] : []),
+    ...flagsOf(rtks[0].environment),
+  ];
   return [...rtks.flatMap((rtk) => ["--rtk", specOf(rtk)]), ...rest].map(quote).join(" ");
 }

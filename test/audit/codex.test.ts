@@ -62,7 +62,12 @@ const MIXED = [
   ...answered("f", "rtk git --bad", "error: unexpected argument\n\nUsage: rtk git"),
   ...answered("g", "rtk --help", "Usage: rtk [OPTIONS]"),
   use("h", "git log"),
-  { type: "progress", sessionId: "s1", toolUseID: "h", data: { type: "hook_progress", hookName: "PreToolUse:Bash", command: "rtk-rewrite.sh" } },
+  {
+    type: "progress",
+    sessionId: "s1",
+    toolUseID: "h",
+    data: { type: "hook_progress", hookName: "PreToolUse:Bash", command: "rtk-rewrite.sh" },
+  },
   result("h"),
   typed('run({cmd: "git status"})'),
   ran("e1", "rtk git status", "ok"),

@@ -1,3 +1,4 @@
+import { nameAmong } from "../../rtk/describe.js";
 import { agree, type Reply } from "../../rtk/reply.js";
 import type { Classify } from "../../shell/classify.js";
 import { slice } from "../../shell/edit.js";
@@ -27,7 +28,7 @@ function faultOf({ direction, place, command }: Site, alone: boolean, old: strin
 
 export const releaseChanged: Check<"baseline"> = {
   needs: ["baseline"],
-  async run(observations, { classify, observe, against }) {
+  async run(observations, { classify, observe, against, rtk }) {
     const differs = ({ parsed, baseline, actual }: Observed<"baseline">): boolean =>
       baseline !== null && repliesDiffer(parsed.text, baseline.hook, actual, classify);
     const sites = observations.map((seen) =>
@@ -38,7 +39,7 @@ export const releaseChanged: Check<"baseline"> = {
     );
     const controls = await observe(against ? parts.filter((part) => part !== undefined) : [], ["baseline"]);
     const differAlone = new Set(controls.filter(differs).map(({ parsed }) => parsed.text));
-    const old = against ? `RTK ${against.version}` : "the lock";
+    const old = against ? `RTK ${nameAmong(against, [rtk])}` : "the lock";
     return sites.map((site, index) => (site ? [faultOf(site, differAlone.has(parts[index] ?? ""), old)] : []));
   },
   nextStep: "Run `rtk-conform gate --from` with the older release, which groups all that changed.",

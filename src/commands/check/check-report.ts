@@ -13,9 +13,12 @@ import {
   titleOf,
 } from "../../report/findings.js";
 import { type Mark, type Report, type Row, rowsOf, type TestCase } from "../../report/report.js";
-import { describeRtk, rtkJson } from "../../rtk/describe.js";
+import { describeRtk, nameAmong, rtkJson } from "../../rtk/describe.js";
+import { labelsOf } from "../../rtk/environment.js";
 import type { Rtk } from "../../rtk/open.js";
-import { describeAnswer, sameReply } from "../../rtk/reply.js";
+import { describeAnswer, sameDecision, sameReply } from "../../rtk/reply.js";
+import type { Releases } from "../open-releases.js";
+import { describeChanges, type Run, runsOf, unavailableLines } from "../release-runs.js";
 import type { Explanation } from "./explain.js";
 
 export interface ReleaseAnswer {
@@ -111,26 +114,41 @@ function adviceRows({ advice, note }: Explanation): Row[] {
   );
 }
 
-/** One of several releases: its answer, with its reasons and findings under it. */
-const releaseRows = ({ rtk, explanation: { result, segments } }: ReleaseAnswer): Row[] =>
+/** Releases that agree: their answer, with the reasons and findings of the last under it. */
+const runRows = ({
+  label,
+  last: {
+    explanation: { result, segments },
+  },
+}: Run<ReleaseAnswer>): Row[] =>
   rowsOf(
-    [rtk.version, describeAnswer(result.actual), { tone: "strong" }],
+    [label, describeAnswer(result.actual), { tone: "strong" }],
+    result.actual.decision && ["", `decision: ${result.actual.decision}`, PROSE],
     ...segments.map(
       ({ text, reasons: [reason] }): Row | undefined =>
         reason && ["", `${abridge(text, 40)}: ${reason.message}`, PROSE],
     ),
-    ...findingRows(result).map(([label, value]): Row => ["", `${label}: ${value}`, PROSE]),
+    ...findingRows(result).map(
+      ([label, value, style]): Row => ["", label ? `${label}: ${value}` : value, { ...style, tone: undefined }],
+    ),
   );
 
-export function checkReport(answers: ReleaseAnswer[]): Report {
+const isSame = (
+  { explanation: { result: a } }: ReleaseAnswer,
+  { explanation: { result: b } }: ReleaseAnswer,
+): boolean => sameReply(a.actual, b.actual) && sameDecision(a.actual, b.actual);
+
+export function checkReport(answers: ReleaseAnswer[], unavailable?: Releases["unavailable"]): Report {
+  const rtks = answers.map(({ rtk }) => rtk);
+  const isSeveral = answers.length > 1 || unavailable !== undefined;
+  const runs = runsOf(answers, isSame, unavailable !== undefined);
   const explanations = answers.map(({ explanation }) => explanation);
   const [first] = explanations as [Explanation];
   const results = explanations.map(({ result }) => result);
   const marks = new Map(explanations.flatMap(marksOf).map((mark) => [`${mark.start} ${mark.label}`, mark]));
-  const rows =
-    answers.length > 1
-      ? [answers.flatMap(releaseRows)]
-      : [segmentRows(first), [...answerRows(first.result), ...findingRows(first.result)], adviceRows(first)];
+  const rows = isSeveral
+    ? [runs.flatMap(runRows)]
+    : [segmentRows(first), [...answerRows(first.result), ...findingRows(first.result)], adviceRows(first)];
   const documents = answers.map(({ rtk, explanation: { result, ...explanation } }) => ({
     schema: 1,
     rtk: rtkJson(rtk),
@@ -138,21 +156,33 @@ export function checkReport(answers: ReleaseAnswer[]): Report {
     explanation,
     remedies: remediesOf(result.findings),
   }));
-  const isSame = results.every(({ actual }) => sameReply(actual, first.result.actual));
   const testOf = ({ rtk, explanation: { result } }: ReleaseAnswer): [string, TestCase[]] => [
-    `RTK ${rtk.version}`,
+    `RTK ${nameAmong(rtk, rtks)}`,
     [resultTest(result, { rtk })],
   ];
   return {
-    heading: answers.map(({ rtk }) => describeRtk(rtk)),
+    heading: unavailable
+      ? [
+          `RTK ${rtks.map((rtk) => nameAmong(rtk, rtks)).join(", ")} (${labelsOf((rtks[0] as Rtk).environment).join(", ")})`,
+        ]
+      : rtks.map(describeRtk),
     sections: [
       { snippet: first.result.command, marks: [...marks.values()].slice(0, MOST_MARKS) },
       ...rows.map((some) => ({ rows: some })),
+      { lines: unavailableLines(unavailable) },
     ],
-    next: nextSteps(results.flatMap(({ findings }) => findings)),
-    verdict: answers.length > 1 ? `The releases ${isSame ? "agree" : "differ"}.` : undefined,
+    // Of a range, only the newest release is one that anybody would mend things for.
+    next: nextSteps((unavailable ? results.slice(-1) : results).flatMap(({ findings }) => findings)),
+    verdict: isSeveral ? describeChanges(runs, unavailable) : undefined,
     ok: !results.some(({ findings }) => findings.some(needsAction)),
-    json: { ...documents[0], releases: answers.length > 1 ? documents : undefined },
+    json: {
+      ...documents[0],
+      ...(isSeveral && {
+        changedIn: runs.slice(1).map(({ first }) => first.rtk.version),
+        unavailable,
+        releases: documents,
+      }),
+    },
     suites: () => answers.map(testOf),
   };
 }

@@ -1,5 +1,5 @@
 import type { Report } from "../../report/report.js";
-import type { Rtk } from "../../rtk/open.js";
+import type { Releases } from "../open-releases.js";
 import { type CommonFlags, engineOptions, type Session } from "../session.js";
 import { checkReport, type ReleaseAnswer } from "./check-report.js";
 import { explainCommand } from "./explain.js";
@@ -8,7 +8,7 @@ export type CheckFlags = Omit<CommonFlags, "rtk"> & { rtk?: string[] };
 
 /** Explains one command on each of the binaries. */
 export async function checkOn(
-  rtks: Rtk[],
+  { rtks, unavailable }: Releases,
   command: string,
   flags: CheckFlags,
   session: Session,
@@ -17,5 +17,5 @@ export async function checkOn(
   const answers = await Promise.all(
     rtks.map(async (rtk) => ({ rtk, explanation: await explainCommand(rtk, command, options) })),
   );
-  return { ...checkReport(answers), answers };
+  return { ...checkReport(answers, unavailable), answers };
 }

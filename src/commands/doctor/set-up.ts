@@ -8,7 +8,7 @@ import { parseStrictly } from "../../base/json-edit.js";
 import { isInside, realPath, shownPath } from "../../base/paths.js";
 import { readText } from "../../base/text-file.js";
 import { parseToml } from "../../base/toml.js";
-import { isVersion } from "../../config/settings.js";
+import { isRelease } from "../../config/settings.js";
 import { onPath } from "../../rtk/binary.js";
 import type { Rtk } from "../../rtk/open.js";
 import type { CommonFlags, Session } from "../session.js";
@@ -62,7 +62,7 @@ export async function openForDoctor(
   const { settings } = session;
   const isInProject = (path: string): boolean => !holdsHome(root) && isInside(realPath(root), realPath(path));
   if (flags.rtk !== "rtk") leaveProjectOffPath(isInProject, flags.rtk ? { ...notices, warn: () => {} } : notices);
-  const isForeign = settings.rtk !== undefined && !isVersion(settings.rtk) && isInProject(settings.rtk);
+  const isForeign = settings.rtk !== undefined && !isRelease(settings.rtk) && isInProject(settings.rtk);
   if (isForeign && !flags.rtk) notices.warn(notRun(settings.rtk as string));
   const spec = flags.rtk ?? (isForeign ? undefined : settings.rtk);
   const hasRules = (flags.permissions ?? settings.permissions) !== undefined;
@@ -77,7 +77,7 @@ export async function openForDoctor(
     const other = await unlessFaulty(() => session.open(installed, plain), notices.warn);
     if (other && other.version !== rtk.version)
       notices.warn({
-        message: `${installed}, on PATH, is RTK ${other.version}, and ${settings.file} pins ${rtk.version}`,
+        message: `${installed}, on PATH, is RTK ${other.version}, and ${settings.pin?.file ?? settings.file} pins ${rtk.version}`,
       });
   }
   const message = await whyUnregistered(rtk.environment.agent);

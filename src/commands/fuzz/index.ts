@@ -6,7 +6,7 @@ import { count, withCommas } from "../../base/numbers.js";
 import { type Input, isPrivate } from "../../corpus/input.js";
 import { builtInCases, readCorpus } from "../../corpus/read.js";
 import { appendCases } from "../../corpus/save-cases.js";
-import { publicResults } from "../../engine/result.js";
+import { expectationOf, publicResults } from "../../engine/result.js";
 import { countFindings } from "../../engine/tally.js";
 import { findingEntry, nextSteps, titleOf, verdictOf, withheld } from "../../report/findings.js";
 import type { Entry, Report, Row, Section } from "../../report/report.js";
@@ -14,6 +14,7 @@ import { describeRtk, flagsFor, rtkJson } from "../../rtk/describe.js";
 import { loadClassifier } from "../../shell/classify.js";
 import { quote } from "../../shell/edit.js";
 import { type CommonFlags, engineOptions, type Session } from "../session.js";
+import { bugReports } from "./bug-reports.js";
 import type { CoverageReport } from "./coverage.js";
 import { runPhases } from "./phases.js";
 import type { Witness } from "./suspect.js";
@@ -24,6 +25,7 @@ export interface FuzzFlags extends CommonFlags {
   time?: number;
   against?: string;
   save?: string;
+  format?: string;
 }
 
 const DEFAULT_RUNS = 1000;
@@ -44,7 +46,7 @@ function save(path: string, witnesses: Witness[]): void {
     .filter(({ finding }) => !finding.known)
     .map(({ command, finding, result }) => ({
       command,
-      case: { title: `${titleOf(finding)}: ${finding.message}`, expected: result.actual, known: [] },
+      case: { title: `${titleOf(finding)}: ${finding.message}`, expected: expectationOf(result), known: [] },
     }));
   note(`Saved ${count(appendCases(path, cases), "new case")} to ${path}`);
 }
@@ -128,6 +130,9 @@ export async function fuzz(files: string[], flags: FuzzFlags, session: Session):
     heading: [...(against ? [`against ${describeRtk(against)}`] : []), `${describeRtk(rtk)}, seed ${seed}`],
     sections: [
       { entries: witnesses.map(entryOf) },
+      ...(flags.format === "markdown"
+        ? await bugReports(witnesses, rtk, session, { rule: options.rule, baseline: against })
+        : []),
       ...coverageSections(coverage),
       {
         lines: [

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { parentPort, workerData } from "node:worker_threads";
 import { atExit } from "../../base/scratch.js";
 import { loadSettings } from "../../config/load-settings.js";
-import { isVersion } from "../../config/settings.js";
+import { isRelease } from "../../config/settings.js";
 import { readTranscripts } from "../../corpus/read-transcripts.js";
 import { isSettled } from "../../corpus/transcript.js";
 import { type OpenOptions, openRtk } from "../../rtk/open.js";
@@ -19,13 +19,14 @@ const LAG_MS = 200;
 async function rtkFor(flags: HookFlags): Promise<OpenOptions> {
   // A session's folder can wander out of its project.
   const nearest = await loadSettings();
-  const { rtk, rtkConfig } = nearest.file ? nearest : await loadSettings(process.env.CLAUDE_PROJECT_DIR);
+  const { rtk, rtkConfig, edition } = nearest.file ? nearest : await loadSettings(process.env.CLAUDE_PROJECT_DIR);
   // An older user-level hook does not say that it is one, so while one is installed, any call may be its.
   const mayBeUsers = (): boolean => flags.has("scope") || isUnscoped(targetsFor({ user: true })[0]);
-  const isForeign = rtk !== undefined && !isVersion(rtk) && mayBeUsers();
+  const isForeign = rtk !== undefined && !isRelease(rtk) && mayBeUsers();
   return {
     rtk: flags.get("rtk") ?? (isForeign ? undefined : rtk),
     rtkConfig: flags.get("rtk-config") ?? rtkConfig,
+    edition,
     offline: true,
   };
 }

@@ -1,10 +1,11 @@
 import { existsSync, lstatSync } from "node:fs";
-import { relative } from "node:path";
+import { join, relative, resolve } from "node:path";
 import { onFile } from "../../base/errors.js";
 import { count } from "../../base/numbers.js";
+import { gitRootOf, isSameFile } from "../../base/paths.js";
 import { readText } from "../../base/text-file.js";
 import { writeFiles } from "../../base/write-files.js";
-import { CONFIG_NAME } from "../../config/settings.js";
+import { CONFIG_NAME, type Settings } from "../../config/settings.js";
 import { findHandbooks } from "../../handbook/read/discover.js";
 import type { Report } from "../../report/report.js";
 import { describeRtk, rtkJson } from "../../rtk/describe.js";
@@ -20,7 +21,36 @@ const isTaken = (path: string): boolean => onFile(path, () => lstatSync(path, { 
 const specOf = ({ pinned, origin, version, path }: Rtk): string =>
   pinned || /release$|^on PATH$/.test(origin) ? version : `./${relative(".", path)}`;
 
-export async function init(_: string[], flags: CommonFlags & { label?: string }, session: Session): Promise<Report> {
+type InitFlags = CommonFlags & { label?: string };
+
+const FLAG_NAMES = {
+  rtk: "rtk",
+  edition: "edition",
+  rtkConfig: "rtk-config",
+  rtkPipeline: "rtk-pipeline",
+  permissions: "permissions",
+  here: "here",
+  agent: "agent",
+  label: "label",
+};
+
+/** The flags, and the files that speak of RTK, that a first run would have put into the config file. */
+async function unstoredOf(flags: InitFlags, settings: Settings): Promise<string[]> {
+  const { label, files } = settings.handbook;
+  const stored = { ...settings, label };
+  const normal = (value: unknown): string =>
+    [value]
+      .flat()
+      .map((one) => resolve(String(one)))
+      .join();
+  const given = (Object.keys(FLAG_NAMES) as (keyof typeof FLAG_NAMES)[])
+    .filter((key) => flags[key] !== undefined && normal(flags[key]) !== normal(stored[key]))
+    .map((key) => `--${FLAG_NAMES[key]}${flags[key] === true ? "" : ` ${flags[key]}`}`);
+  const found = (await findHandbooks(flags.label ?? label)).map(({ path }) => path);
+  return [...given, ...found.filter((path) => !files.some((file) => isSameFile(file.path, path)))];
+}
+
+export async function init(_: string[], flags: InitFlags, session: Session): Promise<Report> {
   const { settings } = session;
   const rtk = await session.open();
   const files = settings.file ? settings.handbook.files : await findHandbooks(flags.label);
@@ -29,23 +59,27 @@ export async function init(_: string[], flags: CommonFlags & { label?: string },
   const fromHere = (path?: string): string | undefined => path && relative(".", path);
   const setUp = {
     rtk: specOf(rtk),
+    edition: flags.edition,
     "rtk-config": fromHere(flags.rtkConfig),
     "rtk-pipeline": fromHere(flags.rtkPipeline),
     permissions: flags.permissions?.map(fromHere),
     here: flags.here,
     agent: flags.agent,
   };
+  // GitHub reads workflows only at the repository's root.
+  const root = gitRootOf(".") ?? ".";
+  const [workflow, lock] = [relative(".", join(root, WORKFLOW_PATH)), settings.lock ?? LOCK_NAME];
   const makers: [string, () => string | Promise<string>][] = [
     [CONFIG_NAME, () => configTemplate({ setUp, label: flags.label, files })],
     [
-      settings.lock ?? LOCK_NAME,
+      lock,
       async () =>
         formatLock(
           rtk,
           (await replayLock(null, await withoutRules(rtk), await builtInInputs(), { exact: flags.exact })).results,
         ),
     ],
-    [WORKFLOW_PATH, () => workflowTemplate(isDependency)],
+    [workflow, () => workflowTemplate(isDependency, relative(root, ".") || ".", relative(root, lock))],
   ];
   const kept = makers.map(([path]) => path).filter(isTaken);
   const made = await Promise.all(
@@ -56,9 +90,13 @@ export async function init(_: string[], flags: CommonFlags & { label?: string },
   writeFiles(made, { makeFolders: true });
   const written = made.map(({ path }) => path);
   const handbooks = files.map(({ path }) => path);
+  const unstored = kept.includes(CONFIG_NAME) ? await unstoredOf(flags, settings) : [];
   const lines = [
     ...written.map((path) => `wrote ${path}`),
     ...kept.map((path) => `kept  ${path}, which exists`),
+    ...(unstored.length > 0
+      ? [`Not stored, since ${CONFIG_NAME} exists: ${unstored.join(", ")}. Edit that file.`]
+      : []),
     handbooks.length > 0
       ? `RTK is spoken of in ${count(handbooks.length, "file")}: ${handbooks.join(", ")}`
       : "No file speaks of RTK; `rtk-conform handbook --add AGENTS.md` puts a true line into one.",
@@ -69,11 +107,11 @@ export async function init(_: string[], flags: CommonFlags & { label?: string },
     heading: [describeRtk(rtk)],
     sections: [{ lines }],
     next: [
-      ...(written.includes(WORKFLOW_PATH) && !isDependency ? [variable] : []),
+      ...(written.includes(workflow) && !isDependency ? [variable] : []),
       "rtk-conform gate",
       "To find and mend what RTK breaks in this project: rtk-conform doctor",
     ],
     ok: true,
-    json: { rtk: rtkJson(rtk), written, kept, handbooks },
+    json: { rtk: rtkJson(rtk), written, kept, unstored, handbooks },
   };
 }

@@ -30,5 +30,9 @@ const FROM_VARIABLE = `      - run: npx --yes --package "\${PACKAGE:?set the rep
           # Anything that npm can install, such as a git URL with a commit, or a packed file.
           PACKAGE: \${{ vars.RTK_CONFORM_PACKAGE }}`;
 
-export const workflowTemplate = (isDependency: boolean): string =>
-  `${readText(packageFile("templates/workflow.yml"))}${isDependency ? FROM_DEPENDENCIES : FROM_VARIABLE}\n`;
+/** `folder` and `lock` are paths from the repository's root. */
+export function workflowTemplate(isDependency: boolean, folder: string, lock: string): string {
+  const values: Record<string, string> = { FOLDER: JSON.stringify(folder), LOCK: `'${lock.replaceAll("'", "''")}'` };
+  const start = readText(packageFile("templates/workflow.yml")).replace(/FOLDER|LOCK/g, (name) => values[name] ?? name);
+  return `${start}${isDependency ? FROM_DEPENDENCIES : FROM_VARIABLE}\n`;
+}
