@@ -21,7 +21,14 @@ async function measure(version) {
   const rtk = await openRtk({ rtk: version });
   const { profile, classify } = await askerFor(rtk);
   const { results: answers } = await replayLock(null, rtk, await builtInInputs());
-  return { rtk, profile, classify, answers, replies: new Map(answers.map(({ command, actual }) => [command, actual])) };
+  return {
+    rtk,
+    profile,
+    classify,
+    answers,
+    lock: await formatLock(rtk, answers),
+    replies: new Map(answers.map(({ command, actual }) => [command, actual])),
+  };
 }
 
 async function behaviours(releases) {
@@ -100,12 +107,12 @@ const files = new Map([
   ["behaviours.md", `${(await behaviours(releases)).join("\n")}\n`],
   ["faults.md", `${faults(releases).join("\n")}\n`],
   ["subcommands.json", await subcommands(releases)],
-  ...releases.flatMap(({ rtk, profile, answers }) => [
+  ...releases.flatMap(({ rtk, profile, lock }) => [
     [
       `${rtk.version}.profile.json`,
       `${JSON.stringify({ schema: 1, rtk: { version: rtk.version, sha256: rtk.sha256 }, profile }, null, 2)}\n`,
     ],
-    [`${rtk.version}.answers.json`, formatLock(rtk, answers)],
+    [`${rtk.version}.answers.json`, lock],
   ]),
 ]);
 for (const { rtk } of releases) rtk.close();

@@ -17,13 +17,14 @@ else
   own=$CLAUDE_PROJECT_DIR/node_modules/rtk-conform/dist/cli/main.js
 fi
 
-# Where Node and rtk-conform are on this machine. A clone has no such file, and either may be gone.
-node= package=
-[ -r "$here/local" ] && { read -r node; read -r package; } < "$here/local"
+# Where Node, rtk-conform, RTK and its config are on this machine. A clone has no such file, and any may be gone.
+node= package= rtk= config=
+[ -r "$here/local" ] && { read -r node; read -r package; read -r rtk; read -r config; } < "$here/local"
 [ -x "$node" ] || node=$(command -v node) || exit 0
 
 # Only the audit needs the package. Without it, the copy beside this file logs that.
 if [ "$1" = subagent-stop ]; then
+  set -- "$@" ${rtk:+--rtk "$rtk"} ${config:+--rtk-config "$config"}
   for main in "$package" "$own"; do
     case $main in *\\*) ;; *) [ -f "$main" ] && exec "$node" "$main" hook "$@" ;; esac
   done

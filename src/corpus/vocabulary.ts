@@ -40,6 +40,10 @@ export function knownCommands(): readonly string[] {
 export const formsOf = (words: string): string[] =>
   knownCommands().filter((text) => `${text} `.startsWith(`${words} `));
 
+/** It holds a word that only tries the edge of a rule, and that nobody types. */
+export const isNearMiss = (command: string): boolean =>
+  readVocabulary().some(({ section, text }) => section === "near_misses" && command.includes(text));
+
 // Two programs, so that a config that excludes one still leaves a witness.
 const WITNESSES = [CONTROLS.first, CONTROLS.shortest];
 

@@ -57,6 +57,8 @@ export interface Report {
   sections: Section[];
   /** What to do, in order. */
   next?: string[];
+  /** In text too, the steps stand ahead of the sections. */
+  stepsFirst?: boolean;
   verdict?: string;
   ok: boolean;
   /** A member that is an iterable is printed as a list, an item to a line. */

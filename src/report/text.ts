@@ -70,15 +70,17 @@ export const textFormat: Format = async (report, { verbose, colored, width }) =>
     ...(section.title ? [paint("strong", escapeForTerminal(section.title))] : []),
     ...(await sectionLines(section, { paint, width, wrap })),
   ]);
+  const steps = (report.next ?? []).flatMap((step) => {
+    const line = `${paint("hint", "Next:")} ${escapeForTerminal(step)}`;
+    // A step that ends in a command stays one line, to be pasted.
+    return step.endsWith(".") ? wrap(line, width) : [line];
+  });
   const blocks = [
     report.heading.flatMap((line) => wrap(escapeForTerminal(line), width)),
+    report.stepsFirst ? steps : [],
     ...(await Promise.all(sections)),
     [
-      ...(report.next ?? []).flatMap((step) => {
-        const line = `${paint("hint", "Next:")} ${escapeForTerminal(step)}`;
-        // A step that ends in a command stays one line, to be pasted.
-        return step.endsWith(".") ? wrap(line, width) : [line];
-      }),
+      ...(report.stepsFirst ? [] : steps),
       ...(report.verdict ? [paint(report.ok ? "good" : "bad", escapeForTerminal(report.verdict))] : []),
     ],
   ];

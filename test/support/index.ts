@@ -48,7 +48,8 @@ export const cli = (args, options = {}) =>
     input: "",
     cwd: tmpdir(),
     ...options,
-    env: { GITHUB_ACTIONS: "", FORCE_COLOR: undefined, ...options.env },
+    // Extra certificates slow each start of Node, and only pip needs any here.
+    env: { GITHUB_ACTIONS: "", FORCE_COLOR: undefined, NODE_EXTRA_CA_CERTS: undefined, ...options.env },
   });
 
 const opened = new Map();

@@ -17,6 +17,7 @@ import { parseRtkConfig } from "../../rtk/rtk-config.js";
 import { loadClassifier } from "../../shell/classify.js";
 import { withoutRules } from "../gate/compare.js";
 import { exclusionEntries, tryExclusions } from "../gate/escapes.js";
+import { checkEveryCopy } from "../hook/copies.js";
 import type { CommonFlags, Session } from "../session.js";
 import { doctorReport } from "./doctor-report.js";
 import { newNotices } from "./notices.js";
@@ -71,9 +72,7 @@ export async function doctor(_: string[], flags: DoctorFlags, session: Session):
       label: settings.handbook.label,
       known: settings.known,
     };
-    return project.handbooks.length > 0
-      ? unlessFaulty(() => check(probeSubject(on), project.handbooks, options), notices.fail)
-      : undefined;
+    return unlessFaulty(() => checkEveryCopy(probeSubject(on), project.handbooks, options, check), notices.fail);
   };
   const handbook = await checkFiles(rtk);
   const inputs = await commandsOf(

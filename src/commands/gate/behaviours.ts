@@ -2,6 +2,7 @@ import { byText, groupBy } from "../../base/lists.js";
 import { type Direction, PLACE_NAMES } from "../../checks/difference.js";
 import { locate, type Site } from "../../checks/release-changed/locate.js";
 import { isPrivate } from "../../corpus/input.js";
+import { isNearMiss } from "../../corpus/vocabulary.js";
 import { groupByCause } from "../../engine/groups.js";
 import type { Examined } from "../../engine/result.js";
 import { doubtAboutCall, doubtAboutText } from "../../model/doubts.js";
@@ -16,6 +17,9 @@ import type { Changed } from "./changes.js";
 
 type TraitSite = Site & { traits: string[] };
 
+/** Puts the better examples first, and otherwise keeps the order. */
+export type Ranking = <T extends { command: string }[]>(items: T) => T;
+
 /** The changes that have one cause. */
 export interface Behaviour {
   cause: string;
@@ -25,9 +29,11 @@ export interface Behaviour {
   construct: ConstructKind | null;
   /** The same words, from the changes that are not private. */
   sharedTitle: string;
-  /** Shortest first. */
+  /** Each of its changes ends a broken rewrite. */
+  isMended?: boolean;
+  /** The best example first. */
   changes: Changed[];
-  /** The shortest change of each of a few programs or wrappers, the shortest of all first. */
+  /** The best example of each of a few programs, subcommands or wrappers. */
   examples: Changed[];
 }
 
@@ -94,8 +100,17 @@ function causeFinder(sites: TraitSite[], shareOf: (trait: string) => number): (s
   };
 }
 
-function describeSites(cause: string, sites: TraitSite[]): Pick<Behaviour, "title" | "construct"> {
+/** The program, with its subcommand or first option if it has one. */
+function formOf({ program, words }: Site): string {
+  const [, next = ""] = words.slice(words.indexOf(program)).split(" ");
+  const isForm = /^[a-z][a-z-]+$/.test(next) || /^--?[a-z][a-z-]*$/i.test(next);
+  return isForm ? `${program} ${next}` : program;
+}
+
+/** `steady` are the programs of which some command is rewritten as before, so that only some forms have changed. */
+function describeSites(cause: string, sites: TraitSite[], steady: Set<string>): Pick<Behaviour, "title" | "construct"> {
   const programs = names(sites.map(({ program }) => program));
+  const forms = names(sites.map((site) => (steady.has(site.program) ? formOf(site) : site.program)));
   const wrappers = names(sites.map(({ wrapper }) => wrapper));
   const titles: Record<string, [string, ConstructKind | null]> = {
     wrapper: [`commands behind a wrapper: ${wrappers}`, null],
@@ -112,7 +127,10 @@ function describeSites(cause: string, sites: TraitSite[]): Pick<Behaviour, "titl
   const [title, construct] =
     titles[cause] ??
     (cause.startsWith("program")
-      ? [`the rule for ${programs}`, null]
+      ? [
+          sites.some(({ program }) => steady.has(program)) ? `the rewrite of ${forms}` : `the rule for ${programs}`,
+          null,
+        ]
       : [`commands with ${describeCause(cause)}${programs && ` (${programs})`}`, cause as ConstructKind]);
   return { title, construct };
 }
@@ -129,10 +147,20 @@ function siteOf({ change, result: { baseline, actual } }: Changed, classify: Cla
 }
 
 /** `compared` are all the results, changed or not. Sets each change's `cause`. */
-export function groupChanges(changes: Changed[], compared: Examined[], classify: Classify): Behaviour[] {
+export function groupChanges(
+  changes: Changed[],
+  compared: Examined[],
+  classify: Classify,
+  byRank: Ranking,
+): Behaviour[] {
   if (changes.length === 0) return [];
   const sited = changes.map((changed) => ({ ...changed, site: siteOf(changed, classify) }));
   const isChanged = new Set(changes.map(({ result }) => result));
+  const steady = new Set(
+    compared.flatMap(({ command, actual, findings }) =>
+      actual.kind === "rewritten" && findings.length === 0 ? (/^([^\s;&|]+)[^;&|\n]*$/.exec(command)?.[1] ?? []) : [],
+    ),
+  );
   const holders = groupByCause(compared.slice(0, TRAIT_SAMPLE), ({ command }) => traitsIn(classify(command)));
   const shares = new Map(
     holders.map(({ cause, members }) => [cause, members.filter((one) => isChanged.has(one)).length / members.length]),
@@ -151,10 +179,13 @@ export function groupChanges(changes: Changed[], compared: Examined[], classify:
       for (const entry of entries) entry.cause = "programs";
   }
   return groupByCause(caused, ({ site, cause }) => [`${site.direction} ${cause}`])
-    .map(({ members }): Behaviour => {
-      const [{ cause, site }] = members;
-      for (const { change } of members) change.cause = slug(cause);
-      const varieties = [...groupBy(members, (entry) => entry.site.wrapper || entry.site.program).values()];
+    .map((group): Behaviour => {
+      const all = byRank(group.members);
+      const typed = all.filter(({ command }) => !isNearMiss(command));
+      const members = typed.length > 0 ? typed : all;
+      const [{ cause, site }] = all;
+      for (const { change } of all) change.cause = slug(cause);
+      const varieties = [...groupBy(members, (entry) => entry.site.wrapper || formOf(entry.site)).values()];
       const shared = members.filter(({ result }) => !isPrivate(result.input));
       return {
         cause: slug(cause),
@@ -162,15 +193,17 @@ export function groupChanges(changes: Changed[], compared: Examined[], classify:
         ...describeSites(
           cause,
           members.map((entry) => entry.site),
+          steady,
         ),
         sharedTitle:
           shared.length > 0
             ? describeSites(
                 cause,
                 shared.map((entry) => entry.site),
+                steady,
               ).title
             : slug(cause),
-        changes: members,
+        changes: all,
         examples: varieties.slice(0, MOST_EXAMPLES).flatMap(([first]) => first ?? []),
       };
     })

@@ -1,13 +1,13 @@
 import { type Input, isPrivate } from "../../corpus/input.js";
 import { builtInCases } from "../../corpus/read.js";
-import { vocabularyInputs } from "../../corpus/vocabulary.js";
+import { isNearMiss, vocabularyInputs } from "../../corpus/vocabulary.js";
 import { type ExamineOptions, examine } from "../../engine/examine.js";
 import type { Examined } from "../../engine/result.js";
 import { type Tally, tally } from "../../engine/tally.js";
 import type { Rtk } from "../../rtk/open.js";
 import { loadClassifier } from "../../shell/classify.js";
-import { type Behaviour, groupChanges } from "./behaviours.js";
-import { type Changed, checkChanges, hookChanges } from "./changes.js";
+import { type Behaviour, groupChanges, type Ranking } from "./behaviours.js";
+import { type BreakGroup, type Changed, checkChanges, groupBreaks, hookChanges } from "./changes.js";
 import type { Lock } from "./lock.js";
 
 export interface Comparison {
@@ -16,6 +16,9 @@ export interface Comparison {
   evidence: Tally["evidence"];
   changes: Changed[];
   behaviours: Behaviour[];
+  breaks: BreakGroup[];
+  /** It is one of the user's commands, and no built-in one. */
+  isOwn(command: string): boolean;
   /** Where `hook check` changed other than with the hook. */
   checkChanges: Changed[];
 }
@@ -29,12 +32,38 @@ export const withoutRules = async (rtk: Rtk): Promise<Rtk> =>
 
 export const builtInInputs = async (): Promise<Input[]> => [...(await builtInCases()), ...vocabularyInputs()];
 
+/** As an example, the user's own command comes first, then one that people type, then a case, and last a near miss. */
+async function builtInRanks(): Promise<Map<string, number>> {
+  const rankOf = ({ command, origin }: Input): number => (isNearMiss(command) ? 3 : origin === "case" ? 2 : 1);
+  return new Map((await builtInInputs()).map((input) => [input.command, rankOf(input)]));
+}
+
 async function compare(rtk: Rtk, inputs: Input[], options: ExamineOptions): Promise<Comparison> {
   const classify = await loadClassifier();
+  const ranks = await builtInRanks();
+  const isOwn = (command: string): boolean => !ranks.has(command);
+  const byRank: Ranking = (items) =>
+    items.toSorted((a, b) => (ranks.get(a.command) ?? 0) - (ranks.get(b.command) ?? 0)) as typeof items;
   let found: Omit<Comparison, "results" | "checkChanges"> | undefined;
   const shown = (results: Examined[]): Examined[] => {
     const changes = hookChanges(results);
-    found = { changes, behaviours: groupChanges(changes, results, classify), evidence: tally(results).evidence };
+    const breaks = groupBreaks(changes, classify, rtk.environment.config).map((group) => ({
+      ...group,
+      members: byRank(group.members),
+    }));
+    const those = (kind: BreakGroup["kind"]) =>
+      new Set(breaks.flatMap((group) => (group.kind === kind ? group.members : [])));
+    const [mended, broken] = [those("mended"), those("newly broken")];
+    // A mended fault is good news, so it shares no behaviour with a change that needs a look.
+    const behaviours = [false, true].flatMap((isMended) =>
+      groupChanges(
+        changes.filter((one) => (mended.has(one) && !broken.has(one)) === isMended),
+        results,
+        classify,
+        byRank,
+      ).map((one) => ({ ...one, isMended })),
+    );
+    found = { changes, behaviours, breaks, isOwn, evidence: tally(results).evidence };
     return found.behaviours.flatMap(({ examples }) => examples.map(({ result }) => result));
   };
   // A history shows nothing about `hook check` that the cases do not.

@@ -1,23 +1,38 @@
 import { abridge } from "../../base/escape.js";
 import { count, withCommas } from "../../base/numbers.js";
-import { isPrivate } from "../../corpus/input.js";
+import type { Settings } from "../../config/settings.js";
 import { type Examined, publicResults } from "../../engine/result.js";
 import { describeEvidence } from "../../engine/tally.js";
-import { claimAbout, type HandbookRule } from "../../handbook/rule.js";
-import { nextSteps, remediesOf, withheld } from "../../report/findings.js";
-import { type Entry, type Report, type Row, rowsOf } from "../../report/report.js";
+import type { HandbookRule } from "../../handbook/rule.js";
+import { editsOf } from "../../remedies/edits.js";
+import { mendingSteps, nextSteps, remediesOf } from "../../report/findings.js";
+import type { Entry, Report } from "../../report/report.js";
 import { describeRtk, rtkJson } from "../../rtk/describe.js";
 import type { Rtk } from "../../rtk/open.js";
-import type { Behaviour } from "./behaviours.js";
-import type { BreakGroup, Change, Changed } from "./changes.js";
+import type { Subcommands } from "../../rtk/subcommands.js";
+import { handbookReport, mendCommand } from "../handbook/handbook-report.js";
+import { changeEntries, claimOf, mendedEntries } from "./change-entries.js";
+import type { Change, Changed } from "./changes.js";
 import type { Comparison } from "./compare.js";
 import { type ExclusionReport, exclusionEntries } from "./escapes.js";
 import { type GapChange, gapEntries } from "./gaps.js";
+import { editsByHand, type Leftovers, strayCopySteps } from "./steps.js";
+import { subcommandEntries } from "./subcommand-changes.js";
+import { strayEntries } from "./team-files.js";
+
+/** The old side of a comparison. */
+interface OldSide {
+  /** Its words in a report. */
+  name: string;
+  rtk: { version: string; sha256: string };
+  open(): Promise<Rtk | null>;
+  subcommands(): Promise<Subcommands | undefined>;
+}
 
 /** A comparison, and how it came about. */
 export interface GateOutcome extends Comparison {
-  /** The old side: its words in a report, its JSON, and its binary. Null for a first lock. */
-  from: { name: string; rtk: object; open(): Promise<Rtk | null> } | null;
+  /** Null for a first lock. */
+  from: OldSide | null;
   /** The lock that was written. */
   updated: string | null;
   notes: string[];
@@ -27,86 +42,37 @@ export interface GateOutcome extends Comparison {
 
 interface GateFindings extends GateOutcome {
   rtk: Rtk;
+  settings: Settings;
   rule: HandbookRule;
-  breaks: BreakGroup[];
+  newlyBroken: Examined[];
   exclusions: ExclusionReport[];
-  handbook: Report | null;
+  leftovers: Leftovers;
   permissions: { results: Examined[]; gaps: GapChange[] };
 }
 
-function changeEntry(
-  level: Entry["level"],
-  word: string,
-  titles: [own: string, shared: string],
-  changes: Changed[],
-  also: Changed[] = [],
-  ...more: Row[]
-): Entry {
-  const describe = (title: string, isShown: (changed: Changed) => boolean) => {
-    const example = changes.find(isShown);
-    const side = (name: "before" | "after"): Row => [
-      name,
-      example?.change.denied === name ? "denied" : (example?.change[name] ?? "unchanged"),
-    ];
-    const others = also
-      .filter((one) => one !== example && isShown(one))
-      .map(({ command }): Row => ["also", abridge(command, 100)]);
-    const counted = `${title} (${count(changes.length, "command")})`;
-    if (!example) return withheld(counted);
-    const rows: Row[] = [["example", example.command], side("before"), side("after"), ...others, ...more];
-    // Of the built-in commands, only the lock's line is worth a look.
-    return { title: counted, source: example.result.input.builtIn ? null : example.result.source, rows };
-  };
-  return {
-    level,
-    word,
-    ...describe(titles[0], () => true),
-    shared: describe(titles[1], ({ result }) => !isPrivate(result.input)),
-  };
-}
-
 export function gateReport(found: GateFindings): Report {
-  const {
+  const { rtk, settings, from, results, evidence, changes, behaviours, checkChanges, breaks, newlyBroken } = found;
+  const { exclusions, leftovers, updated, notes, rule } = found;
+  // With no files in the config file, `handbook` must be told of the installed blocks.
+  const mendWith = mendCommand(
+    settings.handbook.files.length > 0 ? [] : (leftovers.handbook?.files.map(({ path }) => path) ?? []),
+    {},
     rtk,
-    from,
-    results,
-    evidence,
-    changes,
-    behaviours,
-    checkChanges,
-    breaks,
-    exclusions,
-    handbook,
-    updated,
-    notes,
-  } = found;
-  const level = updated === null ? "error" : "notice";
-  const claimOf = ({ construct }: Behaviour): string | null => construct && claimAbout(found.rule, construct);
-  const checkTitle = "its answers changed, and not just with the hook's";
+  );
+  const handbook = leftovers.handbook && handbookReport(leftovers.handbook, rtk, mendWith);
   const { gaps } = found.permissions;
   const gapsThatAre = (change: GapChange["change"]): GapChange[] => gaps.filter((gap) => gap.change === change);
   const [opened, closed, open] = [gapsThatAre("opened"), gapsThatAre("closed"), gapsThatAre("open")];
   const unclosed = [...opened, ...open].map(({ finding }) => finding);
-  const entries = [
-    ...gapEntries([...opened, ...open, ...closed], rtk),
-    ...behaviours.map((behaviour) => {
-      const { kind, title, sharedTitle, examples } = behaviour;
-      const claim = claimOf(behaviour);
-      return changeEntry(
-        level,
-        kind,
-        [title, sharedTitle],
-        behaviour.changes,
-        examples,
-        ...rowsOf(claim && ["handbook", claim, { prose: true }]),
-      );
+  const versions: [string, string] = [from?.rtk.version ?? "", rtk.version];
+  const stale = leftovers.stale.map(
+    ({ text, ...source }): Entry => ({
+      level: "warning",
+      title: `this still names ${versions[0]}: ${abridge(text, 70)}`,
+      source,
+      rows: [],
     }),
-    ...(checkChanges.length > 0 ? [changeEntry(level, "hook check", [checkTitle, checkTitle], checkChanges)] : []),
-    ...breaks.map(({ kind, cause, members }) =>
-      changeEntry(kind === "mended" ? "notice" : level, kind, [cause, cause], members),
-    ),
-    ...exclusionEntries(exclusions, rtk),
-  ];
+  );
   const isOpen = updated === null && changes.length + checkChanges.length > 0;
   const ok = !isOpen && opened.length === 0 && handbook?.ok !== false;
   const compared = count(results.length, "command");
@@ -125,11 +91,33 @@ export function gateReport(found: GateFindings): Report {
   return {
     heading: from ? [`from ${from.name}`, `to   ${describeRtk(rtk)}`] : [describeRtk(rtk)],
     sections: [
-      { entries },
+      {
+        entries: [
+          ...gapEntries([...opened, ...open], rtk),
+          ...changeEntries(found, newlyBroken, rule, updated === null ? "error" : "notice"),
+        ],
+      },
       ...(handbook?.ok === false ? handbook.sections : []),
+      {
+        entries: [
+          ...subcommandEntries(leftovers.subcommands),
+          ...stale,
+          ...strayEntries(leftovers.strays, settings.file),
+          ...exclusionEntries(exclusions, rtk),
+        ],
+      },
+      { entries: [...gapEntries(closed, rtk), ...mendedEntries(found)] },
       { lines: [...notes, describeEvidence(evidence)] },
     ],
-    next: [...nextSteps(unclosed), ...(handbook?.next ?? []), ...(isOpen ? found.next : [])],
+    stepsFirst: true,
+    next: [
+      ...nextSteps(unclosed),
+      ...mendingSteps(newlyBroken.flatMap(({ command, findings }) => (found.isOwn(command) ? findings : []))),
+      ...editsByHand(leftovers, versions, settings),
+      ...(handbook?.next ?? []),
+      ...strayCopySteps(leftovers, settings),
+      ...(isOpen ? found.next : []),
+    ],
     verdict: `${ok ? "OK" : "FAIL"}: ${verdict.filter(Boolean).join("; ")}`,
     ok,
     json: {
@@ -144,10 +132,24 @@ export function gateReport(found: GateFindings): Report {
         before,
         after,
       })),
-      remedies: remediesOf(unclosed),
+      remedies: [
+        ...remediesOf([...unclosed, ...newlyBroken.flatMap(({ findings }) => findings)]),
+        ...editsOf(leftovers.handbook),
+      ],
+      subcommands: leftovers.subcommands,
+      staleMentions: leftovers.stale,
+      unlistedCopies: leftovers.strays,
       behaviours: behaviours.map((behaviour) => {
         const { cause, kind, title, changes: all } = behaviour;
-        return { cause, kind, title, count: all.length, example: all[0]?.change, claim: claimOf(behaviour) };
+        return {
+          cause,
+          kind,
+          title,
+          count: all.length,
+          example: all[0]?.change,
+          claim: claimOf(behaviour, rule),
+          mended: behaviour.isMended,
+        };
       }),
       breaks: breaks.map(({ kind, cause, members }) => ({
         kind,

@@ -2,25 +2,24 @@ import { existsSync } from "node:fs";
 import { SetupError } from "../../base/errors.js";
 import { note } from "../../base/notes.js";
 import { count } from "../../base/numbers.js";
-import { isVersion, type Settings } from "../../config/settings.js";
+import { describeLocation } from "../../base/paths.js";
+import { isVersion } from "../../config/settings.js";
 import { type Input, isPrivate } from "../../corpus/input.js";
 import { readCorpus } from "../../corpus/read.js";
 import type { ExamineOptions } from "../../engine/examine.js";
-import { probeSubject } from "../../engine/observe.js";
-import { checkHandbook } from "../../handbook/check-files.js";
 import type { Report } from "../../report/report.js";
 import { describeRtk, flagsFor, rtkJson } from "../../rtk/describe.js";
 import type { Rtk } from "../../rtk/open.js";
-import { loadClassifier } from "../../shell/classify.js";
 import { quote } from "../../shell/edit.js";
-import { handbookReport, mendCommand } from "../handbook/handbook-report.js";
 import { type CommonFlags, engineOptions, type Session, skippedNote } from "../session.js";
-import { groupBreaks } from "./changes.js";
 import { builtInInputs, compareReleases, replayLock, withoutRules } from "./compare.js";
 import { tryExclusions } from "./escapes.js";
 import { compareGaps } from "./gaps.js";
 import { type GateOutcome, gateReport } from "./gate-report.js";
 import { formatLock, type Lock, lockFileOf, readLock, requireSameSetting, writeLock } from "./lock.js";
+import { remediesForNew } from "./new-breaks.js";
+import { recordedFor, subcommandChanges, subcommandsOf } from "./subcommand-changes.js";
+import { checkTeamFiles, mentionsOf, versionPattern } from "./team-files.js";
 
 export interface GateFlags extends CommonFlags {
   from?: string;
@@ -52,7 +51,12 @@ async function lockedRelease({ rtk, session }: GateRun, { rtk: { version, sha256
 async function againstRelease({ rtk, session, flags, inputs, options }: GateRun): Promise<GateOutcome> {
   const old = await session.open(flags.from);
   const next = [`To see why a command changed: rtk-conform check ${flagsFor(old, rtk)} COMMAND`];
-  const from = { name: describeRtk(old), rtk: rtkJson(old), open: async () => old };
+  const from = {
+    name: describeRtk(old),
+    rtk: rtkJson(old),
+    open: async () => old,
+    subcommands: () => subcommandsOf(old),
+  };
   return {
     ...(await compareReleases(await withoutRules(old), rtk, inputs, options)),
     from,
@@ -68,6 +72,7 @@ const sideOf = (run: GateRun, lock: Lock): GateOutcome["from"] => ({
   name: `RTK ${lock.rtk.version} (${lock.path}, sha256 ${lock.rtk.sha256.slice(0, 12)})`,
   rtk: lock.rtk,
   open: () => lockedRelease(run, lock),
+  subcommands: async () => lock.subcommands ?? recordedFor(lock.rtk.version),
 });
 
 async function againstLock(run: GateRun): Promise<GateOutcome> {
@@ -77,7 +82,7 @@ async function againstLock(run: GateRun): Promise<GateOutcome> {
   const unlocked = new Set(inputs.map(({ command }) => command).filter((command) => !lock.answers.has(command))).size;
   const lacking = `Not compared: ${count(unlocked, "command")} of FILES that the lock lacks. Use --from ${lock.rtk.version}, or add them with --update.`;
   const next = [
-    `To accept the change: rtk-conform gate ${rtkFlags}${flags.lock ? ` --lock ${quote(flags.lock)}` : ""} --update`,
+    `Read the changes, and accept them: rtk-conform gate ${rtkFlags}${flags.lock ? ` --lock ${quote(flags.lock)}` : ""} --update`,
   ];
   const comparison = await replayLock(lock, rtk, [], options);
   return { ...comparison, from: sideOf(run, lock), updated: null, notes: unlocked > 0 ? [lacking] : [], next };
@@ -93,14 +98,18 @@ async function updateLock(run: GateRun): Promise<GateOutcome> {
   const path = lockPath(run);
   const lock = existsSync(path) ? readLock(path) : null;
   const comparison = await replayLock(lock, rtk, [...(await builtInInputs()), ...inputs], options);
-  writeLock(path, formatLock(rtk, comparison.results));
+  writeLock(path, await formatLock(rtk, comparison.results));
   const secret = inputs.filter(isPrivate).length;
   const stale = settings.rtk && isVersion(settings.rtk) && settings.rtk.replace(/^v/, "") !== rtk.version;
   const notes = [
     ...(secret > 0
       ? [`Left out: ${count(secret, "command")} from transcripts and shell histories, which never enter the lock.`]
       : []),
-    ...(stale ? [`${settings.file} still says rtk = "${settings.rtk}"; change it to "${rtk.version}".`] : []),
+    ...(stale
+      ? [
+          `${settings.pin ? `${describeLocation(settings.pin)} still says ${settings.rtk}` : `${settings.file} still says rtk = "${settings.rtk}"`}; change it to "${rtk.version}".`,
+        ]
+      : []),
   ];
   return { ...comparison, from: lock && sideOf(run, lock), updated: path, notes, next: [] };
 }
@@ -111,24 +120,30 @@ export async function gate(files: string[], flags: GateFlags, session: Session):
   const { options } = await engineOptions(session, flags, inputs.length);
   const free = await withoutRules(rtk);
   // These come first, so that a fault in them leaves the lock as it was.
-  const [exclusions, handbook] = await Promise.all([
-    tryExclusions(free),
-    checkConfiguredHandbook(rtk, session.settings),
-  ]);
+  const [exclusions, team] = await Promise.all([tryExclusions(free), checkTeamFiles(rtk, session.settings)]);
   const compare = flags.from !== undefined ? againstRelease : flags.update ? updateLock : againstLock;
   const outcome = await compare({ rtk: free, rtkFlags: flagsFor(rtk), session, flags, inputs, options });
   const old = rtk.environment.permissions?.host ? await outcome.from?.open() : null;
   const permissions = await compareGaps(rtk, old ?? null, inputs, options);
-  const breaks = groupBreaks(outcome.changes, await loadClassifier(), rtk.environment.config);
+  const { from } = outcome;
+  const isBump = from !== null && from.rtk.sha256 !== rtk.sha256;
+  const leftovers = {
+    ...team,
+    stale: isBump && from.rtk.version !== rtk.version ? mentionsOf(versionPattern(from.rtk.version), team.paths) : [],
+    subcommands: isBump ? subcommandChanges(await from.subcommands(), await subcommandsOf(rtk), team.paths) : [],
+  };
+  const newlyBroken = await remediesForNew(rtk, outcome.breaks, options);
   const notes = [...outcome.notes, ...skippedNote(skipped)];
-  return gateReport({ ...outcome, rtk, rule: options.rule, breaks, exclusions, handbook, permissions, notes });
-}
-
-async function checkConfiguredHandbook(rtk: Rtk, { handbook, known }: Settings): Promise<Report | null> {
-  if (handbook.files.length === 0) return null;
-  return handbookReport(
-    await checkHandbook(probeSubject(rtk), handbook.files, { ...handbook, known }),
+  const { settings } = session;
+  return gateReport({
+    ...outcome,
     rtk,
-    mendCommand([], {}, rtk),
-  );
+    settings,
+    rule: options.rule,
+    newlyBroken,
+    exclusions,
+    leftovers,
+    permissions,
+    notes,
+  });
 }

@@ -13,6 +13,8 @@ import { rtkJson } from "../../rtk/describe.js";
 import type { Rtk } from "../../rtk/open.js";
 import { type Answers, type Reply, sameReply, textOf } from "../../rtk/reply.js";
 
+import type { Subcommands } from "../../rtk/subcommands.js";
+
 export const LOCK_NAME = "rtk-conform.lock.json";
 const SCHEMA = 1;
 
@@ -30,12 +32,17 @@ const schema = v.object({
     v.array(v.object({ command: v.string(), rewrite: answer, check: v.optional(answer) })),
     v.minLength(1, "is empty"),
   ),
+  /** Only for a binary that is not pinned. */
+  subcommands: v.optional(
+    v.object({ names: v.array(v.string()), deprecated: v.record(v.string(), v.nullable(v.string())) }),
+  ),
 });
 
 export interface Lock {
   path: string;
   rtk: v.InferOutput<typeof schema>["rtk"];
   answers: Map<string, Answers>;
+  subcommands?: Subcommands;
 }
 
 // The rewrite, null for unchanged, or false for denied.
@@ -56,12 +63,13 @@ export function parseLock(text: string, path: string): Lock {
       `${path}: the lock has schema ${data.schema}, newer than this rtk-conform reads (${SCHEMA}); upgrade rtk-conform`,
     );
   }
-  const { rtk, answers } = validate(schema, data, `${path}: the lock is damaged`);
+  const { rtk, answers, subcommands } = validate(schema, data, `${path}: the lock is damaged`);
   if (new Set(answers.map(({ command }) => command)).size < answers.length)
     throw new SetupError(`${path}: the lock is damaged: a command stands twice`);
   return {
     path,
     rtk,
+    subcommands,
     answers: new Map(
       answers.map(({ command, rewrite, check = rewrite }) => [
         command,
@@ -98,7 +106,7 @@ export function requireSameSetting({ path, rtk: locked }: Lock, rtk: Rtk): void 
 }
 
 /** One answer to a line, sorted, so that the diff is the review. `check` is written only where it differs. */
-export function formatLock(rtk: Rtk, results: Result[]): string {
+export async function formatLock(rtk: Rtk, results: Result[]): Promise<string> {
   const rows = results
     .toSorted((a, b) => byText(a.command, b.command))
     .map(({ command, actual: hook, check }) =>
@@ -108,8 +116,9 @@ export function formatLock(rtk: Rtk, results: Result[]): string {
         check: check && !sameReply(check, hook) ? encode(check) : undefined,
       }),
     );
+  const own = rtk.pinned ? "" : `,\n  "subcommands": ${safeJson(await rtk.subcommands())}`;
   const head = safeJson({ schema: SCHEMA, rtk: rtkJson(rtk) }, 2);
-  return `${head.slice(0, -2)},\n  "answers": [\n    ${rows.join(",\n    ")}\n  ]\n}\n`;
+  return `${head.slice(0, -2)},\n  "answers": [\n    ${rows.join(",\n    ")}\n  ]${own}\n}\n`;
 }
 
 export const writeLock = (path: string, after: string): void =>

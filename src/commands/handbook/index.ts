@@ -1,7 +1,7 @@
 import { entriesFor } from "../../base/checksums.js";
 import { SetupError } from "../../base/errors.js";
 import { safeJson } from "../../base/escape.js";
-import { isSameFile } from "../../base/paths.js";
+import { isInside, isSameFile } from "../../base/paths.js";
 import { readExact, readIfThere } from "../../base/text-file.js";
 import { type FileChange, writeFiles } from "../../base/write-files.js";
 import type { HandbookFile } from "../../config/settings.js";
@@ -13,6 +13,7 @@ import { DEFAULT_LABEL } from "../../handbook/read/find-copies.js";
 import type { Report } from "../../report/report.js";
 import { rtkJson } from "../../rtk/describe.js";
 import type { Rtk } from "../../rtk/open.js";
+import { checkEveryCopy, type InstalledCopy, installedCopies } from "../hook/copies.js";
 import type { CommonFlags, Session } from "../session.js";
 import { handbookReport, mendCommand } from "./handbook-report.js";
 import { receiptOf } from "./receipt.js";
@@ -66,16 +67,23 @@ async function receiptChange(
   return [{ path, before: readIfThere(path), after: `${safeJson(await receiptOf(rtk, report), 2)}\n` }];
 }
 
+const NO_FILES = "name the files that speak of RTK, or list them in rtk-conform.toml";
+
+/** Of the installed blocks, those that lie in a named folder or come from a named file. With no names, all. */
+const copiesFor = (args: string[], files: HandbookFile[]): InstalledCopy[] =>
+  installedCopies().filter(
+    ({ path, source }) =>
+      args.length === 0 ||
+      args.some((arg) => isInside(arg, path)) ||
+      files.some((file) => source && isSameFile(file.path, source)),
+  );
+
 /** Without files it prints the line. */
 function isPrinting(args: string[], flags: HandbookFlags, listed: HandbookFile[]): boolean {
   if (flags.add !== undefined && args.length > 0) throw new SetupError("--add takes one file, and no others");
   const prints = flags.print || (args.length + listed.length === 0 && flags.add === undefined);
   if (!prints || (args.length === 0 && !flags.write && flags.checksums === undefined)) return prints;
-  throw new SetupError(
-    flags.print
-      ? "--print takes no files, --write or --checksums"
-      : "name the files that speak of RTK, or list them in rtk-conform.toml",
-  );
+  throw new SetupError(flags.print ? "--print takes no files, --write or --checksums" : NO_FILES);
 }
 
 export async function handbook(args: string[], flags: HandbookFlags, session: Session): Promise<Report> {
@@ -91,7 +99,14 @@ export async function handbook(args: string[], flags: HandbookFlags, session: Se
     ? await checkLine(subject, await generateLine(subject, { label, maxBytes }), label)
     : add !== undefined
       ? await planAdding(subject, files[0] as HandbookFile, options)
-      : await (flags.write ? planMending : checkHandbook)(subject, files, options);
+      : await checkEveryCopy(
+          subject,
+          files,
+          options,
+          flags.write ? planMending : checkHandbook,
+          copiesFor(args, files),
+        );
+  if (!result) throw new SetupError(NO_FILES);
   if (flags.label !== undefined && result.line === null)
     throw new SetupError(`${files.map(({ path }) => path).join(", ")}: no line labelled "${label}"`);
   const writes = flags.write === true || add !== undefined;

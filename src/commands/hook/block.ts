@@ -14,10 +14,14 @@ export interface Block {
   /** Null for a generated line. */
   path: string | null;
   maxBytes: number;
+  /** The one type of subagent that gets it. */
+  agentType?: string;
 }
 
 export interface BlockFlags {
   block?: string;
+  /** Each is `TYPE=FILE`. */
+  blockFor?: string[];
   checksums?: string;
   label?: string;
   maxBytes?: number;
@@ -27,7 +31,7 @@ export interface BlockFlags {
 const LONGEST_CONTEXT = 10_000;
 
 /** The block that the flags name, or else the generated line, with the report on its budget, checksum and claims. */
-export async function checkBlock(
+async function checkBlock(
   rtk: ProbeSubject,
   flags: BlockFlags,
   { handbook, known }: Settings,
@@ -49,4 +53,22 @@ export async function checkBlock(
     block: { text, path: resolve(path), maxBytes },
     report: await checkHandbook(rtk, [file], { ...handbook, label, known }),
   };
+}
+
+/** The block for all subagents, and then those for single types. */
+export function checkBlocks(rtk: ProbeSubject, flags: BlockFlags, settings: Settings): ReturnType<typeof checkBlock>[] {
+  const pairs = (flags.blockFor ?? []).map((text) => {
+    const [, agentType, path] = /^([^=]+)=(.+)$/s.exec(text) ?? [];
+    if (!agentType || !path)
+      throw new SetupError(`--block-for ${text}: write TYPE=FILE, as in reviewer=hooks/reviewer.md`);
+    return { agentType, path };
+  });
+  const twice = pairs.find(({ agentType }, index) => pairs.findIndex((one) => one.agentType === agentType) < index);
+  if (twice) throw new SetupError(`--block-for names ${twice.agentType} twice`);
+  const roles = pairs.map(async ({ agentType, path }) => {
+    const { block, report } = await checkBlock(rtk, { ...flags, block: path }, settings);
+    return { block: { ...block, agentType }, report };
+  });
+  const isForRoles = flags.block === undefined && pairs.length > 0;
+  return [checkBlock(rtk, isForRoles ? { ...flags, checksums: undefined } : flags, settings), ...roles];
 }

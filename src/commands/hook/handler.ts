@@ -48,9 +48,14 @@ function sizeOfFile(path: string): number | undefined {
 const failed = (reason: string): HookOutcome => ({ outcome: "failed", reason });
 const skipped = (reason: string): HookOutcome => ({ outcome: "skipped", reason });
 
+/** The name of the block for one type of agent. */
+export const roleFile = (agentType: string): string => `${encodeURIComponent(agentType)}.md`;
+
 async function start(payload: Payload, flags: HookFlags): Promise<HookOutcome> {
   if (/(^|:)blind-/.test(String(payload.agent_type))) return skipped("blind");
-  const [path = "", maxBytes = DEFAULT_MAX_BYTES] = [flags.get("block"), flags.get("max-bytes")];
+  const own = flags.has("roles") && `${flags.get("roles")}/${roleFile(String(payload.agent_type))}`;
+  const path = own && fs.existsSync(own) ? own : (flags.get("block") ?? "");
+  const maxBytes = flags.get("max-bytes") ?? DEFAULT_MAX_BYTES;
   if (!/^\d+$/.test(String(maxBytes))) return failed("bad-flag");
   const size = sizeOfFile(path);
   if (size === undefined) return failed("no-block");
@@ -88,7 +93,7 @@ async function stop(payload: Payload, flags: HookFlags): Promise<HookOutcome> {
 }
 
 const HOOKS = {
-  "subagent-start": { event: "SubagentStart", flags: ["block", "max-bytes"], handle: start },
+  "subagent-start": { event: "SubagentStart", flags: ["block", "roles", "max-bytes"], handle: start },
   "subagent-stop": { event: "SubagentStop", flags: ["rtk", "rtk-config", "scope"], handle: stop },
 } as const;
 

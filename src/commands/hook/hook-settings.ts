@@ -2,7 +2,7 @@ import * as v from "valibot";
 import { appendValue, parseStrictly, removeValue, replaceValue } from "../../base/json-edit.js";
 import { validate } from "../../base/validate.js";
 import { TIMEOUT_SECONDS } from "./handler.js";
-import { isOurCommand, isSameCommand } from "./shell-command.js";
+import { isOurCommand } from "./shell-command.js";
 
 export const EVENTS = ["SubagentStart", "SubagentStop"] as const;
 export type HookEvent = (typeof EVENTS)[number];
@@ -65,8 +65,7 @@ export function addHooks(
     if (!hooks?.[event]) text = appendValue(text, ["hooks"], [], event);
     const found = findHook(text, name, event);
     if (!found) text = appendValue(text, ["hooks", event], groupFor(commands[event]));
-    else if (!isSameCommand(found.command, commands[event]))
-      text = replaceValue(text, [...found.path, "command"], commands[event]);
+    else if (found.command !== commands[event]) text = replaceValue(text, [...found.path, "command"], commands[event]);
   }
   const missing = EVENTS.filter((event) => !hooks?.[event]);
   return { text, created: hooks ? missing : ["hooks", ...missing] };

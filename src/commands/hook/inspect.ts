@@ -1,16 +1,26 @@
 import { existsSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { sha256 } from "../../base/digest.js";
 import { EVENTS, findHook, type HookEvent, parseSettings } from "./hook-settings.js";
-import { FILES, readInstalled, readManifest } from "./manifest.js";
+import { FILES, installedBlocks, readInstalled, readManifest } from "./manifest.js";
 import { readSettings } from "./plan-install.js";
 import { hasUserScope } from "./shell-command.js";
 import type { Target } from "./target.js";
 
+interface BlockState {
+  agentType?: string;
+  path: string;
+  intact: boolean;
+  sha256: string | null;
+  bytes: number | null;
+  source: string | null;
+}
+
 export interface Installation {
   settings: string;
   hooks: HookEvent[];
-  block: { path: string; intact: boolean; sha256: string | null; bytes: number | null; source: string | null };
+  block: BlockState;
+  roles: BlockState[];
   /** The release on which the block's line held. */
   rtk: string | null;
   /** What a new install would mend. */
@@ -29,27 +39,32 @@ export function inspect(target: Target): Installation | null {
   const text = readSettings(target) ?? "";
   const hooks = EVENTS.filter((event) => findHook(text, settings, event));
   if (hooks.length === 0) return null;
-  const [manifest, path] = [readManifest(target), join(folder, FILES.block)];
-  const copy = readInstalled(path);
-  const digest = copy && sha256(copy);
-  const source = manifest?.block.source ? resolve(folder, manifest.block.source) : null;
-  const original = source ? readInstalled(source) : null;
-  const intact = digest === manifest?.block.sha256;
+  const manifest = readManifest(target);
+  const blocks = installedBlocks(target, manifest).map(({ agentType, path, source, checked }) => {
+    const [copy, original] = [readInstalled(path), source ? readInstalled(source) : null];
+    const [digest, name] = [copy && sha256(copy), agentType ? `the block for ${agentType}` : "the block"];
+    const intact = digest === checked;
+    const problems = [
+      agentType !== undefined && !copy && `${name} is missing`,
+      manifest && copy && !intact && `${name}'s copy has changed since it was checked`,
+      original && sha256(original) !== checked && `${name}'s source has changed, and subagents get the old text`,
+    ];
+    return { problems, state: { agentType, path, intact, sha256: digest, bytes: copy?.length ?? null, source } };
+  });
+  const [block, ...roles] = blocks.map(({ state }) => state) as [BlockState, ...BlockState[]];
   const lost = [FILES.block, FILES.launcher, FILES.handler].filter((name) => !existsSync(join(folder, name)));
   const problems = [
     ...EVENTS.map((event) => !hooks.includes(event) && `the ${event} hook is missing`),
     isUnscoped(target) && "this older install can run a program of any project that you open, so install again",
     ...lost.map((name) => `${name} is missing`),
     !manifest && `${FILES.manifest} is missing or damaged`,
-    manifest && copy && !intact && "the block's copy has changed since it was checked",
-    original &&
-      sha256(original) !== manifest?.block.sha256 &&
-      "the block's source has changed, and subagents get the old text",
+    ...blocks.flatMap((one) => one.problems),
   ].filter((problem) => typeof problem === "string");
   return {
     settings,
     hooks,
-    block: { path, intact, sha256: digest, bytes: copy?.length ?? null, source },
+    block,
+    roles,
     rtk: manifest?.rtk ?? null,
     problems,
   };

@@ -10,7 +10,7 @@ import { rtkJson } from "../../rtk/describe.js";
 import { quote } from "../../shell/edit.js";
 import { handbookReport, mendCommand } from "../handbook/handbook-report.js";
 import type { CommonFlags, Session } from "../session.js";
-import { type BlockFlags, checkBlock } from "./block.js";
+import { type Block, type BlockFlags, checkBlocks } from "./block.js";
 import { inspect, obstacles } from "./inspect.js";
 import { FILES } from "./manifest.js";
 import { applyChanges, planInstall, planUninstall } from "./plan-install.js";
@@ -23,8 +23,8 @@ type InstallFlags = CommonFlags & TargetFlags & BlockFlags & { dryRun?: boolean 
 const PROGRAMS = [FILES.launcher, FILES.handler];
 
 /** Only flags are kept for the audit, so that it follows a later change of the config file. */
-const auditFlags = ({ rtk, rtkConfig }: InstallFlags): Record<string, Argument | undefined> => ({
-  rtk: rtk === undefined || rtk === "rtk" || isVersion(rtk) ? rtk : { path: resolve(rtk) },
+const auditFlags = ({ rtk, rtkConfig }: InstallFlags, version: string): Record<string, Argument | undefined> => ({
+  rtk: rtk === "latest" ? version : rtk === undefined || rtk === "rtk" || isVersion(rtk) ? rtk : { path: resolve(rtk) },
   "rtk-config": rtkConfig === undefined ? undefined : { path: resolve(rtkConfig) },
 });
 
@@ -49,13 +49,15 @@ export async function install(_: string[], flags: InstallFlags, session: Session
   const [target] = targetsFor(flags);
   const rtk = await session.open();
   // This also measures the binary, which the stop hook would have no time for.
-  const { block, report: result } = await checkBlock(probeSubject(rtk), flags, session.settings);
+  const all = await Promise.all(checkBlocks(probeSubject(rtk), flags, session.settings));
+  const [main, ...roles] = all.map(({ block }) => block) as [Block, ...Block[]];
+  const { block, report: result } = all.find(({ report }) => !report.ok) ?? (all[0] as (typeof all)[number]);
   const checked = handbookReport(
     result,
     rtk,
-    mendCommand([flags.block ?? ""], { ...flags, maxBytes: block.maxBytes }, rtk),
+    mendCommand([shownPath(block.path ?? "")], { ...flags, maxBytes: block.maxBytes }, rtk),
   );
-  const changes = result.ok ? planInstall(target, block, rtk.version, auditFlags(flags)) : [];
+  const changes = result.ok ? planInstall(target, main, rtk.version, auditFlags(flags, rtk.version), roles) : [];
   if (result.ok && !dryRun) applyChanges(target, changes);
   const warnings = result.ok ? obstacles([target]) : [];
   const json = {
@@ -73,7 +75,11 @@ export async function install(_: string[], flags: InstallFlags, session: Session
   const outcome =
     changes.length === 0 ? "Already installed in" : dryRun ? "A dry run: nothing was written to" : "Installed in";
   return {
-    heading: [...checked.heading, `The block: ${Buffer.byteLength(block.text)} of ${block.maxBytes} bytes; ${claims}.`],
+    heading: [
+      ...checked.heading,
+      `The block: ${Buffer.byteLength(block.text)} of ${block.maxBytes} bytes; ${claims}.`,
+      ...roles.map(({ agentType, text }) => `For ${agentType}: a block of ${Buffer.byteLength(text)} bytes.`),
+    ],
     sections: [...changeSections(changes, dryRun), { lines: warnings.map((warning) => `warning: ${warning}`) }],
     next: dryRun ? [] : ["Prove that it arrives: rtk-conform hook probe"],
     verdict: `${outcome} ${shownPath(target.settings)}.`,

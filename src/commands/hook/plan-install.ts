@@ -9,8 +9,17 @@ import { quote } from "../../shell/edit.js";
 import type { Block } from "./block.js";
 import { DEFAULT_MAX_BYTES } from "./handler.js";
 import { addHooks, CONTAINERS, removeHooks } from "./hook-settings.js";
-import { FILES, type Manifest, readInstalled, readManifest } from "./manifest.js";
-import { type Argument, hookCommand, launcherFor, USER_SCOPE } from "./shell-command.js";
+import {
+  blockName,
+  FILES,
+  formatManifest,
+  installedBlocks,
+  type Manifest,
+  ROLES_FOLDER,
+  readInstalled,
+  readManifest,
+} from "./manifest.js";
+import { type Argument, hookCommand, launcherFor, localPathOf, USER_SCOPE } from "./shell-command.js";
 import type { Target } from "./target.js";
 
 export const readSettings = ({ settings }: Target): string | null => readIfThere(settings);
@@ -20,23 +29,13 @@ const changesTo = (files: [path: string, after: string | null][]): FileChange[] 
     .map(([path, after]) => ({ path, before: readInstalled(path)?.toString() ?? null, after }))
     .filter(({ before, after }) => before !== after);
 
-/** The block's copy, if its text exists nowhere else: it was edited, or it is its own source. */
-function ownBlock({ folder }: Target, manifest: Manifest | null): string | undefined {
-  const copy = readInstalled(join(folder, FILES.block))?.toString();
-  // Git may have given it other line ends.
-  const isAsChecked = [copy, copy?.replaceAll("\r\n", "\n")].some(
-    (text) => sha256(text ?? "") === manifest?.block.sha256,
-  );
-  return isAsChecked && manifest?.block.source !== FILES.block ? undefined : copy;
-}
-
 /** The files that run the hooks. With them a clone delivers the block, though it has no rtk-conform. */
-function runtime(target: Target): Record<string, string> {
+function runtime(target: Target, localPaths: string[]): Record<string, string> {
   const handler = readFileSync(packageFile("dist/commands/hook/handler.js"), "utf8");
   return {
     [FILES.launcher]: launcherFor(target),
     [FILES.handler]: `${handler}await runHook(process.argv[2], process.argv.slice(3));\n`,
-    [FILES.local]: `${process.execPath}\n${packageFile("dist/cli/main.js")}\n`,
+    [FILES.local]: `${[process.execPath, packageFile("dist/cli/main.js"), ...localPaths].join("\n").trimEnd()}\n`,
     [FILES.ignore]: basename(target.settings) === "settings.local.json" ? "*\n" : `${FILES.local}\n`,
   };
 }
@@ -47,24 +46,41 @@ export function planInstall(
   block: Block,
   rtk: string,
   rtkFlags: Record<string, Argument | undefined> = {},
+  roles: Block[] = [],
 ): FileChange[] {
   const { folder, settings } = target;
   const original = readSettings(target);
-  const own = ownBlock(target, readManifest(target));
-  if (own?.trim() && own !== block.text) {
-    const copy = join(folder, FILES.block);
+  const blocks = [block, ...roles];
+  const pathOf = ({ agentType }: Block): string => join(folder, blockName(agentType));
+  const earlier = installedBlocks(target, readManifest(target));
+  const edited = earlier.find(
+    ({ isOwnWork, text, path }) =>
+      isOwnWork && text?.trim() && text !== blocks.find((one) => pathOf(one) === path)?.text,
+  );
+  if (edited) {
+    const flag = edited.agentType
+      ? `--block-for ${quote(`${edited.agentType}=${edited.path}`)}`
+      : `--block ${quote(edited.path)}`;
     throw new SetupError(
-      `${copy}: this block has been edited, and an install would lose the edits; keep them with --block ${quote(copy)}, or delete the file`,
+      `${edited.path}: this block has been edited, and an install would lose the edits; keep them with ${flag}, or delete the file`,
     );
   }
-  const budget = block.maxBytes === DEFAULT_MAX_BYTES ? undefined : String(block.maxBytes);
+  // Shared settings get no path of this machine. Such paths go into the file that git ignores, in this order.
+  const localPaths = ["rtk", "rtk-config"].map((name) => [name, localPathOf(target, rtkFlags[name])] as const);
+  const shared = {
+    ...rtkFlags,
+    ...Object.fromEntries(localPaths.flatMap(([name, path]) => (path ? [[name, undefined]] : []))),
+  };
+  const budget = Math.max(...blocks.map(({ maxBytes }) => maxBytes));
   const { text, created } = addHooks(original, settings, {
     SubagentStart: hookCommand(target, "subagent-start", {
-      block: { path: join(folder, FILES.block) },
-      "max-bytes": budget,
+      block: { path: pathOf(block) },
+      roles: roles.length > 0 ? { path: join(folder, ROLES_FOLDER) } : undefined,
+      "max-bytes": budget === DEFAULT_MAX_BYTES ? undefined : String(budget),
     }),
-    SubagentStop: hookCommand(target, "subagent-stop", { ...rtkFlags, ...(target.userLevel && USER_SCOPE) }),
+    SubagentStop: hookCommand(target, "subagent-stop", { ...shared, ...(target.userLevel && USER_SCOPE) }),
   });
+  const stored = ({ text, path }: Block) => ({ sha256: sha256(text), source: path && relative(folder, path) });
   const made = [
     ...(readManifest(target)?.created ?? []),
     ...created,
@@ -73,17 +89,24 @@ export function planInstall(
   ];
   const manifest: Manifest = {
     schema: 1,
-    block: { sha256: sha256(block.text), source: block.path && relative(folder, block.path) },
+    block: stored(block),
+    roles: roles.length > 0 ? Object.fromEntries(roles.map((role) => [role.agentType, stored(role)])) : undefined,
     rtk,
     created: CONTAINERS.filter((container) => made.includes(container)),
   };
   const files = {
-    ...runtime(target),
-    [FILES.block]: block.text,
-    [FILES.manifest]: `${JSON.stringify(manifest, null, 2)}\n`,
+    ...runtime(
+      target,
+      localPaths.map(([, path = ""]) => path),
+    ),
+    ...Object.fromEntries(blocks.map(({ agentType, text }) => [blockName(agentType), text])),
+    [FILES.manifest]: formatManifest(manifest),
   };
   return changesTo([
     ...Object.entries(files).map(([name, content]): [string, string] => [join(folder, name), content]),
+    ...earlier.flatMap(({ path }): [string, null][] =>
+      blocks.some((one) => pathOf(one) === path) ? [] : [[path, null]],
+    ),
     [settings, text],
   ]);
 }
@@ -95,15 +118,21 @@ export function planUninstall(target: Target): FileChange[] {
   const text = original && removeHooks(original, settings, manifest?.created ?? []);
   // Without a hook or a manifest, nothing shows that the folder is ours.
   if (text === original && !manifest) return [];
-  const isOwnWork = ownBlock(target, manifest) !== undefined;
-  const names = Object.values(FILES).filter((name) => name !== FILES.block || !isOwnWork);
-  return changesTo([[settings, text], ...names.map((name): [string, null] => [join(folder, name), null])]);
+  const paths = [
+    ...installedBlocks(target, manifest).flatMap(({ path, isOwnWork }) => (isOwnWork ? [] : path)),
+    ...Object.values(FILES).flatMap((name) => (name === FILES.block ? [] : join(folder, name))),
+  ];
+  return changesTo([[settings, text], ...paths.map((path): [string, null] => [path, null])]);
 }
 
 /** Makes all the changes or none, and removes the folders that an uninstall leaves empty. */
 export function applyChanges(target: Target, changes: FileChange[]): void {
   const { folder, settings } = target;
-  const spareFolders = [folder, ...(readManifest(target)?.created.includes("folder") ? [dirname(settings)] : [])];
+  const spareFolders = [
+    join(folder, ROLES_FOLDER),
+    folder,
+    ...(readManifest(target)?.created.includes("folder") ? [dirname(settings)] : []),
+  ];
   writeFiles(changes, { makeFolders: true });
   for (const spare of spareFolders)
     if (existsSync(spare) && readdirSync(spare).length === 0) onFile(spare, () => rmdirSync(spare));

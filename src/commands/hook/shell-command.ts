@@ -1,6 +1,7 @@
 import { join, relative, resolve } from "node:path";
 import { SetupError } from "../../base/errors.js";
 import { packageFile } from "../../base/package-file.js";
+import { isInside } from "../../base/paths.js";
 import { readText } from "../../base/text-file.js";
 import { plainQuote } from "../../shell/edit.js";
 import type { HookName } from "./handler.js";
@@ -21,6 +22,12 @@ export function shellWord(text: string): string {
   return plainQuote(text);
 }
 
+/** The argument's path, if these settings are shared and it lies outside their project. */
+export function localPathOf({ project }: Target, argument: Argument | undefined): string | undefined {
+  if (typeof argument !== "object" || project === null || isInside(project, argument.path)) return undefined;
+  return shellWord(argument.path) && argument.path;
+}
+
 /**
  * The command for the settings. In a project, paths follow `CLAUDE_PROJECT_DIR`, so that it works in any clone.
  * `|| true` is for a launcher that is gone: `sh` then exits 2, which would replace a subagent's report.
@@ -38,7 +45,7 @@ export function hookCommand(
   const options = Object.entries(flags).flatMap(([name, value]) =>
     value === undefined ? [] : [`--${name}`, word(value)],
   );
-  const root = project === null ? "" : `root=\${CLAUDE_PROJECT_DIR:-${shellWord(project)}}; `;
+  const root = project === null ? "" : `root=\${CLAUDE_PROJECT_DIR:-.}; `;
   return `${root}${userLevel ? "/bin/sh" : "sh"} ${[word({ path: join(folder, LAUNCHER_NAME) }), hook, ...options].join(" ")} || true`;
 }
 
@@ -49,9 +56,3 @@ export const isOurCommand = (command: string): boolean =>
 export const USER_SCOPE = { scope: "user" };
 
 export const hasUserScope = (command: string): boolean => / --scope user\b/.test(command);
-
-/** The project's own path serves only a run by hand, so a clone elsewhere has nothing to change. */
-export function isSameCommand(a: string, b: string): boolean {
-  const [first, second] = [a, b].map((command) => command.replace(/^root=.*?\}; (?=sh "\$root")/, ""));
-  return first === second;
-}

@@ -22,12 +22,13 @@ function installCommand(settings: string): string {
   return `rtk-conform hook install${settings === targetsFor({})[0].settings ? "" : ` --settings ${quote(settings)}`}`;
 }
 
-function installationSection({ settings, hooks, block, rtk, problems }: Installation): Section {
+function installationSection({ settings, hooks, block, roles, rtk, problems }: Installation): Section {
   const size = block.sha256 ? `, ${count(block.bytes ?? 0, "byte")}, sha256 ${block.sha256.slice(0, 12)}` : "";
   const rows = rowsOf(
     ["hooks", hooks.join(", ")],
     ["block", `${block.intact ? "intact" : "not intact"}${size}`],
     rtk && ["from", `${block.source ? shownPath(block.source) : "the generated line"}, true of RTK ${rtk}`],
+    ...roles.map(({ agentType, source }): Row => ["role", `${agentType} gets ${shownPath(source ?? "")}`]),
     ...problems.map((problem): Row => ["problem", problem, { tone: "bad", prose: true }]),
   );
   return { title: shownPath(settings), rows };
