@@ -1,12 +1,12 @@
 import { isSameFile } from "../../base/paths.js";
 import type { Settings } from "../../config/settings.js";
 import type { SubcommandChange } from "./subcommand-changes.js";
-import { describePlaces, type Mention, type TeamFiles } from "./team-files.js";
+import { describePlaces, type NamingLine, type TeamFiles } from "./team-files.js";
 
 /** What a bump leaves behind in the team's files. */
 export interface Leftovers extends TeamFiles {
   /** The places that name the old version. */
-  stale: Mention[];
+  stale: NamingLine[];
   subcommands: SubcommandChange[];
 }
 

@@ -1,7 +1,7 @@
 import type { Entry } from "../../report/report.js";
 import type { Rtk } from "../../rtk/open.js";
 import { offers, recordedSubcommands, type Subcommands } from "../../rtk/subcommands.js";
-import { describePlaces, type Mention, mentionsOf } from "./team-files.js";
+import { describePlaces, mentionsOf, type NamingLine } from "./team-files.js";
 
 /** What became of one of RTK's own commands. */
 export interface SubcommandChange {
@@ -9,7 +9,7 @@ export interface SubcommandChange {
   change: "gained" | "lost" | "deprecated";
   successor: string | null;
   /** Where the team's files use it. */
-  places: Mention[];
+  places: NamingLine[];
 }
 
 export const recordedFor = (version: string): Subcommands | undefined => new Map(recordedSubcommands()).get(version);

@@ -68,9 +68,9 @@ export async function checkTeamFiles(rtk: Rtk, settings: Settings): Promise<Team
   };
 }
 
-export type Mention = Location & { text: string };
+export type NamingLine = Location & { text: string };
 
-export const mentionsOf = (pattern: RegExp, paths: string[]): Mention[] =>
+export const mentionsOf = (pattern: RegExp, paths: string[]): NamingLine[] =>
   paths.flatMap((file) =>
     readLoosely(file)
       .split("\n")

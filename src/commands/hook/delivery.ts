@@ -26,8 +26,6 @@ export const RUNS = {
   blind: { claim: "a blind- subagent does not get it: the hook runs and skips", logged: "skipped: blind" },
 };
 
-export const PROBED_TYPE = "general-purpose";
-
 type RunName = keyof typeof RUNS;
 
 /** A stored format. It holds no time and no path, so the same proof gives the same bytes. */

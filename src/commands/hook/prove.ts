@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync } from "node:fs";
+import { mkdirSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { onFile, SetupError } from "../../base/errors.js";
 import { count } from "../../base/numbers.js";
@@ -7,11 +7,11 @@ import { makeScratch } from "../../base/scratch.js";
 import { readBytes, readExact, readIfThere } from "../../base/text-file.js";
 import { writeFiles } from "../../base/write-files.js";
 import type { Entry, Report, Row } from "../../report/report.js";
-import { PROBED_TYPE, type ProbedHook, proveDelivery, RUNS, refuseInsideProbe } from "./delivery.js";
+import { type ProbedHook, proveDelivery, RUNS, refuseInsideProbe } from "./delivery.js";
 import { DEFAULT_MAX_BYTES, stateFolder } from "./handler.js";
 import { findHook } from "./hook-settings.js";
 import { obstacles } from "./inspect.js";
-import { blockName } from "./manifest.js";
+import { FILES } from "./manifest.js";
 import { applyChanges, planInstall, readSettings } from "./plan-install.js";
 import { type Target, type TargetFlags, targetAt, targetsFor } from "./target.js";
 
@@ -38,8 +38,7 @@ function subjectAmong(targets: Target[]): ProbedHook {
     // The probe loads none of these settings, so it would pass where no real session does.
     const [obstacle] = obstacles(targets);
     if (obstacle) throw new SetupError(obstacle);
-    const own = join(target.folder, blockName(PROBED_TYPE));
-    const path = existsSync(own) ? own : join(target.folder, blockName());
+    const path = join(target.folder, FILES.block);
     return { hook, block: readBytes(path, "document"), project: target.project };
   }
   throw new SetupError(`no hook is installed in ${targets[0]?.settings}; run hook install, or give --block FILE`);
