@@ -5,6 +5,7 @@ import type { Prediction } from "../model/predict.js";
 import type { Miss } from "../model/reasons/obstacles.js";
 import type { PossibleReasons } from "../model/reasons/own.js";
 import type { Silence } from "../model/silence.js";
+import type { ProbeRun } from "../probes/run.js";
 import type { Rtk } from "../rtk/open.js";
 import type { Answer, Answers, Expectation, Reply } from "../rtk/reply.js";
 import type { Classify } from "../shell/classify.js";
@@ -35,6 +36,8 @@ export interface Observation {
   silence?: Silence;
   /** What the host does with the call, without RTK and with it; null if there are no rules. */
   rulings?: Rulings | null;
+  /** What came of running a probe's rewrite; null if this is no probe, or is not rewritten. */
+  run?: ProbeRun | null;
 }
 
 export type Need = Exclude<keyof Observation, "input" | "parsed" | "actual">;
@@ -50,6 +53,8 @@ export interface CheckContext {
   rule: HandbookRule;
   /** The project's package scripts, where they are known. */
   scripts?: Script[];
+  /** Probes that were run, by which commands like them are judged. */
+  probed?: Pick<Observation, "input" | "actual" | "run">[];
   /** Observes further commands, which serve a check as controls and are not reported. */
   observe<N extends Need>(commands: string[], needs: N[]): Promise<Observed<N>[]>;
 }

@@ -1,4 +1,5 @@
 import { brokenRewrite } from "./broken-rewrite/index.js";
+import { callChanged } from "./call-changed/index.js";
 import { caseFailed } from "./case-failed.js";
 import { type Check, type Fault, isError } from "./check.js";
 import { handbookWrong } from "./handbook-wrong/index.js";
@@ -16,6 +17,7 @@ export const CHECKS = {
   "broken-rewrite": brokenRewrite,
   "release-changed": releaseChanged,
   "permission-changed": permissionChanged,
+  "call-changed": callChanged,
 } satisfies Record<string, Check>;
 
 export type FindingKind = keyof typeof CHECKS;

@@ -3,7 +3,16 @@ import { SetupError } from "../base/errors.js";
 import type { Session } from "../commands/session.js";
 import type { Report } from "../report/report.js";
 import { check } from "./check-input.js";
-import { flag, RTK_FLAGS, repeated, SET_UP_FLAGS, secondsNumber, seedNumber, wholeNumber } from "./flags.js";
+import {
+  flag,
+  RTK_FLAGS,
+  RUN_PROBES,
+  repeated,
+  SET_UP_FLAGS,
+  secondsNumber,
+  seedNumber,
+  wholeNumber,
+} from "./flags.js";
 
 type Run = (args: string[], flags: never, session: Session) => Report | Promise<Report | undefined>;
 
@@ -41,7 +50,7 @@ const misplaced = (): never => {
 export const COMMANDS: Record<string, CommandSpec> = {
   doctor: {
     summary: "find what RTK breaks or carries past a rule in this project, with your real set-up, and mend it",
-    flags: [...RTK_FLAGS, flag("--write", "apply the remedies")],
+    flags: [...RTK_FLAGS, RUN_PROBES, flag("--write", "apply the remedies")],
     examples: ["", "--write"],
     publishes: true,
     load: async () => (await import("../commands/doctor/index.js")).doctor,
@@ -49,7 +58,7 @@ export const COMMANDS: Record<string, CommandSpec> = {
   test: {
     summary: "compare real RTK with the prediction and the handbook rule, on FILES or the built-in cases",
     argument: FILES,
-    flags: RTK_FLAGS,
+    flags: [...RTK_FLAGS, RUN_PROBES],
     examples: ["--rtk 0.50.0", "--format junit cases/ history.jsonl"],
     publishes: true,
     load: async () => (await import("../commands/test.js")).test,
@@ -60,6 +69,7 @@ export const COMMANDS: Record<string, CommandSpec> = {
     flags: [
       flag("--rtk <version|path>", "the RTK to ask; to compare releases, A..B, all, or this flag again", repeated),
       ...SET_UP_FLAGS,
+      RUN_PROBES,
     ],
     examples: ["'git status && echo $(date)'", "--rtk 0.45.0..0.51.0 'git diff | head'"],
     load: async () => check,
@@ -87,6 +97,7 @@ export const COMMANDS: Record<string, CommandSpec> = {
     argument: FILES,
     flags: [
       ...RTK_FLAGS,
+      RUN_PROBES,
       flag("--from <version|path>", "the RTK to compare with, instead of the lock").conflicts(["update", "lock"]),
       flag("--lock <file>", "the lock file (default: rtk-conform.lock.json, beside the config file)"),
       flag("--update", "accept this RTK's answers, and write them to the lock"),

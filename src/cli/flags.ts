@@ -49,6 +49,11 @@ export const SET_UP_FLAGS = [
   flag("--exact", "ask RTK about each command alone"),
 ];
 
+export const RUN_PROBES = flag(
+  "--run-probes",
+  "also run RTK on our own harmless probes, against stubs, to see what reaches each tool; yours are never run",
+);
+
 export const RTK_FLAGS = [
   flag("--rtk <version|path>", "the RTK to ask, or latest (default: the config file's, else rtk on PATH, else 0.50.0)"),
   ...SET_UP_FLAGS,

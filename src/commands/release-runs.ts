@@ -36,7 +36,7 @@ export function describeChanges(runs: Run<{ rtk: Rtk }>[], unavailable: Releases
     );
     return between.length > 0 ? `${name} (or before, after ${before})` : name;
   });
-  return places.length > 0 ? `The releases differ: it changed in ${places.join(" and in ")}.` : "The releases agree.";
+  return places.length > 0 ? `The releases differ. It changed in ${places.join(" and in ")}.` : "The releases agree.";
 }
 
 export const unavailableLines = (unavailable: Releases["unavailable"] = []): string[] =>

@@ -12,6 +12,8 @@ export interface CommonFlags extends EnvironmentOptions {
   rtk?: string;
   edition?: OpenOptions["edition"];
   exact?: boolean;
+  /** Only on the commands that take it. */
+  runProbes?: boolean;
 }
 
 /** What the command line gives a command. */

@@ -1,9 +1,11 @@
 import { groupBy } from "../base/lists.js";
-import { percent, withCommas } from "../base/numbers.js";
+import { count, percent, withCommas } from "../base/numbers.js";
+import { isError } from "../checks/check.js";
 import type { Input } from "../corpus/input.js";
 import { builtInCases, readCorpus } from "../corpus/read.js";
 import { examine } from "../engine/examine.js";
 import { groupFindings } from "../engine/groups.js";
+import { examineProbes, withProbes } from "../engine/probes.js";
 import { publicResults, type Result } from "../engine/result.js";
 import { type Agreement, describeEvidence, type Tally, tally } from "../engine/tally.js";
 import { witnessesOf } from "../engine/witnesses.js";
@@ -75,6 +77,13 @@ function tableRow(name: string, sum: Tally): string[] {
   ];
 }
 
+function probesNote(probed: Result[]): string[] {
+  const ran = probed.filter(({ run }) => run);
+  const faulty = ran.filter(({ findings }) => findings.some(isError)).length;
+  const note = `Ran ${count(ran.length, "probe")}: on ${faulty}, the call or the exit code is changed. --verbose lists the known ones.`;
+  return probed.length > 0 ? [note] : [];
+}
+
 export async function test(files: string[], flags: CommonFlags, session: Session): Promise<Report> {
   const corpus = files.length > 0 ? await readCorpus(files) : undefined;
   const rtk = await session.open();
@@ -82,7 +91,8 @@ export async function test(files: string[], flags: CommonFlags, session: Session
   const { options, ruleName } = await engineOptions(session, flags, inputs.length);
   const witnesses = corpus ? [] : await witnessesOf(rtk);
   const isWitness = new Set(witnesses.map(({ command }) => command));
-  const results = [
+  const probed = flags.runProbes ? await examineProbes(rtk, options) : [];
+  const examined = [
     ...(await examine(
       rtk,
       inputs.filter(({ command }) => !isWitness.has(command)),
@@ -92,7 +102,8 @@ export async function test(files: string[], flags: CommonFlags, session: Session
     ...(await examine(rtk, witnesses, { ...options, kinds: ["permission-changed"], also: ["prediction"] })),
   ];
 
-  await addRemedies(rtk, results, ["permission-changed"]);
+  await addRemedies(rtk, examined, ["permission-changed"]);
+  const results = withProbes(examined, probed);
 
   const [total, groups] = [tally(results), groupFindings(results)];
   const byTopic = [...groupBy(results, ({ input }) => input.topic)];
@@ -127,7 +138,7 @@ export async function test(files: string[], flags: CommonFlags, session: Session
         ],
       },
       { verbose: true, lines: ["Percentages are agreement with the hook, on compound commands."] },
-      { lines: [...skippedNote(skipped), describeEvidence(total.evidence)] },
+      { lines: [...skippedNote(skipped), ...probesNote(probed), describeEvidence(total.evidence)] },
     ],
     next: nextSteps(findings),
     verdict: verdictOf(total.commands, total),

@@ -24,6 +24,7 @@ export interface ExamineOptions extends Pick<ObserveOptions, "exact" | "rule" | 
   /** Picks the results that a report shows, which are then confirmed alone. By default each cause's example. */
   shown?: ((results: Examined[]) => Examined[]) | null;
   scripts?: CheckContext["scripts"];
+  probed?: CheckContext["probed"];
   onProgress?: OnProgress;
 }
 
@@ -46,6 +47,7 @@ async function examineChunk(
     rtk,
     rule,
     scripts: options.scripts,
+    probed: options.probed,
     against: baseline instanceof Map ? undefined : baseline,
     classify: await loadClassifier(),
     observe: (commands, needs) =>

@@ -9,6 +9,7 @@ import type { ProbeSubject } from "../handbook/verify/probe.js";
 import { predict } from "../model/predict.js";
 import { missesOf } from "../model/reasons/obstacles.js";
 import { possibleReasons } from "../model/reasons/own.js";
+import { runProbes } from "../probes/run.js";
 import { type Frames, withFrames } from "../rtk/frames.js";
 import type { Rtk } from "../rtk/open.js";
 import { type Answer, type Answers, type Reply, textOf, UNCHANGED } from "../rtk/reply.js";
@@ -123,6 +124,8 @@ export async function observe<N extends Need>(
   const rewrites = chunk.needs.includes("again") ? answers.flatMap(({ hook }) => textOf(hook) ?? []) : [];
   const again = new Map((await askFrames(asker, rewrites, options.exact)).map((reply, at) => [rewrites[at], reply]));
   const rulings = chunk.needs.includes("rulings") ? rulingsUnder(rtk.environment, asker.classify) : null;
+  const probes = chunk.needs.includes("run") ? entries.flatMap(({ input }) => input.probe ?? []) : [];
+  const runs = probes.length > 0 ? await runProbes(rtk, probes, asker.classify) : undefined;
   return answers.map(({ hook, check }, index) => {
     const { input, cases } = entries[index] as DistinctInput;
     const parsed = chunk.parsed[index] as ParsedCommand;
@@ -135,6 +138,7 @@ export async function observe<N extends Need>(
       again: again.size > 0 ? again.get(textOf(hook) ?? undefined) : undefined,
       baseline: baselines[index] ?? null,
       rulings: rulings?.(parsed, hook) ?? null,
+      run: (input.probe && runs?.get(input.probe)) ?? null,
     };
     return Object.assign(seen, expected[index]) as Observed<N>;
   });

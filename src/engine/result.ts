@@ -3,6 +3,7 @@ import type { Location } from "../base/paths.js";
 import type { Fault, Observation } from "../checks/check.js";
 import { type Finding, type FindingKind, isBreak } from "../checks/index.js";
 import type { Case, Input } from "../corpus/input.js";
+import type { ProbeRun } from "../probes/run.js";
 import { type Answer, type Answers, type Expectation, sameReply, textOf, UNCHANGED } from "../rtk/reply.js";
 import { constructKinds } from "../shell/classify.js";
 import type { ConstructKind } from "../shell/constructs.js";
@@ -23,6 +24,8 @@ export interface Result {
   missed: string[];
   /** With rules: what the host does with the call, without RTK and with it. */
   permission?: { typed: Permission; rewritten: Permission };
+  /** Of a probe whose rewrite was run. */
+  run?: ProbeRun;
 }
 
 /** A result with what only reports need. */
@@ -75,6 +78,7 @@ export function resultOf(seen: Observation, findings: Finding[], lists: Map<stri
     lone: prediction?.lone ?? false,
     missed: sharedList([...new Set(seen.missed?.map(({ cause }) => cause))]),
     permission: rulings ? { typed: rulings.typed.permission, rewritten: rulings.rewritten.permission } : undefined,
+    run: seen.run ?? undefined,
     input,
     baseline: seen.baseline ?? null,
     misses: seen.missed?.length ? seen.missed : undefined,

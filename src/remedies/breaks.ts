@@ -2,14 +2,16 @@ import { isLooser, strictestOf } from "../agents/rules/host.js";
 import { groupBy } from "../base/lists.js";
 import { isOfStructure } from "../checks/broken-rewrite/causes.js";
 import { findBreaks } from "../checks/broken-rewrite/find-breaks.js";
-import { isError, type Remedy } from "../checks/check.js";
+import { judgeByProbes } from "../checks/call-changed/resemblance.js";
+import { type Fault, isError, type Remedy } from "../checks/check.js";
 import { rulingsUnder } from "../checks/permission-changed/rulings.js";
+import { examineProbes } from "../engine/probes.js";
 import type { Rtk } from "../rtk/open.js";
 import { type Reply, textOf } from "../rtk/reply.js";
 import type { Classify } from "../shell/classify.js";
 import { applyEdits, lastBefore, slice } from "../shell/edit.js";
 import { onItsOwn } from "../shell/on-its-own.js";
-import type { SimpleCommand } from "../shell/parsed-command.js";
+import type { ParsedCommand, SimpleCommand } from "../shell/parsed-command.js";
 import { withoutWrappers } from "../shell/wrappers.js";
 import { answersWith, exclusionOf } from "./apply.js";
 import { type Guesses, guessesFor } from "./exclusions.js";
@@ -25,12 +27,13 @@ function guessesOf(broken: Mendable): Guesses | null {
   return words ? guessesFor(withoutWrappers(words.map(({ text }) => text).join(" ")), cause) : null;
 }
 
-/** Gives each broken rewrite an exclusion, or else another spelling, or else null. */
-export async function mendBreaks(rtk: Rtk, all: Mendable[], classify: Classify): Promise<void> {
+type Judge = (parsed: ParsedCommand, reply: Reply) => Fault[];
+
+/** Gives each finding an exclusion, or else another spelling, or else null. `judge` tells whether a fault is left. */
+async function mendFaults(rtk: Rtk, all: Mendable[], classify: Classify, judge: Judge): Promise<void> {
   const { environment } = rtk;
   const rulingsOf = rulingsUnder(environment, classify);
-  const faultsOf = (command: string, reply: Reply) =>
-    findBreaks(classify(command), classify(textOf(reply) ?? command), classify, environment.config);
+  const faultsOf = (command: string, reply: Reply): Fault[] => judge(classify(command), reply);
   const has = (cause: string, command: string, reply?: Reply): boolean =>
     reply === undefined || faultsOf(command, reply).some((fault) => fault.cause === cause);
   /** A rule may catch the rewrite alone, or only the spelling that was typed. */
@@ -107,4 +110,15 @@ export async function mendBreaks(rtk: Rtk, all: Mendable[], classify: Classify):
   };
   const groups = groupBy(all, (broken) => `${broken.finding.cause} ${guessesOf(broken)?.patterns}`);
   await Promise.all([...groups.values()].slice(0, MOST_TRIED).map(mend));
+}
+
+export const mendBreaks = (rtk: Rtk, all: Mendable[], classify: Classify): Promise<void> =>
+  mendFaults(rtk, all, classify, (parsed, reply) =>
+    findBreaks(parsed, classify(textOf(reply) ?? parsed.text), classify, rtk.environment.config),
+  );
+
+/** The probes that showed these faults have been run, so this finds them in the cache. */
+export async function mendCalls(rtk: Rtk, all: Mendable[], classify: Classify): Promise<void> {
+  const commands = all.map(({ parsed }) => parsed.text);
+  await mendFaults(rtk, all, classify, judgeByProbes(await examineProbes(rtk, {}, commands), classify));
 }

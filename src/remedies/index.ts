@@ -11,6 +11,7 @@ type Mend = (rtk: Rtk, findings: Mendable[], classify: Classify) => Promise<void
 /** Each is loaded only when there is something to mend. */
 const MENDERS: Partial<Record<FindingKind, () => Promise<Mend>>> = {
   "broken-rewrite": async () => (await import("./breaks.js")).mendBreaks,
+  "call-changed": async () => (await import("./breaks.js")).mendCalls,
   "permission-changed": async () => (await import("./gaps.js")).mendGaps,
 };
 

@@ -4,6 +4,7 @@ import { count, withCommas } from "../base/numbers.js";
 import { describeLocation } from "../base/paths.js";
 import { BY_DESIGN } from "../checks/broken-rewrite/causes.js";
 import { REWRITTEN_TWICE } from "../checks/broken-rewrite/index.js";
+import { describeCall } from "../checks/call-changed/signs.js";
 import type { Check, Need, Remedy } from "../checks/check.js";
 import { CHECKS, type Finding, needsAction } from "../checks/index.js";
 import { isPrivate } from "../corpus/input.js";
@@ -11,6 +12,7 @@ import { displayName } from "../corpus/lines.js";
 import { examplesOf, type Group, type Occurrence } from "../engine/groups.js";
 import type { Examined } from "../engine/result.js";
 import type { FindingCounts } from "../engine/tally.js";
+import { STUB_EXITS } from "../probes/run.js";
 import type { ListedRemedy } from "../remedies/edits.js";
 import { flagsFor } from "../rtk/describe.js";
 import type { Rtk } from "../rtk/open.js";
@@ -32,6 +34,13 @@ export interface Binaries {
 
 export const describePermission = (permission: Examined["permission"]): string =>
   `${permission?.typed} as typed, ${permission?.rewritten} with RTK`;
+
+export function describeRun(run: Examined["run"] | null): string {
+  if (!run) return "not rewritten";
+  const exits = run.exits.map((exit) => exit ?? "none").join(", ");
+  if (run.calls.length === 0) return `calls no tool, and exits ${exits}`;
+  return `calls ${run.calls.map((call) => abridge(describeCall(call), 90)).join("; ")}, and exits ${exits} for the tool's ${STUB_EXITS.join(", ")}`;
+}
 
 export const describeRemedy = ({ kind, file, text, list }: Remedy): string =>
   isCodexRules(file)
@@ -58,12 +67,13 @@ export function remediesOf(findings: Finding[]): ListedRemedy[] {
 }
 
 /** How each thing that a check needs is shown beside its findings. */
-const EVIDENCE: Partial<Record<Need, (result: Examined) => Row>> = {
+const EVIDENCE: Partial<Record<Need, (result: Examined) => Row | undefined>> = {
   prediction: ({ predicted }) => ["predicted", describeAnswer(predicted)],
   handbook: ({ handbook }) => ["handbook", describeAnswer(handbook)],
   check: ({ check }) => ["hook check", describeAnswer(check)],
   rulings: ({ permission }) => ["permission", describePermission(permission)],
   baseline: ({ baseline }) => ["against", describeAnswer(baseline?.hook)],
+  run: ({ run }) => run && ["its run", describeRun(run)],
 };
 
 export const levelOf = (finding: Finding): Entry["level"] => (finding.known ? "known" : finding.severity);
@@ -77,12 +87,14 @@ export const messageOf = ({ message, reason }: Finding): string =>
 function reproduce({ result: { command, source, input }, finding }: Occurrence, { rtk, against }: Binaries): string {
   const { needs } = CHECKS[finding.kind] as Check;
   const file = source && source.file !== displayName("-") ? source.file : undefined;
+  const probes = needs.includes("run") ? " --run-probes" : "";
+  if (input.probe) return `rtk-conform test ${flagsFor(rtk)}${probes} --verbose`;
   const isArgument = fits("check", command) && command !== "-";
   if (source && (needs.includes("cases") || !isArgument || (file && command.length > LONGEST_QUOTED)))
     return `rtk-conform test ${flagsFor(rtk)}${input.builtIn ? "" : ` ${quote(file ?? "-")}`}`;
   const flags = against && needs.includes("baseline") ? flagsFor(against, rtk) : flagsFor(rtk);
   const exact = finding.cause === REWRITTEN_TWICE ? " --exact" : "";
-  return `rtk-conform check ${flags}${exact} ${command.startsWith("-") ? "-- " : ""}${quote(command)}`;
+  return `rtk-conform check ${flags}${exact}${probes} ${command.startsWith("-") ? "-- " : ""}${quote(command)}`;
 }
 
 /** The one way in which a finding is shown. */

@@ -29,11 +29,18 @@ let usesLauncher = false;
 /** Lets a benchmark or a test count the calls. */
 const onCall = channel("rtk-conform:call");
 
-function timeLimit(): number {
+export function timeLimit(): number {
   const seconds = Number(process.env.RTK_CONFORM_TIMEOUT || DEFAULT_SECONDS);
   if (!(seconds > 0 && seconds < 1e6)) throw new SetupError("RTK_CONFORM_TIMEOUT must be a positive number of seconds");
   return seconds;
 }
+
+/** All the variables that RTK gets. */
+export const isolatedEnv = (home: string, path = process.env.PATH): Record<string, string | undefined> => ({
+  HOME: home,
+  PATH: path,
+  RTK_TELEMETRY_DISABLED: "1",
+});
 
 /** Runs one program with a scratch home, which is also its folder, and next to no environment. */
 export function openSandbox(path: string, environment: Environment): Sandbox {
@@ -46,7 +53,7 @@ export function openSandbox(path: string, environment: Environment): Sandbox {
     mkdirSync(dirname(join(home.path, file)), { recursive: true });
     writeFileSync(join(home.path, file), text.replaceAll(SCRATCH_HOME, realPath(home.path)));
   }
-  const env = { HOME: home.path, PATH: process.env.PATH, RTK_TELEMETRY_DISABLED: "1" };
+  const env = isolatedEnv(home.path);
   let calls = new AbortController();
   let pending = 0;
   let closed = false;

@@ -132,11 +132,11 @@ slowTest("fuzz writes reports for RTK's maintainers, and a saved case passes onc
   const { run, read, root } = team({});
   const flags = ["--rtk", "0.50.0", "--seed", "1", "--runs", "150", "--format", "markdown", "--save", "found.sh"];
   const { stdout } = await run(["fuzz", ...flags]);
-  const report = stdout.split("### ").find((part) => part.startsWith("Report: broken-rewrite \\[case-terminator"));
+  const report = stdout.split("### ").find((part) => part.startsWith("Report: broken-rewrite \\[ansi-c-quote"));
   expect(report).toMatch(/releases affected: .*0.51.0\n- not affected: 1.0.1, 1.1.0[\s\S]*\| rtk hook claude\n/);
   const saved = read("found.sh")
     .split(/^(?=### )/m)
-    .find((one) => one.includes("[case-terminator]"));
+    .find((one) => one.includes("[ansi-c-quote]"));
   writeFileSync(join(root, "one.sh"), saved);
   const kinds = async (rtk) =>
     JSON.parse((await run(["test", "--json", "--rtk", rtk, "one.sh"])).stdout).results[0].findings.map(

@@ -3,7 +3,12 @@ import { expect, test } from "vitest";
 import { SetupError } from "../../src/base/errors.js";
 import { formatLock, parseLock } from "../../src/commands/gate/lock.js";
 
-const rtk = { version: "1.0.0", sha256: "a".repeat(64), environment: { agent: { name: "claude" }, config: null } };
+const rtk = {
+  pinned: true,
+  version: "1.0.0",
+  sha256: "a".repeat(64),
+  environment: { agent: { name: "claude" }, config: null },
+};
 const text = fc.string({ unit: "binary" });
 const reply = fc.oneof(
   fc.constantFrom({ kind: "unchanged" }, { kind: "denied" }),
@@ -14,10 +19,10 @@ const answers = fc.uniqueArray(fc.record({ command: text, actual: reply, check: 
   selector: ({ command }) => command,
 });
 
-test("any answers read back from their lock, one to a line", () => {
-  fc.assert(
-    fc.property(answers, (recorded) => {
-      const lock = formatLock(rtk, recorded);
+test("any answers read back from their lock, one to a line", async () => {
+  await fc.assert(
+    fc.asyncProperty(answers, async (recorded) => {
+      const lock = await formatLock(rtk, recorded);
       const read = [...parseLock(lock, "lock").answers].map(([command, answer]) => ({
         command,
         actual: answer.hook,
@@ -30,18 +35,24 @@ test("any answers read back from their lock, one to a line", () => {
   );
 });
 
-test("a lock with any edit is read or refused, with no crash", () => {
-  fc.assert(
-    fc.property(answers, fc.nat(300), fc.nat(20), fc.oneof(text, fc.json()), (recorded, at, cut, inserted) => {
-      const lock = formatLock(rtk, recorded);
-      for (const damaged of [lock.slice(0, at) + inserted + lock.slice(at + cut), inserted]) {
-        try {
-          parseLock(damaged, "lock");
-        } catch (error) {
-          expect(error).toBeInstanceOf(SetupError);
+test("a lock with any edit is read or refused, with no crash", async () => {
+  await fc.assert(
+    fc.asyncProperty(
+      answers,
+      fc.nat(300),
+      fc.nat(20),
+      fc.oneof(text, fc.json()),
+      async (recorded, at, cut, inserted) => {
+        const lock = await formatLock(rtk, recorded);
+        for (const damaged of [lock.slice(0, at) + inserted + lock.slice(at + cut), inserted]) {
+          try {
+            parseLock(damaged, "lock");
+          } catch (error) {
+            expect(error).toBeInstanceOf(SetupError);
+          }
         }
-      }
-    }),
+      },
+    ),
     { seed: 1, numRuns: 500 },
   );
 });

@@ -65,7 +65,7 @@ export function scratchUser(files = {}) {
         cwd: "/",
         reject: false,
         extendEnv: false,
-        env: { ...env, XDG_CACHE_HOME: process.env.XDG_CACHE_HOME, PATH: bin, ...more },
+        env: { ...env, XDG_CACHE_HOME: process.env.XDG_CACHE_HOME, CLAUDE_PROJECT_DIR: project, PATH: bin, ...more },
       }),
   };
 }

@@ -57,7 +57,8 @@ test.each([
   [{ allow: ["Bash(git commit)"] }, "git commit -m a", "exclude", "git commit"],
 ])("under %j, %j is mended by the %s %j", async (rules, command, kind, text) => {
   const { exitCode, remedies } = await json(project(rules), "check", "--rtk", "0.50.0", ...RULES, command);
-  expect([exitCode, remedies]).toMatchObject([1, [{ kind, text }]]);
+  const forRules = remedies.filter(({ causes }) => !causes.includes("package-script"));
+  expect([exitCode, forRules]).toMatchObject([1, [{ kind, text }]]);
 });
 
 test("where RTK would ignore the exclusion, a rule is offered in its place", async () => {

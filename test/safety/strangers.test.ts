@@ -66,7 +66,7 @@ test.each(["a\\b", 'a"b`c`', "a%20#?b\u00a0}"])("the start hook works in a proje
   const cwd = join(user.project, name);
   await user.run(["hook", "install", "--rtk", "0.50.0", "--block", "block.md"], { cwd });
   const command = user.commandOf("SubagentStart", join(cwd, ".claude/settings.json"));
-  expect(contextOf((await user.fire(command, startPayload())).stdout)).toBe(BLOCK);
+  expect(contextOf((await user.fire(command, startPayload(), { CLAUDE_PROJECT_DIR: cwd })).stdout)).toBe(BLOCK);
 });
 
 test.runIf(process.getuid() === 0).each([

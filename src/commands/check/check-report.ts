@@ -1,6 +1,7 @@
 import { abridge } from "../../base/escape.js";
 import { count } from "../../base/numbers.js";
 import { CHECKS, needsAction } from "../../checks/index.js";
+import { withProbes } from "../../engine/probes.js";
 import { publicResults, type Result } from "../../engine/result.js";
 import {
   describePermission,
@@ -70,7 +71,7 @@ function segmentRows({ result, segments, omitted, invalid }: Explanation): Row[]
 
 function answerRows({ predicted, handbook, actual, check, findings, permission }: Result): Row[] {
   const isPlain =
-    findings.every(({ kind }) => CHECKS[kind].needs.every((need) => need === "rulings")) &&
+    findings.every(({ kind }) => CHECKS[kind].needs.every((need) => need === "rulings" || need === "run")) &&
     predicted.kind !== "unsure" &&
     handbook.kind !== "unsure";
   const others: Row[] = isPlain
@@ -98,8 +99,14 @@ const findingRows = ({ findings }: Result): Row[] =>
     ...(finding.remedy ? [] : remedyRows(finding)),
   ]);
 
-function adviceRows({ advice, note }: Explanation): Row[] {
+function adviceRows({ advice, note, probed }: Explanation): Row[] {
+  const ran = probed?.filter(({ run }) => run).length;
   return rowsOf(
+    ran !== undefined && [
+      "probes",
+      ran > 0 ? `ran ${ran} of ours for the same tool` : "none of ours is like it",
+      PROSE,
+    ],
     ...advice.flatMap(({ title, command, rewrite, caveat }): Row[] => [
       ...command
         .split("\n")
@@ -149,10 +156,10 @@ export function checkReport(answers: ReleaseAnswer[], unavailable?: Releases["un
   const rows = isSeveral
     ? [runs.flatMap(runRows)]
     : [segmentRows(first), [...answerRows(first.result), ...findingRows(first.result)], adviceRows(first)];
-  const documents = answers.map(({ rtk, explanation: { result, ...explanation } }) => ({
+  const documents = answers.map(({ rtk, explanation: { result, probed, ...explanation } }) => ({
     schema: 1,
     rtk: rtkJson(rtk),
-    results: [...publicResults([result])],
+    results: [...publicResults(withProbes([result], probed))],
     explanation,
     remedies: remediesOf(result.findings),
   }));

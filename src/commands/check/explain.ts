@@ -14,6 +14,8 @@ import { type Explainable, type ExplainedCommand, explainCommands } from "./expl
 
 export interface Explanation {
   result: Examined;
+  /** With `--run-probes`: the probes of its tools. */
+  probed?: Examined[];
   /** Why bash would refuse the command. */
   invalid: ParsedCommand["error"];
   segments: (Span & { text: string } & Omit<ExplainedCommand, "command">)[];
@@ -39,10 +41,19 @@ async function askAhead(rtk: Rtk, text: string): Promise<void> {
 }
 
 /** What RTK does with one command and why, with the same result that `test` would give. */
-export async function explainCommand(rtk: Rtk, text: string, options: ExamineOptions = {}): Promise<Explanation> {
+export async function explainCommand(
+  rtk: Rtk,
+  text: string,
+  options: ExamineOptions = {},
+  probed?: Examined[],
+): Promise<Explanation> {
   askAhead(rtk, text).catch(() => {});
   const [[result], classify] = await Promise.all([
-    examine(rtk, [generatedInput(text)], { ...options, also: options.exact ? ["reasons", "again"] : ["reasons"] }),
+    examine(rtk, [generatedInput(text)], {
+      ...options,
+      probed,
+      also: options.exact ? ["reasons", "again"] : ["reasons"],
+    }),
     loadClassifier(),
   ]);
   await addRemedies(rtk, [result as Examined]);
@@ -54,6 +65,7 @@ export async function explainCommand(rtk: Rtk, text: string, options: ExamineOpt
   const config = rtk.environment.config ? null : real?.environment.config;
   return {
     result: result as Examined,
+    probed,
     invalid: parsed.error,
     segments: explained.map(({ command: { start, end }, ...rest }) => ({
       start,

@@ -1,8 +1,10 @@
+import { examineProbes } from "../../engine/probes.js";
 import type { Report } from "../../report/report.js";
+import type { Rtk } from "../../rtk/open.js";
 import type { Releases } from "../open-releases.js";
 import { type CommonFlags, engineOptions, type Session } from "../session.js";
 import { checkReport, type ReleaseAnswer } from "./check-report.js";
-import { explainCommand } from "./explain.js";
+import { type Explanation, explainCommand } from "./explain.js";
 
 export type CheckFlags = Omit<CommonFlags, "rtk"> & { rtk?: string[] };
 
@@ -14,8 +16,8 @@ export async function checkOn(
   session: Session,
 ): Promise<Report & { answers: ReleaseAnswer[] }> {
   const { options } = await engineOptions(session, flags);
-  const answers = await Promise.all(
-    rtks.map(async (rtk) => ({ rtk, explanation: await explainCommand(rtk, command, options) })),
-  );
+  const explainOn = async (rtk: Rtk): Promise<Explanation> =>
+    explainCommand(rtk, command, options, flags.runProbes ? await examineProbes(rtk, options, [command]) : undefined);
+  const answers = await Promise.all(rtks.map(async (rtk) => ({ rtk, explanation: await explainOn(rtk) })));
   return { ...checkReport(answers, unavailable), answers };
 }

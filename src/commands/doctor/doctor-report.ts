@@ -5,6 +5,7 @@ import type { FileChange } from "../../base/write-files.js";
 import { needsAction } from "../../checks/index.js";
 import type { Settings } from "../../config/settings.js";
 import { type Group, groupFindings, type Occurrence } from "../../engine/groups.js";
+import { withProbes } from "../../engine/probes.js";
 import { type Examined, publicResults } from "../../engine/result.js";
 import { failsCheck, type HandbookResult } from "../../handbook/check-files.js";
 import type { ListedRemedy } from "../../remedies/edits.js";
@@ -26,6 +27,7 @@ interface Diagnosis {
 interface DoctorFindings extends Diagnosis {
   rtk: Rtk;
   project: Project;
+  probed?: Examined[];
   setUp: Entry[];
   remedies: ListedRemedy[];
   changes: FileChange[];
@@ -116,7 +118,7 @@ export function doctorReport(found: DoctorFindings): Report {
       remedies,
       written: written ? changes.map(({ path }) => path) : [],
       claims: claims.map(claimJson),
-      results: publicResults(results),
+      results: publicResults(withProbes(results, found.probed)),
     },
   };
 }

@@ -4,6 +4,7 @@ import type { FindingKind } from "../../checks/index.js";
 import type { Input } from "../../corpus/input.js";
 import { type ExamineOptions, examine } from "../../engine/examine.js";
 import { probeSubject } from "../../engine/observe.js";
+import { examineProbes } from "../../engine/probes.js";
 import type { Examined } from "../../engine/result.js";
 import { witnessesOf } from "../../engine/witnesses.js";
 import { checkHandbook, type HandbookResult, planMending } from "../../handbook/check-files.js";
@@ -26,7 +27,7 @@ import { openForDoctor } from "./set-up.js";
 
 type DoctorFlags = CommonFlags & { write?: boolean; verbose?: boolean };
 
-const KINDS: FindingKind[] = ["permission-changed", "broken-rewrite"];
+const KINDS: FindingKind[] = ["permission-changed", "broken-rewrite", "call-changed"];
 /** One remedy can bring another gap to light, as when a call has two commands. */
 const MOST_ROUNDS = 4;
 
@@ -80,7 +81,10 @@ export async function doctor(_: string[], flags: DoctorFlags, session: Session):
     handbook?.claims.flatMap(({ places }) => places) ?? [],
     await loadClassifier(),
   );
-  const options = { exact: flags.exact, known: settings.known, scripts: project.scripts, onProgress };
+  const common = { exact: flags.exact, known: settings.known, onProgress };
+  const commands = inputs.map(({ command }) => command);
+  const probed = flags.runProbes ? await examineProbes(rtk, common, commands) : undefined;
+  const options = { ...common, scripts: project.scripts, probed };
   const results = await diagnose(rtk, inputs, options);
 
   const treated = await treat(rtk, results, (on) => diagnose(on, inputs, options));
@@ -102,6 +106,7 @@ export async function doctor(_: string[], flags: DoctorFlags, session: Session):
   return doctorReport({
     ...now,
     project,
+    probed,
     setUp: [...notices.entries, ...exclusionEntries(exclusions, now.rtk)],
     remedies: [...treated.remedies, ...editsOf(later)],
     changes,

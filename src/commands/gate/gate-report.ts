@@ -1,6 +1,8 @@
 import { abridge } from "../../base/escape.js";
 import { count, withCommas } from "../../base/numbers.js";
+import { needsAction } from "../../checks/index.js";
 import type { Settings } from "../../config/settings.js";
+import { withProbes } from "../../engine/probes.js";
 import { type Examined, publicResults } from "../../engine/result.js";
 import { describeEvidence } from "../../engine/tally.js";
 import type { HandbookRule } from "../../handbook/rule.js";
@@ -11,6 +13,7 @@ import { describeRtk, rtkJson } from "../../rtk/describe.js";
 import type { Rtk } from "../../rtk/open.js";
 import type { Subcommands } from "../../rtk/subcommands.js";
 import { handbookReport, mendCommand } from "../handbook/handbook-report.js";
+import { type CallComparison, type CallFault, callEntries, describeCalls, type RecordedRuns } from "./calls.js";
 import { changeEntries, claimOf, mendedEntries } from "./change-entries.js";
 import type { Change, Changed } from "./changes.js";
 import type { Comparison } from "./compare.js";
@@ -27,6 +30,8 @@ interface OldSide {
   rtk: { version: string; sha256: string };
   open(): Promise<Rtk | null>;
   subcommands(): Promise<Subcommands | undefined>;
+  /** If it is a lock that holds them. */
+  probes?: RecordedRuns;
 }
 
 /** A comparison, and how it came about. */
@@ -48,6 +53,7 @@ interface GateFindings extends GateOutcome {
   exclusions: ExclusionReport[];
   leftovers: Leftovers;
   permissions: { results: Examined[]; gaps: GapChange[] };
+  calls: CallComparison | null;
 }
 
 export function gateReport(found: GateFindings): Report {
@@ -73,7 +79,11 @@ export function gateReport(found: GateFindings): Report {
       rows: [],
     }),
   );
-  const isOpen = updated === null && changes.length + checkChanges.length > 0;
+  const { calls } = found;
+  const callsThatAre = (change: CallFault["change"]): CallFault[] =>
+    calls?.faults.filter((one) => one.change === change) ?? [];
+  const newFaults = callsThatAre("new").flatMap(({ finding }) => (needsAction(finding) ? finding : []));
+  const isOpen = updated === null && changes.length + checkChanges.length + newFaults.length > 0;
   const ok = !isOpen && opened.length === 0 && handbook?.ok !== false;
   const compared = count(results.length, "command");
   const verdict = [
@@ -81,6 +91,7 @@ export function gateReport(found: GateFindings): Report {
       `${withCommas(changes.length)} of ${compared} changed, in ${count(behaviours.length, "behaviour")}`,
     changes.length === 0 && from && `no change in the hook's answers to ${compared}`,
     checkChanges.length > 0 && `hook check changed on ${withCommas(checkChanges.length)}`,
+    newFaults.length > 0 && `${count(newFaults.length, "new fault")} on the probes`,
     updated && `wrote ${count(results.length, "answer")} to ${updated}`,
     opened.length > 0 && `${count(opened.length, "call")} newly past your rules`,
     open.length > 0 && `${count(open.length, "call")} past your rules`,
@@ -94,6 +105,7 @@ export function gateReport(found: GateFindings): Report {
       {
         entries: [
           ...gapEntries([...opened, ...open], rtk),
+          ...callEntries(callsThatAre("new"), rtk, updated !== null),
           ...changeEntries(found, newlyBroken, rule, updated === null ? "error" : "notice"),
         ],
       },
@@ -106,13 +118,14 @@ export function gateReport(found: GateFindings): Report {
           ...exclusionEntries(exclusions, rtk),
         ],
       },
-      { entries: [...gapEntries(closed, rtk), ...mendedEntries(found)] },
-      { lines: [...notes, describeEvidence(evidence)] },
+      { entries: [...gapEntries(closed, rtk), ...mendedEntries(found), ...callEntries(callsThatAre("mended"), rtk)] },
+      { lines: [...notes, ...(calls ? [describeCalls(calls)] : []), describeEvidence(evidence)] },
     ],
     stepsFirst: true,
     next: [
       ...nextSteps(unclosed),
       ...mendingSteps(newlyBroken.flatMap(({ command, findings }) => (found.isOwn(command) ? findings : []))),
+      ...mendingSteps(isOpen ? newFaults : []),
       ...editsByHand(leftovers, versions, settings),
       ...(handbook?.next ?? []),
       ...strayCopySteps(leftovers, settings),
@@ -124,7 +137,17 @@ export function gateReport(found: GateFindings): Report {
       rtk: rtkJson(rtk),
       from: from?.rtk ?? null,
       summary: { commands: results.length, changed: changes.length, evidence, updated, notes },
-      results: publicResults(found.permissions.results),
+      results: publicResults(withProbes(found.permissions.results, calls?.results)),
+      calls: calls && {
+        changed: calls.changed,
+        faults: calls.faults.map(({ command, change, finding: { cause, severity, message } }) => ({
+          command,
+          change,
+          cause,
+          severity,
+          message,
+        })),
+      },
       permissions: gaps.map(({ command, change, finding: { cause }, before, after }) => ({
         command,
         change,
@@ -133,7 +156,7 @@ export function gateReport(found: GateFindings): Report {
         after,
       })),
       remedies: [
-        ...remediesOf([...unclosed, ...newlyBroken.flatMap(({ findings }) => findings)]),
+        ...remediesOf([...unclosed, ...newFaults, ...newlyBroken.flatMap(({ findings }) => findings)]),
         ...editsOf(leftovers.handbook),
       ],
       subcommands: leftovers.subcommands,

@@ -7,11 +7,13 @@ import { isVersion } from "../../config/settings.js";
 import { type Input, isPrivate } from "../../corpus/input.js";
 import { readCorpus } from "../../corpus/read.js";
 import type { ExamineOptions } from "../../engine/examine.js";
+import { examineProbes } from "../../engine/probes.js";
 import type { Report } from "../../report/report.js";
 import { describeRtk, flagsFor, rtkJson } from "../../rtk/describe.js";
 import type { Rtk } from "../../rtk/open.js";
 import { quote } from "../../shell/edit.js";
 import { type CommonFlags, engineOptions, type Session, skippedNote } from "../session.js";
+import { compareCalls, type RecordedRuns, runsIn } from "./calls.js";
 import { builtInInputs, compareReleases, replayLock, withoutRules } from "./compare.js";
 import { tryExclusions } from "./escapes.js";
 import { compareGaps } from "./gaps.js";
@@ -38,12 +40,12 @@ interface GateRun {
   options: ExamineOptions;
 }
 
-/** The release that the lock was made with, which the rules are tried on too. Null if it cannot be had. */
+/** The release that the lock was made with, which rules and probes are tried on too. Null if it cannot be had. */
 async function lockedRelease({ rtk, session }: GateRun, { rtk: { version, sha256 } }: Lock): Promise<Rtk | null> {
   if (sha256 === rtk.sha256) return null;
   const old = await session.open(version).catch((error) => {
     if (!(error instanceof SetupError)) throw error;
-    note(`your rules are not tried on the locked release: ${error.message}`);
+    note(`rules and probes are not tried on the locked release: ${error.message}`);
   });
   return old?.sha256 === sha256 ? old : null;
 }
@@ -73,6 +75,7 @@ const sideOf = (run: GateRun, lock: Lock): GateOutcome["from"] => ({
   rtk: lock.rtk,
   open: () => lockedRelease(run, lock),
   subcommands: async () => lock.subcommands ?? recordedFor(lock.rtk.version),
+  probes: lock.probes,
 });
 
 async function againstLock(run: GateRun): Promise<GateOutcome> {
@@ -82,7 +85,7 @@ async function againstLock(run: GateRun): Promise<GateOutcome> {
   const unlocked = new Set(inputs.map(({ command }) => command).filter((command) => !lock.answers.has(command))).size;
   const lacking = `Not compared: ${count(unlocked, "command")} of FILES that the lock lacks. Use --from ${lock.rtk.version}, or add them with --update.`;
   const next = [
-    `Read the changes, and accept them: rtk-conform gate ${rtkFlags}${flags.lock ? ` --lock ${quote(flags.lock)}` : ""} --update`,
+    `Read the changes, and accept them: rtk-conform gate ${rtkFlags}${flags.lock ? ` --lock ${quote(flags.lock)}` : ""}${flags.runProbes || lock.probes ? " --run-probes" : ""} --update`,
   ];
   const comparison = await replayLock(lock, rtk, [], options);
   return { ...comparison, from: sideOf(run, lock), updated: null, notes: unlocked > 0 ? [lacking] : [], next };
@@ -98,7 +101,13 @@ async function updateLock(run: GateRun): Promise<GateOutcome> {
   const path = lockPath(run);
   const lock = existsSync(path) ? readLock(path) : null;
   const comparison = await replayLock(lock, rtk, [...(await builtInInputs()), ...inputs], options);
-  writeLock(path, await formatLock(rtk, comparison.results));
+  const kept = lock?.rtk.sha256 === rtk.sha256 ? lock.probes : undefined;
+  const probes = run.flags.runProbes ? runsIn(await examineProbes(rtk, options)) : kept;
+  if (lock?.probes && !probes)
+    throw new SetupError(
+      `${path}: the lock holds the probes of RTK ${lock.rtk.version}; add --run-probes to renew them`,
+    );
+  writeLock(path, await formatLock(rtk, comparison.results, probes));
   const secret = inputs.filter(isPrivate).length;
   const stale = settings.rtk && isVersion(settings.rtk) && settings.rtk.replace(/^v/, "") !== rtk.version;
   const notes = [
@@ -112,6 +121,12 @@ async function updateLock(run: GateRun): Promise<GateOutcome> {
       : []),
   ];
   return { ...comparison, from: lock && sideOf(run, lock), updated: path, notes, next: [] };
+}
+
+/** What the probes gave on the old side: as the lock has it, or else run now. */
+async function oldRuns(from: GateOutcome["from"], options: ExamineOptions): Promise<RecordedRuns | undefined> {
+  const old = from?.probes ? null : await from?.open();
+  return old ? runsIn(await examineProbes(await withoutRules(old), options)) : from?.probes;
 }
 
 export async function gate(files: string[], flags: GateFlags, session: Session): Promise<Report> {
@@ -133,6 +148,13 @@ export async function gate(files: string[], flags: GateFlags, session: Session):
     subcommands: isBump ? subcommandChanges(await from.subcommands(), await subcommandsOf(rtk), team.paths) : [],
   };
   const newlyBroken = await remediesForNew(rtk, outcome.breaks, options);
+  const before = flags.runProbes ? await oldRuns(from, options) : undefined;
+  const calls = flags.runProbes ? await compareCalls(free, before ?? new Map(), options) : null;
+  const uncompared = calls && !before && outcome.updated === null && isBump;
+  if (uncompared)
+    throw new SetupError(
+      "the lock holds no probes, and its release cannot be had; name that with --from, or store them with --update",
+    );
   const notes = [...outcome.notes, ...skippedNote(skipped)];
   const { settings } = session;
   return gateReport({
@@ -144,6 +166,7 @@ export async function gate(files: string[], flags: GateFlags, session: Session):
     exclusions,
     leftovers,
     permissions,
+    calls,
     notes,
   });
 }

@@ -12,13 +12,14 @@ import type { Result } from "../../engine/result.js";
 import { rtkJson } from "../../rtk/describe.js";
 import type { Rtk } from "../../rtk/open.js";
 import { type Answers, type Reply, sameReply, textOf } from "../../rtk/reply.js";
-
 import type { Subcommands } from "../../rtk/subcommands.js";
+import type { RecordedRuns } from "./calls.js";
 
 export const LOCK_NAME = "rtk-conform.lock.json";
 const SCHEMA = 1;
 
 const answer = v.union([v.string(), v.null(), v.literal(false)]);
+const run = v.object({ calls: v.array(v.array(v.string())), exits: v.array(v.nullable(v.number())) });
 const schema = v.object({
   schema: v.literal(SCHEMA),
   rtk: v.object({
@@ -36,6 +37,8 @@ const schema = v.object({
   subcommands: v.optional(
     v.object({ names: v.array(v.string()), deprecated: v.record(v.string(), v.nullable(v.string())) }),
   ),
+  /** Only with `--run-probes`. */
+  probes: v.optional(v.array(v.object({ command: v.string(), run: v.nullable(run) }))),
 });
 
 export interface Lock {
@@ -43,6 +46,7 @@ export interface Lock {
   rtk: v.InferOutput<typeof schema>["rtk"];
   answers: Map<string, Answers>;
   subcommands?: Subcommands;
+  probes?: RecordedRuns;
 }
 
 // The rewrite, null for unchanged, or false for denied.
@@ -63,13 +67,14 @@ export function parseLock(text: string, path: string): Lock {
       `${path}: the lock has schema ${data.schema}, newer than this rtk-conform reads (${SCHEMA}); upgrade rtk-conform`,
     );
   }
-  const { rtk, answers, subcommands } = validate(schema, data, `${path}: the lock is damaged`);
+  const { rtk, answers, subcommands, probes } = validate(schema, data, `${path}: the lock is damaged`);
   if (new Set(answers.map(({ command }) => command)).size < answers.length)
     throw new SetupError(`${path}: the lock is damaged: a command stands twice`);
   return {
     path,
     rtk,
     subcommands,
+    probes: probes && new Map(probes.map(({ command, run }) => [command, run])),
     answers: new Map(
       answers.map(({ command, rewrite, check = rewrite }) => [
         command,
@@ -106,7 +111,7 @@ export function requireSameSetting({ path, rtk: locked }: Lock, rtk: Rtk): void 
 }
 
 /** One answer to a line, sorted, so that the diff is the review. `check` is written only where it differs. */
-export async function formatLock(rtk: Rtk, results: Result[]): Promise<string> {
+export async function formatLock(rtk: Rtk, results: Result[], probes?: RecordedRuns): Promise<string> {
   const rows = results
     .toSorted((a, b) => byText(a.command, b.command))
     .map(({ command, actual: hook, check }) =>
@@ -117,8 +122,10 @@ export async function formatLock(rtk: Rtk, results: Result[]): Promise<string> {
       }),
     );
   const own = rtk.pinned ? "" : `,\n  "subcommands": ${safeJson(await rtk.subcommands())}`;
+  const runs = [...(probes ?? [])].sort(([a], [b]) => byText(a, b)).map(([command, run]) => safeJson({ command, run }));
+  const list = (name: string, items: string[]): string => `,\n  "${name}": [\n    ${items.join(",\n    ")}\n  ]`;
   const head = safeJson({ schema: SCHEMA, rtk: rtkJson(rtk) }, 2);
-  return `${head.slice(0, -2)},\n  "answers": [\n    ${rows.join(",\n    ")}\n  ]${own}\n}\n`;
+  return `${head.slice(0, -2)}${list("answers", rows)}${own}${probes ? list("probes", runs) : ""}\n}\n`;
 }
 
 export const writeLock = (path: string, after: string): void =>

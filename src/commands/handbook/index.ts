@@ -64,7 +64,10 @@ async function receiptChange(
   if (inputs.some((input) => input && isSameFile(input, path))) {
     throw new SetupError(`${path}: the receipt would overwrite a file that is being checked; name another`);
   }
-  return [{ path, before: readIfThere(path), after: `${safeJson(await receiptOf(rtk, report), 2)}\n` }];
+  // An installed block is left out, so that a receipt is the same with and without the hooks.
+  const listed = report.files.filter((checked) => files.some((file) => isSameFile(file.path, checked.path)));
+  const receipt = await receiptOf(rtk, { ...report, files: listed });
+  return [{ path, before: readIfThere(path), after: `${safeJson(receipt, 2)}\n` }];
 }
 
 const NO_FILES = "name the files that speak of RTK, or list them in rtk-conform.toml";

@@ -1,0 +1,121 @@
+import type { Probe } from "../../probes/probes.js";
+import { type ProbeRun, STUB_EXITS } from "../../probes/run.js";
+import type { Classify } from "../../shell/classify.js";
+import { quote } from "../../shell/edit.js";
+import { programName, unquote } from "../../shell/word.js";
+import type { Fault } from "../check.js";
+import { type Argument, nameOf, optionsOf, readArguments, type ToolOptions } from "./tool-options.js";
+
+/** What can be seen of any tool's call, with no knowledge of RTK. */
+const SIGNS = {
+  "not-called": "error",
+  "other-program": "error",
+  "word-lost": "error",
+  "option-lost": "error",
+  "option-moved": "error",
+  "failure-hidden": "error",
+  "false-failure": "error",
+  crashed: "error",
+  "other-failure": "warning",
+  "selection-changed": "warning",
+} as const;
+
+type Sign = [name: keyof typeof SIGNS, message: string];
+
+export const causeOf = ({ heading }: Probe, sign: string): string => `${heading.replaceAll(" ", "-")}-${sign}`;
+
+export const describeCall = (call: string[]): string => call.map(quote).join(" ");
+
+const listOf = (some: Argument[]): string => [...new Set(some.map(({ written }) => written))].join(" ");
+
+/** The words after the tool's name, wherever a runner has put it. */
+function wordsAfter(tool: string, words: string[]): string[] | undefined {
+  const at = words.findIndex((word) => programName(word) === tool);
+  return at < 0 ? undefined : words.slice(at + 1);
+}
+
+/** The words that a probe gives its tool. The tool may be typed under another name, as pip is by `pip3`. */
+export function typedArguments({ command, heading }: Probe, classify: Classify): Argument[] {
+  const words = classify(command).commands[0]?.words.map(({ text }) => unquote(text)) ?? [];
+  return readArguments(wordsAfter(heading.split(" ")[0] ?? "", words) ?? words.slice(1), optionsOf(heading));
+}
+
+/** The typed arguments that the call lacks, and the call's that were not typed. Operands must keep their order. */
+function differences(typed: Argument[], got: Argument[], { operand }: ToolOptions): [Argument[], Argument[]] {
+  const matched = new Set<number>();
+  let lastOperand = -1;
+  const lost = typed.filter(({ option, value }) => {
+    const at = got.findIndex(
+      (one, index) =>
+        !matched.has(index) &&
+        one.value === value &&
+        (option ? one.option === option : index > lastOperand && (!one.option || operand.includes(one.option))),
+    );
+    matched.add(at);
+    if (!option && at >= 0) lastOperand = at;
+    return at < 0;
+  });
+  return [lost, got.filter((_, index) => !matched.has(index))];
+}
+
+function signsInCall(tool: string, typed: Argument[], got: Argument[], options: ToolOptions): Sign[] {
+  const [missing, added] = differences(typed, got, options);
+  const stray = missing.filter(
+    ({ option, value }) => option && added.some((one) => !one.option && one.value === value),
+  );
+  const lost = missing.filter((one) => !stray.includes(one) && !options.format.includes(one.option ?? ""));
+  const [first, firstGot] = [typed, got].map((list) => list.find(({ option }) => option));
+  const moved = first && options.leading.includes(nameOf(first)) && firstGot?.option !== first.option ? [first] : [];
+  const selecting = added.filter(
+    (one) => options.selecting.includes(nameOf(one)) && !typed.some((own) => nameOf(own) === nameOf(one)),
+  );
+  const signs: [Argument[], ...Sign][] = [
+    [lost, "word-lost", `${tool} does not get \`${listOf(lost)}\` as it was typed`],
+    [stray, "option-lost", `${tool} gets the value of \`${listOf(stray)}\` without its option, as an operand`],
+    [
+      moved,
+      "option-moved",
+      `${tool} needs \`${listOf(moved)}\` first, and RTK puts \`${firstGot?.written}\` ahead of it`,
+    ],
+    [
+      selecting,
+      "selection-changed",
+      `RTK adds \`${selecting.map(nameOf).join(" ")}\`, which changes what ${tool} selects`,
+    ],
+  ];
+  return signs.flatMap(([found, ...sign]) => (found.length > 0 ? [sign] : []));
+}
+
+function signsInCalls(probe: Probe, tool: string, { calls }: ProbeRun, classify: Classify): Sign[] {
+  if (calls.length === 0) return probe.row.exit === undefined ? [["not-called", `RTK does not call ${tool}`]] : [];
+  const [options, typed] = [optionsOf(probe.heading), typedArguments(probe, classify)];
+  const own = calls.flatMap((call) => {
+    const words = wordsAfter(tool, call);
+    return words ? [readArguments(words, options)] : [];
+  });
+  // Extra calls are RTK's job, so the one that is nearest to what was typed is judged.
+  const lacking = (got: Argument[]): number => differences(typed, got, options)[0].length;
+  const [nearest] = own.sort((a, b) => lacking(a) - lacking(b));
+  if (nearest) return signsInCall(tool, typed, nearest, options);
+  return [["other-program", `RTK calls \`${describeCall(calls.at(-1) ?? [])}\`, and not ${tool}`]];
+}
+
+function signsInExits({ row }: Probe, tool: string, { calls, exits }: ProbeRun): Sign[] {
+  const due = calls.length > 0 ? STUB_EXITS : [row.exit];
+  return exits.flatMap((exit, index): Sign[] => {
+    const code = due[index];
+    if (exit === null) return [["crashed", "RTK hangs or crashes"]];
+    if (code === undefined || code === exit) return [];
+    const name = exit === 0 ? "failure-hidden" : code === 0 ? "false-failure" : "other-failure";
+    return [[name, `RTK exits ${exit} where ${tool} exits ${code}`]];
+  });
+}
+
+/** What is wrong with the run of a probe's rewrite, each sign once. */
+export function faultsOfRun(probe: Probe, run: ProbeRun | null | undefined, classify: Classify): Fault[] {
+  const tool = probe.heading.split(" ")[0] ?? "";
+  const signs = run ? [...signsInCalls(probe, tool, run, classify), ...signsInExits(probe, tool, run)] : [];
+  return signs
+    .filter(([name], index) => signs.findIndex(([other]) => other === name) === index)
+    .map(([name, message]) => ({ cause: causeOf(probe, name), severity: SIGNS[name], message }));
+}

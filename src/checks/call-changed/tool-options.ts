@@ -1,0 +1,64 @@
+import { readFileSync } from "node:fs";
+import { memoize } from "../../base/lists.js";
+import { packageFile } from "../../base/package-file.js";
+import { parseToml } from "../../base/toml.js";
+
+const FILE = "grammars/tool-options.toml";
+
+/** What a tool's options mean. The file explains each list. */
+export type ToolOptions = Record<"valued" | "format" | "selecting" | "leading" | "operand", string[]> & {
+  same: Record<string, string>;
+};
+
+/** An option with any value, or else an operand. */
+export interface Argument {
+  option?: string;
+  value?: string;
+  /** The words that it was written in. */
+  written: string;
+}
+
+const rowsIn = memoize(
+  (file: string) => parseToml(readFileSync(packageFile(file), "utf8"), file) as Record<string, Partial<ToolOptions>>,
+);
+
+/** For a tool and its subcommand, such as "git log". */
+export const optionsOf = memoize((heading: string): ToolOptions => {
+  const rows = Object.entries(rowsIn(FILE)).flatMap(([name, row]) => (`${heading} `.startsWith(`${name} `) ? row : []));
+  const list = (key: Exclude<keyof ToolOptions, "same">): string[] => rows.flatMap((row) => row[key] ?? []);
+  return {
+    valued: list("valued"),
+    format: list("format"),
+    selecting: list("selecting"),
+    leading: list("leading"),
+    operand: list("operand"),
+    same: Object.assign(Object.create(null), ...rows.map(({ same }) => same)),
+  };
+});
+
+/** Reads words much as getopt does, so that `-rm1` equals `-r -m 1`, and `--depth=2` equals `--depth 2`. */
+export function readArguments(words: string[], { valued, same }: ToolOptions): Argument[] {
+  const [left, read] = [[...words], [] as Argument[]];
+  for (let word = left.shift(); word !== undefined; word = left.shift()) {
+    const [, name, joined] = /^(-[^=]+)(?:=(.*))?$/s.exec(word) ?? [];
+    const written = word;
+    /** Returns whether the option took a value, which `rest` is unless it is empty. */
+    const add = (spelling: string, rest = ""): boolean => {
+      const option = same[spelling] ?? spelling;
+      const isValued = valued.includes(option);
+      const next = isValued && !rest ? left.shift() : undefined;
+      const value = isValued ? rest || next : joined;
+      read.push({ option, value, written: next === undefined ? written : `${written} ${next}` });
+      return isValued;
+    };
+    if (name === undefined) read.push({ value: word, written });
+    else if (word === "--")
+      read.push({ option: word, written }, ...left.splice(0).map((value) => ({ value, written: value })));
+    else if (joined !== undefined || valued.includes(name) || /^(--|-\d+$)/.test(name)) add(name, joined);
+    else [...name.slice(1)].some((letter, at) => add(`-${letter}`, name.slice(at + 2)));
+  }
+  return read;
+}
+
+/** An option's name, or else the operand. Every number, as in `git log -10`, has the name `-N`. */
+export const nameOf = ({ option, value = "" }: Argument): string => option?.replace(/^-\d+$/, "-N") ?? value;
