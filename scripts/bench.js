@@ -6,7 +6,7 @@ import { makeScratch } from "../dist/base/scratch.js";
 import { readCorpus } from "../dist/corpus/read.js";
 import { markdownTable } from "../dist/report/markdown.js";
 import { findBinary } from "../dist/rtk/binary.js";
-import { bulk, chain, document, scale } from "./bench/bulk.js";
+import { bulk, chain, document, probes, scale } from "./bench/bulk.js";
 import { latency } from "./bench/latency.js";
 
 const { values, positionals } = parseArgs({
@@ -23,7 +23,7 @@ const context = {
 };
 
 const rows = [];
-for (const [name, part] of Object.entries({ bulk, scale, chain, document, latency })) {
+for (const [name, part] of Object.entries({ bulk, scale, chain, document, probes, latency })) {
   if (!values.only || values.only.includes(name)) rows.push(...(await part(context)));
 }
 console.log(markdownTable([["Measure", "Result", "Target", "From"], ...rows]).join("\n"));

@@ -6,8 +6,10 @@ import { byText, groupBy, shortestFirst } from "../dist/base/lists.js";
 import { packageFile } from "../dist/base/package-file.js";
 import { askerFor } from "../dist/bulk/asker.js";
 import { findBreaks } from "../dist/checks/broken-rewrite/find-breaks.js";
+import { isError } from "../dist/checks/check.js";
 import { builtInInputs, compareReleases, replayLock } from "../dist/commands/gate/compare.js";
 import { formatLock } from "../dist/commands/gate/lock.js";
+import { examineProbes } from "../dist/engine/probes.js";
 import { TRAITS } from "../dist/model/traits.js";
 import { markdownTable } from "../dist/report/markdown.js";
 import { openRtk } from "../dist/rtk/open.js";
@@ -16,6 +18,7 @@ import { PINNED } from "../dist/rtk/releases.js";
 const GENERATED = "Generated from the real binaries by `npm run reports`.";
 const versions = Object.keys(PINNED);
 const code = (text) => markdownCode(text, true);
+const marksOf = (faults) => versions.map((version) => (faults.some((one) => one.version === version) ? "yes" : ""));
 
 async function measure(version) {
   const rtk = await openRtk({ rtk: version });
@@ -84,8 +87,7 @@ function faults(releases) {
     .flatMap(([, group]) => examplesCovering(group))
     .map((same) => {
       const { cause, severity, command, rewrite } = same.at(-1);
-      const marks = versions.map((version) => (same.some((one) => one.version === version) ? "yes" : ""));
-      return [code(cause), severity, code(command), code(rewrite), ...marks];
+      return [code(cause), severity, code(command), code(rewrite), ...marksOf(same)];
     });
   return [
     "# RTK's faults by release",
@@ -93,6 +95,45 @@ function faults(releases) {
     `${GENERATED} Each row is a cause of [broken rewrites](../docs/findings/broken-rewrite.md) among the built-in commands, with a command that shows it. "yes" means that the release breaks that very command so; the rewrite is that of the last such release. The rewrites are measured; the causes and severities are model-labelled.`,
     "",
     ...markdownTable([["Cause", "Severity", "Command", "Its rewrite", ...versions], ...rows]),
+  ];
+}
+
+/** A row for each probe and fault, with the releases that have it. */
+async function calls(releases) {
+  const probed = [];
+  for (const { rtk } of releases) probed.push(await examineProbes(rtk));
+  const found = probed.flatMap((results, nth) =>
+    results.flatMap(({ command, findings }) => findings.map((one) => ({ ...one, command, version: versions[nth] }))),
+  );
+  const rowsOf = (severity) =>
+    [
+      ...groupBy(
+        found.filter((one) => one.severity === severity),
+        ({ cause }) => cause,
+      ),
+    ]
+      .sort(([a], [b]) => byText(a, b))
+      .flatMap(([, group]) => examplesCovering(group))
+      .map((same) => [
+        code(same[0].cause),
+        severity,
+        code(same[0].command),
+        same.at(-1).message.replaceAll("|", "\\|"),
+        ...marksOf(same),
+      ]);
+  const total = (name, holds) => [name, "", "", "", ...probed.map((results) => String(results.filter(holds).length))];
+  return [
+    "# What reaches the tool, by release",
+    "",
+    `${GENERATED} Each row is a cause of [changed calls](../docs/findings/call-changed.md) among the ${probed[0].length} probes, with a probe that shows it. "yes" means that the release has that fault on that very probe; the words are of the last such release. Calls and exit codes are measured; what the tools' options mean is model-labelled.`,
+    "",
+    ...markdownTable([
+      ["Cause", "Severity", "Probe", "What happens", ...versions],
+      total("Probes that are rewritten", ({ run }) => run),
+      total("Of these, with an error", ({ findings }) => findings.some(isError)),
+      ...rowsOf("error"),
+      ...rowsOf("warning"),
+    ]),
   ];
 }
 
@@ -106,6 +147,7 @@ const releases = await Promise.all(versions.map(measure));
 const files = new Map([
   ["behaviours.md", `${(await behaviours(releases)).join("\n")}\n`],
   ["faults.md", `${faults(releases).join("\n")}\n`],
+  ["calls.md", `${(await calls(releases)).join("\n")}\n`],
   ["subcommands.json", await subcommands(releases)],
   ...releases.flatMap(({ rtk, profile, lock }) => [
     [

@@ -2,13 +2,13 @@ import { mkdtempSync, writeFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import pMap from "p-map";
-import { packageFile } from "../../dist/base/package-file.js";
 import { spread } from "../../dist/bulk/sample.js";
-import { askOnce, BIN, median, seconds, time, times } from "./timing.js";
+import { probeSet } from "../../dist/probes/probes.js";
+import { STUB_EXITS } from "../../dist/probes/run.js";
+import { askOnce, BIN, median, RULES, seconds, time, times } from "./timing.js";
 
 const BASELINE_SAMPLE = 300;
 const ROUNDS = 3;
-const RULES = packageFile("scripts/bench/rules.json");
 
 // Loaded into the measured process: it prints the peak memory and the number of calls to RTK.
 const PROBE = `data:text/javascript,import { subscribe } from "node:diagnostics_channel"; let calls = 0;
@@ -111,6 +111,26 @@ export async function scale(context) {
     );
   }
   return rows;
+}
+
+/** The whole of a cold `test --run-probes` on one command, so that start-up and measuring the binary count against it. */
+export async function probes(context) {
+  const one = join(context.scratch, "one.jsonl");
+  writeFileSync(one, JSON.stringify({ command: "ls" }));
+  const commands = probeSet().probes.map(({ command }) => command);
+  const rounds = [];
+  for (let round = 0; round < ROUNDS; round++) {
+    const { ms } = await run(["test", "--run-probes", "--rtk", context.rtk, one], emptyCache(context));
+    rounds.push([ms, (await baseline({ ...context, commands })) * STUB_EXITS.length]);
+  }
+  return [
+    [
+      `All ${commands.length} probes, empty cache`,
+      `${times(median(rounds.map(([a, b]) => a / b)))} one lone call for each probe and exit code`,
+      "1.5× at most",
+      `${seconds(median(rounds.map(([a]) => a)))} against ${seconds(median(rounds.map(([, b]) => b)))}`,
+    ],
+  ];
 }
 
 const CHAIN_LENGTH = 4000;

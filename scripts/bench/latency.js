@@ -1,9 +1,9 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { writeFileSync } from "node:fs";
+import { copyFileSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { quote } from "../../dist/shell/edit.js";
-import { askOnce, BIN, isolated, median, payload, time, times } from "./timing.js";
+import { askOnce, BIN, isolated, median, payload, RULES, time, times } from "./timing.js";
 
 const RUNS = 21;
 
@@ -46,11 +46,27 @@ async function openPrompt({ rtk }, env) {
   };
 }
 
+/** A project with 30 scripts, of which RTK breaks some, and 50 rules. */
+function makeProject(scratch) {
+  const project = join(scratch, "project");
+  for (const name of [".git", ".claude"]) mkdirSync(join(project, name), { recursive: true });
+  const bodies = { lint: "biome check", test: "vitest run", build: "tsc", typecheck: "tsc --noEmit", dev: "vite" };
+  const names = Object.keys(bodies).flatMap((name) =>
+    ["", ":web", ":api", ":cli", ":ci", ":all"].map((end) => [name + end, bodies[name]]),
+  );
+  writeFileSync(
+    join(project, "package.json"),
+    JSON.stringify({ packageManager: "pnpm@9.0.0", scripts: Object.fromEntries(names) }),
+  );
+  copyFileSync(RULES, join(project, ".claude/settings.json"));
+  return project;
+}
+
 export async function latency(context) {
   const { rtk, scratch } = context;
   // A plain environment: Node starts far more slowly with NODE_EXTRA_CA_CERTS, which would flatter each ratio.
   const env = { ...isolated(scratch).env, XDG_CACHE_HOME: join(scratch, "cache") };
-  const node = async (args, input) => (await time(process.execPath, args, { env, input, cwd: scratch })).ms;
+  const node = async (args, input, cwd = scratch) => (await time(process.execPath, args, { env, input, cwd })).ms;
   const [empty, oneCall, block] = ["empty.mjs", "one-call.mjs", "block.md"].map((name) => join(scratch, name));
   writeFileSync(empty, "");
   writeFileSync(block, "- Automatic RTK: a heredoc is never rewritten.\n");
@@ -86,8 +102,16 @@ export async function latency(context) {
     agent_type: "general-purpose",
   });
   const stop = hook("subagent-stop", [], { hook_event_name: "SubagentStop", agent_type: "" });
+  const project = makeProject(scratch);
   return [
     ...rows,
+    await paired(
+      "`doctor` on 30 scripts and 50 rules, warm cache",
+      10,
+      "a warm `check`",
+      () => node([BIN, "doctor", "--rtk", rtk], "", project),
+      () => node([BIN, "check", "--rtk", rtk, "git status"]),
+    ),
     await paired("`hook subagent-start`", 1.5, "a bare Node start", start, () => node([empty])),
     await paired("`hook subagent-stop` on an internal turn", 1.5, "a bare Node start", stop, () => node([empty])),
   ];

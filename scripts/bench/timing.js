@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { packageFile } from "../../dist/base/package-file.js";
 
 export const BIN = packageFile("dist/cli/main.js");
+export const RULES = packageFile("scripts/bench/rules.json");
 
 export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 export const times = (ratio) => `${ratio.toFixed(ratio < 10 ? 2 : 0)}×`;

@@ -10,7 +10,7 @@ import { type ProcessResult, runInTurn } from "../rtk/process.js";
 import { textOf } from "../rtk/reply.js";
 import { isolatedEnv, timeLimit } from "../rtk/sandbox.js";
 import { Store } from "../rtk/store.js";
-import { type Classify, isLoneCommand } from "../shell/classify.js";
+import type { Classify } from "../shell/classify.js";
 import { programName, unquote } from "../shell/word.js";
 import { type Probe, probeSet } from "./probes.js";
 
@@ -83,11 +83,11 @@ async function openScratch(rtk: Rtk, root: string): Promise<Start> {
   throw new SetupError(`RTK at ${rtk.path} does not run with only stubs on its PATH, as probes need: ${why}`);
 }
 
-/** What follows `rtk`, if the rewrite needs no shell and names nothing outside the scratch folder. */
+/** What follows `rtk`, if the rewrite is one command that names nothing outside the scratch folder. */
 function argumentsOf(rewrite: string, classify: Classify): string[] | null {
   const parsed = classify(rewrite);
   const [name = "", ...args] = parsed.commands[0]?.words.map(({ text }) => unquote(text)) ?? [];
-  const isConfined = isLoneCommand(parsed) && !args.some((word) => /^[/~]|(^|\/)\.\.(\/|$)/.test(word));
+  const isConfined = parsed.commands.length === 1 && !args.some((word) => /^[/~]|(^|\/)\.\.(\/|$)/.test(word));
   return isConfined && programName(name) === "rtk" ? args : null;
 }
 

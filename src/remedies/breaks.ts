@@ -120,5 +120,6 @@ export const mendBreaks = (rtk: Rtk, all: Mendable[], classify: Classify): Promi
 /** The probes that showed these faults have been run, so this finds them in the cache. */
 export async function mendCalls(rtk: Rtk, all: Mendable[], classify: Classify): Promise<void> {
   const commands = all.map(({ parsed }) => parsed.text);
-  await mendFaults(rtk, all, classify, judgeByProbes(await examineProbes(rtk, {}, commands), classify));
+  const judge = judgeByProbes(await examineProbes(rtk, {}, commands), classify);
+  await mendFaults(rtk, all, classify, (parsed, reply) => judge(parsed, reply).filter(isError));
 }

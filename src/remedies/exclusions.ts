@@ -37,22 +37,23 @@ function forScript(call: string, name: string): Guesses {
 }
 
 /** An option, which may have its value after `=`. */
-const withOption = (program: string, option: string): string =>
-  `^${literal(program)}( .*)? ${literal(option.replace(/=.*/, ""))}([ =]|$)`;
+const withOption = (words: string, option: string): string =>
+  `^${literal(words)}( .*)? ${literal(option.replace(/=.*/, ""))}([ =]|$)`;
 
 export function guessesFor(command: string, cause: string): Guesses {
   const [call, script] = (SCRIPT_CAUSES.test(cause) && SCRIPT_CALL.exec(command)) || [];
   if (call && script) return forScript(call, script);
-  const bare = withoutRunners(command);
+  // `pnpm-outdated-failure-hidden` says that pnpm is the tool here, and no runner.
+  const bare = cause.startsWith(`${command.split(" ")[0]}-`) ? command : withoutRunners(command);
   const [program = "", ...args] = bare.split(" ");
-  const options = args.filter((word) => /^-./.test(word));
+  const options = args.filter((word) => word.startsWith("-"));
   const without = (option: string): string => [program, ...args.filter((word) => word !== option)].join(" ");
   const plain = plainExclusions(bare).reverse();
   return {
     patterns: [
       ...plain,
       ...plain.map((words) => `^(\\S+ (exec |dlx |x |run |-m )?|\\S*/)?${literal(words)}( |$)`),
-      ...options.map((option) => withOption(program, option)),
+      ...plain.toReversed().flatMap((words) => options.map((option) => withOption(words, option))),
     ],
     spellings: RUNNERS.map((runner) => runner + bare),
     neighbours: [...options.map(without), ...formsOf(program).slice(0, MOST_NEIGHBOURS)],

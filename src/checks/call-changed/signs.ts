@@ -4,7 +4,7 @@ import type { Classify } from "../../shell/classify.js";
 import { quote } from "../../shell/edit.js";
 import { programName, unquote } from "../../shell/word.js";
 import type { Fault } from "../check.js";
-import { type Argument, nameOf, optionsOf, readArguments, type ToolOptions } from "./tool-options.js";
+import { nameOf, optionsOf, readArguments, type ToolArgument, type ToolOptions } from "./tool-options.js";
 
 /** What can be seen of any tool's call, with no knowledge of RTK. */
 const SIGNS = {
@@ -20,13 +20,16 @@ const SIGNS = {
   "selection-changed": "warning",
 } as const;
 
-type Sign = [name: keyof typeof SIGNS, message: string];
+type Sign = [name: keyof typeof SIGNS, message: string, blamed?: ToolArgument[]];
+
+/** `blamed`: the typed arguments that it is about, if the run shows which. */
+type RunFault = Fault & { blamed?: ToolArgument[] };
 
 export const causeOf = ({ heading }: Probe, sign: string): string => `${heading.replaceAll(" ", "-")}-${sign}`;
 
 export const describeCall = (call: string[]): string => call.map(quote).join(" ");
 
-const listOf = (some: Argument[]): string => [...new Set(some.map(({ written }) => written))].join(" ");
+const listOf = (some: ToolArgument[]): string => [...new Set(some.map(({ written }) => written))].join(" ");
 
 /** The words after the tool's name, wherever a runner has put it. */
 function wordsAfter(tool: string, words: string[]): string[] | undefined {
@@ -35,13 +38,17 @@ function wordsAfter(tool: string, words: string[]): string[] | undefined {
 }
 
 /** The words that a probe gives its tool. The tool may be typed under another name, as pip is by `pip3`. */
-export function typedArguments({ command, heading }: Probe, classify: Classify): Argument[] {
+export function typedArguments({ command, heading }: Probe, classify: Classify): ToolArgument[] {
   const words = classify(command).commands[0]?.words.map(({ text }) => unquote(text)) ?? [];
   return readArguments(wordsAfter(heading.split(" ")[0] ?? "", words) ?? words.slice(1), optionsOf(heading));
 }
 
 /** The typed arguments that the call lacks, and the call's that were not typed. Operands must keep their order. */
-function differences(typed: Argument[], got: Argument[], { operand }: ToolOptions): [Argument[], Argument[]] {
+function differences(
+  typed: ToolArgument[],
+  got: ToolArgument[],
+  { operand }: ToolOptions,
+): [ToolArgument[], ToolArgument[]] {
   const matched = new Set<number>();
   let lastOperand = -1;
   const lost = typed.filter(({ option, value }) => {
@@ -58,7 +65,7 @@ function differences(typed: Argument[], got: Argument[], { operand }: ToolOption
   return [lost, got.filter((_, index) => !matched.has(index))];
 }
 
-function signsInCall(tool: string, typed: Argument[], got: Argument[], options: ToolOptions): Sign[] {
+function signsInCall(tool: string, typed: ToolArgument[], got: ToolArgument[], options: ToolOptions): Sign[] {
   const [missing, added] = differences(typed, got, options);
   const stray = missing.filter(
     ({ option, value }) => option && added.some((one) => !one.option && one.value === value),
@@ -69,7 +76,7 @@ function signsInCall(tool: string, typed: Argument[], got: Argument[], options: 
   const selecting = added.filter(
     (one) => options.selecting.includes(nameOf(one)) && !typed.some((own) => nameOf(own) === nameOf(one)),
   );
-  const signs: [Argument[], ...Sign][] = [
+  const signs: [ToolArgument[], Sign[0], string][] = [
     [lost, "word-lost", `${tool} does not get \`${listOf(lost)}\` as it was typed`],
     [stray, "option-lost", `${tool} gets the value of \`${listOf(stray)}\` without its option, as an operand`],
     [
@@ -80,10 +87,12 @@ function signsInCall(tool: string, typed: Argument[], got: Argument[], options: 
     [
       selecting,
       "selection-changed",
-      `RTK adds \`${selecting.map(nameOf).join(" ")}\`, which changes what ${tool} selects`,
+      `RTK adds \`${selecting.map(({ option, value }) => option ?? value).join(" ")}\`, which changes what ${tool} selects`,
     ],
   ];
-  return signs.flatMap(([found, ...sign]) => (found.length > 0 ? [sign] : []));
+  return signs.flatMap(([found, name, message]): Sign[] =>
+    found.length > 0 ? [[name, message, found.filter((one) => typed.includes(one))]] : [],
+  );
 }
 
 function signsInCalls(probe: Probe, tool: string, { calls }: ProbeRun, classify: Classify): Sign[] {
@@ -94,7 +103,7 @@ function signsInCalls(probe: Probe, tool: string, { calls }: ProbeRun, classify:
     return words ? [readArguments(words, options)] : [];
   });
   // Extra calls are RTK's job, so the one that is nearest to what was typed is judged.
-  const lacking = (got: Argument[]): number => differences(typed, got, options)[0].length;
+  const lacking = (got: ToolArgument[]): number => differences(typed, got, options)[0].length;
   const [nearest] = own.sort((a, b) => lacking(a) - lacking(b));
   if (nearest) return signsInCall(tool, typed, nearest, options);
   return [["other-program", `RTK calls \`${describeCall(calls.at(-1) ?? [])}\`, and not ${tool}`]];
@@ -112,10 +121,13 @@ function signsInExits({ row }: Probe, tool: string, { calls, exits }: ProbeRun):
 }
 
 /** What is wrong with the run of a probe's rewrite, each sign once. */
-export function faultsOfRun(probe: Probe, run: ProbeRun | null | undefined, classify: Classify): Fault[] {
+export function blameRun(probe: Probe, run: ProbeRun | null | undefined, classify: Classify): RunFault[] {
   const tool = probe.heading.split(" ")[0] ?? "";
   const signs = run ? [...signsInCalls(probe, tool, run, classify), ...signsInExits(probe, tool, run)] : [];
   return signs
     .filter(([name], index) => signs.findIndex(([other]) => other === name) === index)
-    .map(([name, message]) => ({ cause: causeOf(probe, name), severity: SIGNS[name], message }));
+    .map(([name, message, blamed]) => ({ cause: causeOf(probe, name), severity: SIGNS[name], message, blamed }));
 }
+
+export const faultsOfRun = (...args: Parameters<typeof blameRun>): Fault[] =>
+  blameRun(...args).map(({ blamed: _blamed, ...fault }) => fault);

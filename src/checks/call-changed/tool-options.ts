@@ -11,7 +11,7 @@ export type ToolOptions = Record<"valued" | "format" | "selecting" | "leading" |
 };
 
 /** An option with any value, or else an operand. */
-export interface Argument {
+export interface ToolArgument {
   option?: string;
   value?: string;
   /** The words that it was written in. */
@@ -37,8 +37,8 @@ export const optionsOf = memoize((heading: string): ToolOptions => {
 });
 
 /** Reads words much as getopt does, so that `-rm1` equals `-r -m 1`, and `--depth=2` equals `--depth 2`. */
-export function readArguments(words: string[], { valued, same }: ToolOptions): Argument[] {
-  const [left, read] = [[...words], [] as Argument[]];
+export function readArguments(words: string[], { valued, same }: ToolOptions): ToolArgument[] {
+  const [left, read] = [[...words], [] as ToolArgument[]];
   for (let word = left.shift(); word !== undefined; word = left.shift()) {
     const [, name, joined] = /^(-[^=]+)(?:=(.*))?$/s.exec(word) ?? [];
     const written = word;
@@ -61,4 +61,4 @@ export function readArguments(words: string[], { valued, same }: ToolOptions): A
 }
 
 /** An option's name, or else the operand. Every number, as in `git log -10`, has the name `-N`. */
-export const nameOf = ({ option, value = "" }: Argument): string => option?.replace(/^-\d+$/, "-N") ?? value;
+export const nameOf = ({ option, value = "" }: ToolArgument): string => option?.replace(/^-\d+$/, "-N") ?? value;

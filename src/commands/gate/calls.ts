@@ -1,17 +1,19 @@
 import { isDeepStrictEqual } from "node:util";
+import { abridge } from "../../base/escape.js";
+import { groupBy } from "../../base/lists.js";
 import { count } from "../../base/numbers.js";
 import { faultsOfRun } from "../../checks/call-changed/signs.js";
 import { isError } from "../../checks/check.js";
 import type { Finding } from "../../checks/index.js";
 import { type ExamineOptions, examine } from "../../engine/examine.js";
-import { groupByCause, type Occurrence } from "../../engine/groups.js";
+import type { Occurrence } from "../../engine/groups.js";
 import { examineProbes } from "../../engine/probes.js";
 import { accept, type Examined } from "../../engine/result.js";
 import type { Probe } from "../../probes/probes.js";
 import type { ProbeRun } from "../../probes/run.js";
 import { addRemedies } from "../../remedies/index.js";
-import { alsoRows, describeRun, findingEntry, levelOf } from "../../report/findings.js";
-import type { Entry, Row } from "../../report/report.js";
+import { describeRun, findingEntry } from "../../report/findings.js";
+import { type Entry, type Row, rowsOf } from "../../report/report.js";
 import type { Rtk } from "../../rtk/open.js";
 import { loadClassifier } from "../../shell/classify.js";
 
@@ -71,18 +73,15 @@ export async function compareCalls(rtk: Rtk, old: RecordedRuns, options: Examine
 
 /** `isAccepted`: the lock is being updated, so a new fault asks for nothing. */
 export const callEntries = (faults: CallFault[], rtk: Rtk, isAccepted = false): Entry[] =>
-  groupByCause(faults, ({ finding }) => [finding.cause]).map(({ members: [first, ...rest] }) => {
-    const { change, finding, before } = first;
-    const isMended = change === "mended";
-    const shown = isMended ? { ...finding, message: `before this release, ${finding.message}` } : finding;
-    const rows: Row[] = [["before", describeRun(before)], ...alsoRows(first, rest, "probe")];
-    const entry = findingEntry({ ...first, finding: shown }, { rtk }, ...rows);
-    return {
-      ...entry,
-      rows: entry.rows.filter(([label]) => !isMended || label !== "reproduce"),
-      level: isMended || isAccepted ? "notice" : levelOf(finding),
-      word: isMended ? "mended" : "new fault",
-    };
+  [...groupBy(faults, ({ finding }) => finding.cause).values()].map((members) => {
+    const [first, ...rest] = members as [CallFault, ...CallFault[]];
+    const { change, command, result, finding, before } = first;
+    const then: Row = ["before", describeRun(before)];
+    const also = rowsOf(rest.length > 0 && ["also", abridge(rest.map((one) => one.command).join("; "), 160)]);
+    const entry = findingEntry(first, { rtk }, then, ...also);
+    if (change === "new") return { ...entry, level: isAccepted ? "notice" : entry.level, word: "new fault" };
+    const rows: Row[] = [["command", command], then, ["now", describeRun(result.run)], ...also];
+    return { ...entry, level: "notice", word: change, message: `before this release, ${finding.message}`, rows };
   });
 
 export const describeCalls = ({ results, changed }: CallComparison): string =>

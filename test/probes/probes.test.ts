@@ -1,0 +1,108 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { execa } from "execa";
+import { parse } from "smol-toml";
+import { expect, test } from "vitest";
+import { withoutRunners } from "../../src/checks/broken-rewrite/equivalents.js";
+import { faultsOfRun } from "../../src/checks/call-changed/signs.js";
+import { examineProbes } from "../../src/engine/probes.js";
+import { probeSet } from "../../src/probes/probes.js";
+import { loadClassifier } from "../../src/shell/classify.js";
+import { unquote } from "../../src/shell/word.js";
+import { folder, RELEASES, ROOT, release, sharedRows, sharedTest, slowTest } from "../support/index.js";
+
+const { probes, files } = probeSet();
+const classify = await loadClassifier();
+const wordsOf = (command) => classify(command).commands[0].words.map(({ text }) => unquote(text));
+const signsOf = (heading, command, calls, exits = [0, 1, 2], row = {}) =>
+  faultsOfRun({ heading, command, row }, { calls, exits }, classify).map(({ cause }) =>
+    cause.slice(heading.length + 1),
+  );
+
+test("there are over 200 probes, each one simple command, found at its line", () => {
+  const lines = readFileSync(join(ROOT, "cases/probes.toml"), "utf8").split("\n");
+  expect(new Set(probes.map(({ command }) => command)).size).toBe(probes.length);
+  expect(probes.length).toBeGreaterThan(200);
+  for (const { command, source } of probes) {
+    expect(classify(command).commands, command).toMatchObject([{ redirects: [], assignments: [] }]);
+    expect(lines[source.line - 1]).toContain(command);
+  }
+});
+
+test("each row of the equivalents has a probe", () => {
+  const { runners, replacements } = parse(readFileSync(join(ROOT, "grammars/equivalents.toml"), "utf8"));
+  const texts = probes.map(({ command }) => wordsOf(command).join(" ")).flatMap((one) => [one, withoutRunners(one)]);
+  const patterns = [...runners.map(({ words }) => words), ...replacements.map(({ from }) => `(?:${from})(?= |$)`)];
+  expect(patterns.filter((pattern) => !texts.some((text) => new RegExp(`^(?:${pattern})`).test(text)))).toEqual([]);
+});
+
+// The stated codes are those of the GNU tools.
+test.runIf(process.platform === "linux")("the real tools exit as the probes state", async () => {
+  const cwd = folder(files);
+  for (const { command, row } of probes.filter((probe) => probe.row.exit !== undefined)) {
+    const [tool, ...args] = wordsOf(command);
+    expect(["cat", "head", "tail", "diff", "find"]).toContain(tool);
+    const { exitCode } = await execa(tool, args, { cwd, input: files[row.input] ?? "", reject: false });
+    expect(exitCode, command).toBe(row.exit);
+  }
+});
+
+test.each([
+  ["grep", "grep -rm1 a b", "grep -r -m 1 -e a -- b", []],
+  ["grep", "grep -h a b", "grep -H a b", []],
+  ["grep", "grep a b", "grep -I a b", ["selection-changed"]],
+  ["grep", "grep -I a b", "grep -I -I a b", []],
+  ["grep", "grep -v a b", "grep a b", ["word-lost"]],
+  ["grep", "grep -m 1 a b", "grep -m 50 a b", ["word-lost"]],
+  ["grep", "grep -m 1 a b", "grep a b 1", ["option-lost"]],
+  ["grep", "grep a b", "rg a b", ["other-program"]],
+  ["diff", "diff a b", "diff b a", ["word-lost"]],
+  ["find", "find a -type f", "find -name a -type f", ["word-lost"]],
+  ["git diff", "git diff -- a", "git diff a", ["word-lost"]],
+  ["git log", "git log", "git log -10", ["selection-changed"]],
+  ["gh run list", "gh run list -L 2", "gh run list --limit 2", []],
+  ["go test", "go test -C a", "go test -C a -json", []],
+  ["go test", "go test -C a", "go test -json -C a", ["option-moved"]],
+  ["vitest", "npx vitest --reporter dot", "npx --no-install -- vitest --reporter=json", []],
+  ["vitest", "npx vitest --reporter dot", "vitest --reporter=json dot", ["option-lost"]],
+])("for %s, %j that arrives as %j shows %j", (heading, command, call, signs) => {
+  expect(signsOf(heading, command, [call.split(" ")])).toEqual(signs);
+});
+
+test.each([
+  [[["ls"]], [0, 0, 0], {}, ["failure-hidden"]],
+  [[["ls"]], [1, 1, 2], {}, ["false-failure"]],
+  [[["ls"]], [0, 1, 1], {}, ["other-failure"]],
+  [[["ls"]], [0, null, 2], {}, ["crashed"]],
+  [[], [0], {}, ["not-called"]],
+  [[], [1], { exit: 1 }, []],
+  [[], [0], { exit: 1 }, ["failure-hidden"]],
+])("the calls %j and the exits %j of %j show %j", (calls, exits, row, signs) => {
+  expect(signsOf("ls", "ls", calls, exits, row)).toEqual(signs);
+});
+
+sharedTest("of the recorded calls, those that are broken are errors on their probes, and no sound one is", async () => {
+  const rows = sharedRows("rtk/calls.jsonl");
+  const isError = ({ severity }) => severity === "error";
+  for (const { command, release: version } of rows.filter((row) => row.class.startsWith("broken"))) {
+    const results = await examineProbes(await release(version), {}, [command]);
+    expect(results.find((one) => one.command === command).findings.some(isError), command).toBe(true);
+  }
+  const sound = rows.filter((row) => !row.class.startsWith("broken") && row.calls.length > 0);
+  expect(sound.length).toBeGreaterThan(80);
+  for (const { command, calls, exits } of sound) {
+    const [tool, next] = withoutRunners(command.replace(/^pnpm/, "\0")).replace("\0", "pnpm").split(" ");
+    const run = { calls, exits: [exits[0], exits[1]] };
+    expect(faultsOfRun({ heading: `${tool} ${next}`, command, row: {} }, run, classify).filter(isError)).toEqual([]);
+  }
+});
+
+slowTest("each error on a pinned release is known, and each known one occurs", async () => {
+  const results = [];
+  for (const version of RELEASES) results.push(...(await examineProbes(await release(version))));
+  const errors = results.flatMap(({ command, findings }) =>
+    findings.flatMap(({ severity, cause }) => (severity === "error" ? `${command}: ${cause}` : [])),
+  );
+  const known = results.flatMap(({ command, input }) => input.case.known.map(({ cause }) => `${command}: ${cause}`));
+  expect(new Set(errors)).toEqual(new Set(known));
+});
