@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { globSync } from "tinyglobby";
 import { expect, test } from "vitest";
+import { findBinary } from "../src/rtk/binary.js";
 import { loadClassifier } from "../src/shell/classify.js";
 import { unquote } from "../src/shell/word.js";
 import { cli, folder, ROOT } from "./support/index.js";
@@ -12,15 +13,16 @@ const pages = globSync(["README.md", "docs/**/*.md", "reports/*.md"], { cwd: ROO
   text: readFileSync(join(ROOT, path), "utf8"),
 }));
 
+/** A block with a title is a file that the page's commands use. */
+const filesIn = (text) =>
+  Object.fromEntries([...text.matchAll(/^```\w+ title="(.*)"\n([\s\S]*?)^```/gm)].map((found) => found.slice(1)));
+
 const sessions = pages.flatMap(({ path, text }) =>
   [...text.matchAll(/^```console\n([\s\S]*?)^```/gm)].map(([, block]) => ({
     path,
     title: block.split("\n")[0],
     block,
-    // A block with a title is a file that the page's commands use.
-    files: Object.fromEntries(
-      [...text.matchAll(/^```\w+ title="(.*)"\n([\s\S]*?)^```/gm)].map((found) => found.slice(1)),
-    ),
+    files: filesIn(path === "README.md" ? pages.find((page) => page.path === "docs/doctor.md").text : text),
   })),
 );
 
@@ -32,14 +34,17 @@ function patternOf(shown) {
 }
 
 test.each(sessions)("$path shows the true output of $title", async ({ block, files }) => {
-  const cwd = folder(files);
+  const [cwd, home] = [folder(files), folder()];
+  // doctor reads and writes the home. pip, which fetches the binary, needs the real one.
+  const scratchHome = { HOME: home, XDG_CONFIG_HOME: undefined, CLAUDE_CONFIG_DIR: undefined, CODEX_HOME: undefined };
+  await findBinary("0.50.0");
   for (const step of block.split(/^\$ /m).slice(1)) {
     const [typed, ...shown] = step.split("\n");
     const [program, ...args] = classify(typed).commands[0].words.map(({ text }) => unquote(text));
     expect(program).toBe("rtk-conform");
-    const { stdout, exitCode } = await cli(args, { cwd });
+    const { stdout, exitCode } = await cli(args, { cwd, env: args[0] === "doctor" ? scratchHome : {} });
     expect(exitCode).toBe(Number(/# exits (\d)$/.exec(typed)?.[1] ?? 0));
-    expect(`${stdout}\n`).toMatch(patternOf(shown.join("\n")));
+    expect(`${stdout.replaceAll(home, "~")}\n`).toMatch(patternOf(shown.join("\n")));
   }
 });
 
@@ -49,7 +54,7 @@ test.each(pages)("every link in $path leads to a file", ({ path, text }) => {
   expect(links.filter((target) => !existsSync(join(ROOT, dirname(path), target)))).toEqual([]);
 });
 
-test.each(["test", "check", "handbook", "gate", "fuzz", "audit", "init"])(
+test.each(["doctor", "test", "check", "handbook", "gate", "fuzz", "audit", "init"])(
   "every flag of %s is in the docs",
   async (name) => {
     const flags = (await cli([name, "--help"])).stdout.match(/^ {2}--[\w-]+/gm).map((flag) => flag.trim());

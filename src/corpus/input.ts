@@ -1,5 +1,5 @@
 import type { Location } from "../base/paths.js";
-import type { Probe } from "../probes/probes.js";
+import type { CallProbe } from "../probes/probes.js";
 import type { Reply } from "../rtk/reply.js";
 
 /** What a case file states about its command. */
@@ -22,7 +22,7 @@ export interface Input {
   /** Its source is a file of this package, and none of the user's. */
   builtIn?: boolean;
   /** With this alone, its rewrite is run. */
-  probe?: Probe;
+  probe?: CallProbe;
   /** A transcript records a rewrite of it, so no answer may be inferred. */
   seenRewritten?: boolean;
 }

@@ -9,7 +9,7 @@ import type { ProbeSubject } from "../handbook/verify/probe.js";
 import { predict } from "../model/predict.js";
 import { missesOf } from "../model/reasons/obstacles.js";
 import { possibleReasons } from "../model/reasons/own.js";
-import { runProbes } from "../probes/run.js";
+import { runRewritesOf } from "../probes/run.js";
 import { type Frames, withFrames } from "../rtk/frames.js";
 import type { Rtk } from "../rtk/open.js";
 import { type Answer, type Answers, type Reply, textOf, UNCHANGED } from "../rtk/reply.js";
@@ -125,7 +125,7 @@ export async function observe<N extends Need>(
   const again = new Map((await askFrames(asker, rewrites, options.exact)).map((reply, at) => [rewrites[at], reply]));
   const rulings = chunk.needs.includes("rulings") ? rulingsUnder(rtk.environment, asker.classify) : null;
   const probes = chunk.needs.includes("run") ? entries.flatMap(({ input }) => input.probe ?? []) : [];
-  const runs = probes.length > 0 ? await runProbes(rtk, probes, asker.classify) : undefined;
+  const runs = probes.length > 0 ? await runRewritesOf(rtk, probes, asker.classify) : undefined;
   return answers.map(({ hook, check }, index) => {
     const { input, cases } = entries[index] as DistinctInput;
     const parsed = chunk.parsed[index] as ParsedCommand;

@@ -1,7 +1,7 @@
 import { probesLike } from "../checks/call-changed/resemblance.js";
 import { causeOf } from "../checks/call-changed/signs.js";
 import type { Input } from "../corpus/input.js";
-import { type Probe, probeSet } from "../probes/probes.js";
+import { type CallProbe, probeSet } from "../probes/probes.js";
 import type { Rtk } from "../rtk/open.js";
 import { loadClassifier } from "../shell/classify.js";
 import { type ExamineOptions, examine } from "./examine.js";
@@ -9,7 +9,7 @@ import type { Examined } from "./result.js";
 
 const REASON = "a fault of the pinned releases";
 
-const inputOf = (probe: Probe): Input => ({
+const inputOf = (probe: CallProbe): Input => ({
   command: probe.command,
   source: probe.source,
   topic: "probes",

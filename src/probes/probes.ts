@@ -28,7 +28,7 @@ interface ProbeFile {
  * A harmless command of our own: the only kind whose rewrite is ever run. The class is not exported and has a private
  * member, so no other text can be made into a probe, nor pass for one.
  */
-class Probe {
+class CallProbe {
   readonly #row: Row;
 
   constructor(
@@ -49,10 +49,10 @@ class Probe {
   }
 }
 
-export type { Probe };
+export type { CallProbe };
 
 export interface ProbeSet extends Omit<ProbeFile, "probes"> {
-  probes: Probe[];
+  probes: CallProbe[];
 }
 
 let loaded: ProbeSet | undefined;
@@ -65,7 +65,7 @@ function readProbes(): ProbeSet {
     rows.map((written) => {
       const row = Object.freeze(typeof written === "string" ? { run: written } : written);
       const line = 1 + lines.findLastIndex((one) => one.includes(`"${row.run}"`) || one.includes(`'${row.run}'`));
-      return new Probe(row, heading, { file: FILE, line });
+      return new CallProbe(row, heading, { file: FILE, line });
     }),
   );
   return { ...file, probes };

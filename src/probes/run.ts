@@ -12,7 +12,7 @@ import { isolatedEnv, timeLimit } from "../rtk/sandbox.js";
 import { Store } from "../rtk/store.js";
 import type { Classify } from "../shell/classify.js";
 import { programName, unquote } from "../shell/word.js";
-import { type Probe, probeSet } from "./probes.js";
+import { type CallProbe, probeSet } from "./probes.js";
 
 /** What the stubs exit with, in turn: success, the usual failure, and the usual code for trouble. */
 export const STUB_EXITS = [0, 1, 2];
@@ -53,7 +53,7 @@ function launchOf({ path, pinned }: Rtk): [string, ...string[]] {
   return name ? [onPath(name) ?? name, path] : [path];
 }
 
-type Start = (args: string[], exit: number, row?: Probe["row"]) => Promise<[ProcessResult, string[][]]>;
+type Start = (args: string[], exit: number, row?: CallProbe["row"]) => Promise<[ProcessResult, string[][]]>;
 
 /** Makes the scratch home, the stubs and the fixtures, and proves that RTK starts there. */
 async function openScratch(rtk: Rtk, root: string): Promise<Start> {
@@ -92,12 +92,16 @@ function argumentsOf(rewrite: string, classify: Classify): string[] | null {
 }
 
 /** Runs each probe's rewrite. It asks for the rewrites itself, so that a caller cannot slip other text in. */
-export async function runProbes(rtk: Rtk, probes: Probe[], classify: Classify): Promise<Map<Probe, ProbeRun | null>> {
+export async function runRewritesOf(
+  rtk: Rtk,
+  probes: CallProbe[],
+  classify: Classify,
+): Promise<Map<CallProbe, ProbeRun | null>> {
   const setting = [rtk.sha256, rtk.version, probeSet().files, stubNames(), STUB_EXITS];
   const store = new Store("probes-1", sha256(JSON.stringify(setting)).slice(0, 32));
   const scratch = makeScratch();
   let opening: Promise<Start> | undefined;
-  const measure = async (args: string[], { row }: Probe): Promise<ProbeRun> => {
+  const measure = async (args: string[], { row }: CallProbe): Promise<ProbeRun> => {
     opening ??= openScratch(rtk, scratch.path);
     const start = await opening;
     const [first, calls] = await start(args, 0, row);
@@ -105,7 +109,7 @@ export async function runProbes(rtk: Rtk, probes: Probe[], classify: Classify): 
     const ends = [first, ...others.map(([end]) => end)];
     return { calls, exits: ends.map((end) => ("code" in end ? end.code : null)) };
   };
-  const run = async (probe: Probe): Promise<ProbeRun | null> => {
+  const run = async (probe: CallProbe): Promise<ProbeRun | null> => {
     const args = argumentsOf(textOf(await rtk.hook(probe.command)) ?? "", classify);
     if (!args) return null;
     const key = JSON.stringify([args, probe.row.stub, probe.row.input]);

@@ -92,8 +92,8 @@ slowTest("nor is a case or a corpus row run, whatever it says of itself", async 
 });
 
 slowTest("the compiler lets nothing pass for a probe", async () => {
-  const source = `import type { Probe } from "${ROOT}/dist/probes/probes.js";
-export const forged: Probe = { command: "ls", heading: "ls", row: { run: "ls" }, source: { file: "", line: 1 } };`;
+  const source = `import type { CallProbe } from "${ROOT}/dist/probes/probes.js";
+export const forged: CallProbe = { command: "ls", heading: "ls", row: { run: "ls" }, source: { file: "", line: 1 } };`;
   const cwd = folder({ "forged.mts": source });
   const flags = ["--noEmit", "--skipLibCheck", "--module", "nodenext", "forged.mts"];
   const { stdout } = await execa(join(ROOT, "node_modules/.bin/tsc"), flags, { cwd, reject: false });

@@ -1,5 +1,5 @@
 import { groupBy } from "../../base/lists.js";
-import { type Probe, probeSet } from "../../probes/probes.js";
+import { type CallProbe, probeSet } from "../../probes/probes.js";
 import { type Reply, textOf } from "../../rtk/reply.js";
 import type { Classify } from "../../shell/classify.js";
 import type { ParsedCommand, SimpleCommand } from "../../shell/parsed-command.js";
@@ -17,7 +17,7 @@ type Probed = NonNullable<CheckContext["probed"]>;
 
 /** A probe that was run, as a witness for commands like it. */
 interface Evidence {
-  probe: Probe;
+  probe: CallProbe;
   /** The subcommand of RTK that its rewrite calls. */
   handler?: string;
   options: string[];
@@ -52,7 +52,7 @@ function argumentsUnder(heading: string, command: SimpleCommand): ToolArgument[]
 }
 
 /** The probes of the tools and subcommands that these commands call. */
-export function probesLike(commands: ParsedCommand[]): Probe[] {
+export function probesLike(commands: ParsedCommand[]): CallProbe[] {
   const simple = commands.flatMap((parsed) => parsed.commands);
   return [...groupBy(probeSet().probes, ({ heading }) => heading)].flatMap(([heading, probes]) =>
     simple.some((command) => argumentsUnder(heading, command)) ? probes : [],

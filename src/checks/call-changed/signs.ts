@@ -1,4 +1,4 @@
-import type { Probe } from "../../probes/probes.js";
+import type { CallProbe } from "../../probes/probes.js";
 import { type ProbeRun, STUB_EXITS } from "../../probes/run.js";
 import type { Classify } from "../../shell/classify.js";
 import { quote } from "../../shell/edit.js";
@@ -25,7 +25,7 @@ type Sign = [name: keyof typeof SIGNS, message: string, blamed?: ToolArgument[]]
 /** `blamed`: the typed arguments that it is about, if the run shows which. */
 type RunFault = Fault & { blamed?: ToolArgument[] };
 
-export const causeOf = ({ heading }: Probe, sign: string): string => `${heading.replaceAll(" ", "-")}-${sign}`;
+export const causeOf = ({ heading }: CallProbe, sign: string): string => `${heading.replaceAll(" ", "-")}-${sign}`;
 
 export const describeCall = (call: string[]): string => call.map(quote).join(" ");
 
@@ -38,7 +38,7 @@ function wordsAfter(tool: string, words: string[]): string[] | undefined {
 }
 
 /** The words that a probe gives its tool. The tool may be typed under another name, as pip is by `pip3`. */
-export function typedArguments({ command, heading }: Probe, classify: Classify): ToolArgument[] {
+export function typedArguments({ command, heading }: CallProbe, classify: Classify): ToolArgument[] {
   const words = classify(command).commands[0]?.words.map(({ text }) => unquote(text)) ?? [];
   return readArguments(wordsAfter(heading.split(" ")[0] ?? "", words) ?? words.slice(1), optionsOf(heading));
 }
@@ -95,7 +95,7 @@ function signsInCall(tool: string, typed: ToolArgument[], got: ToolArgument[], o
   );
 }
 
-function signsInCalls(probe: Probe, tool: string, { calls }: ProbeRun, classify: Classify): Sign[] {
+function signsInCalls(probe: CallProbe, tool: string, { calls }: ProbeRun, classify: Classify): Sign[] {
   if (calls.length === 0) return probe.row.exit === undefined ? [["not-called", `RTK does not call ${tool}`]] : [];
   const [options, typed] = [optionsOf(probe.heading), typedArguments(probe, classify)];
   const own = calls.flatMap((call) => {
@@ -109,7 +109,7 @@ function signsInCalls(probe: Probe, tool: string, { calls }: ProbeRun, classify:
   return [["other-program", `RTK calls \`${describeCall(calls.at(-1) ?? [])}\`, and not ${tool}`]];
 }
 
-function signsInExits({ row }: Probe, tool: string, { calls, exits }: ProbeRun): Sign[] {
+function signsInExits({ row }: CallProbe, tool: string, { calls, exits }: ProbeRun): Sign[] {
   const due = calls.length > 0 ? STUB_EXITS : [row.exit];
   return exits.flatMap((exit, index): Sign[] => {
     const code = due[index];
@@ -121,7 +121,7 @@ function signsInExits({ row }: Probe, tool: string, { calls, exits }: ProbeRun):
 }
 
 /** What is wrong with the run of a probe's rewrite, each sign once. */
-export function blameRun(probe: Probe, run: ProbeRun | null | undefined, classify: Classify): RunFault[] {
+export function blameRun(probe: CallProbe, run: ProbeRun | null | undefined, classify: Classify): RunFault[] {
   const tool = probe.heading.split(" ")[0] ?? "";
   const signs = run ? [...signsInCalls(probe, tool, run, classify), ...signsInExits(probe, tool, run)] : [];
   return signs

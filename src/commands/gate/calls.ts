@@ -9,7 +9,7 @@ import { type ExamineOptions, examine } from "../../engine/examine.js";
 import type { Occurrence } from "../../engine/groups.js";
 import { examineProbes } from "../../engine/probes.js";
 import { accept, type Examined } from "../../engine/result.js";
-import type { Probe } from "../../probes/probes.js";
+import type { CallProbe } from "../../probes/probes.js";
 import type { ProbeRun } from "../../probes/run.js";
 import { addRemedies } from "../../remedies/index.js";
 import { describeRun, findingEntry } from "../../report/findings.js";
@@ -56,7 +56,7 @@ export async function compareCalls(rtk: Rtk, old: RecordedRuns, options: Examine
   });
   const faults = changed.flatMap(({ result, before, after }) => {
     const findingsOf = (run: ProbeRun | null): Finding[] =>
-      faultsOfRun(result.input.probe as Probe, run, classify).map((one) =>
+      faultsOfRun(result.input.probe as CallProbe, run, classify).map((one) =>
         accept("call-changed", one, [], options.known),
       );
     const only = (change: CallFault["change"], own: Finding[], others: Finding[]): CallFault[] =>
