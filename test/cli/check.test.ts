@@ -102,11 +102,11 @@ terminalTest("the prompt edits, recalls, continues, takes a paste whole, switche
   const screen = await type(`ls ${"a".repeat(40)} && echo ${"b".repeat(40)} $(x)\r`, answered("actual"));
   const report = / 1 \| [\s\S]*/.exec(stripVTControlCharacters(screen))[0].split("\r\n");
   expect([screen.includes("\x1b[33m"), report.filter((line) => stringWidth(line) > 60)]).toEqual([false, []]);
-  child.stdin.write("\x04");
+  child.stdin.write(":quit\r");
   expect((await child).exitCode).toBe(0);
 });
 
-terminalTest("nothing but Ctrl-D on an empty line ends the prompt", async () => {
+terminalTest("of the keys, only Ctrl-D on an empty line ends the prompt", async () => {
   const { child, type } = await openPrompt();
   await type("\r");
   await type("echo 'open\r", /\.\.\.> $/);

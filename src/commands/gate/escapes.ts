@@ -45,6 +45,10 @@ function spellings(command: string): string[] {
   ];
 }
 
+/** In `rtk mise exec -- ls` it is mise that is rewritten, and ls runs as typed. */
+const isOfWrapper = (command: string, rewrite: string): boolean =>
+  rewrite === `rtk ${command}` && PLAIN_WRAPPERS.some((wrapper) => command.startsWith(`${wrapper} `));
+
 /** Commands that the pattern looks likely to match, shortest first. RTK has the last word. */
 async function candidates(pattern: string): Promise<string[]> {
   const known = knownCommands().toSorted(shortestFirst);
@@ -82,7 +86,7 @@ export async function tryExclusions(rtk: Rtk): Promise<ExclusionReport[]> {
       ({ baseline, actual }) => baseline?.hook.kind === "rewritten" && actual.kind !== "rewritten",
     );
     const escapes = (await ask(witness ? spellings(witness.command) : [])).flatMap(({ command, actual }) =>
-      actual.kind === "rewritten" ? [{ command, rewrite: actual.text }] : [],
+      actual.kind === "rewritten" && !isOfWrapper(command, actual.text) ? [{ command, rewrite: actual.text }] : [],
     );
     return { pattern, line, witness: witness?.command ?? null, escapes };
   };
