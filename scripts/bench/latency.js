@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { quote } from "../../dist/shell/edit.js";
 import { askOnce, BIN, isolated, median, payload, RULES, time, times } from "./timing.js";
 
-const RUNS = 21;
+const RUNS = 45;
 
 // A chain, a pipeline and a blocked call, each new to the cache.
 const newCommand = (n) =>

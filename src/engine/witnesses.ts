@@ -1,4 +1,5 @@
 import type { Rule } from "../agents/rules/host.js";
+import { memoize } from "../base/lists.js";
 import { generatedInput, type Input } from "../corpus/input.js";
 import { knownCommands } from "../corpus/vocabulary.js";
 import { NO_SET_UP } from "../rtk/environment.js";
@@ -40,10 +41,11 @@ export async function witnessesOf(rtk: Rtk): Promise<Input[]> {
   if (!host) return [];
   const classify = await loadClassifier();
   const known = knownCommands();
+  const parse = memoize(classify);
   const caughtBy = (rule: Rule): string[][] => {
     const judge = host.judge([rule], classify);
     return [host.examples(rule), known].map((commands) =>
-      commands.filter((command) => command && judge(classify(command), null).rule),
+      commands.filter((command) => command && judge(parse(command), null).rule),
     );
   };
   const guards = rulesOf(permissions, agent).flatMap((rule) =>

@@ -1,4 +1,5 @@
 import picomatch from "picomatch";
+import { memoize } from "../../base/lists.js";
 import type { Rule } from "./host.js";
 
 /** What stands in a rule's brackets, if the rule is about this tool. A bare name is about everything. */
@@ -37,7 +38,7 @@ export const pathPatternOf = (specifier: string): string =>
   specifier.startsWith("//") ? specifier.slice(1) : specifier.replace(/^\.?\//, "");
 
 /** Patterns are gitignore's. Unsure where a path is spelled from elsewhere than the pattern is. */
-export function pathMatcher(specifier: string): (path: string) => boolean | "unsure" {
+export const pathMatcher = memoize((specifier: string): ((path: string) => boolean | "unsure") => {
   const pattern = pathPatternOf(specifier).replace(/\/(\*\*)?$/, "") || "**";
   const within = (glob: string) => picomatch([glob, `${glob}/**`], { dot: true, noextglob: true, nonegate: true });
   const isAnchored = pattern.includes("/") || specifier.startsWith("/");
@@ -49,4 +50,4 @@ export function pathMatcher(specifier: string): (path: string) => boolean | "uns
     if (originOf(path) === origin) return matches(path);
     return originOf(path) !== "" && mayMatch(path.replace(/^([/~]|\.\.\/)+/, "") || ".") && "unsure";
   };
-}
+});

@@ -3,10 +3,12 @@ import * as v from "valibot";
 import { insertAfter, parseStrictly } from "../../base/json-edit.js";
 import { lineAt } from "../../base/paths.js";
 import { validate } from "../../base/validate.js";
+import type { Classify } from "../../shell/classify.js";
 import { quote } from "../../shell/edit.js";
+import type { ParsedCommand } from "../../shell/parsed-command.js";
 import { allowsOf } from "./claude-allows.js";
-import { guardOf, sightOf } from "./claude-guards.js";
-import { partsOf } from "./claude-parts.js";
+import { guardOf, type Sight, sightOf } from "./claude-guards.js";
+import { type Part, partsOf } from "./claude-parts.js";
 import { literalsOf, pathPatternOf, specifierOf } from "./claude-patterns.js";
 import { DECISIONS, type Host, type Rule, type Ruling } from "./host.js";
 
@@ -32,6 +34,18 @@ function read(text: string, file: string): Rule[] {
 }
 
 /** Claude Code in its default mode: deny rules, then ask rules, then a hook's decision, then allow rules. */
+/** Kept, since one call is often held against each rule in turn. */
+const views = new WeakMap<ParsedCommand, { parts: Part[]; sight: Sight }>();
+
+function viewOf(call: ParsedCommand, classify: Classify): { parts: Part[]; sight: Sight } {
+  const kept = views.get(call);
+  if (kept) return kept;
+  const parts = partsOf(call, classify);
+  const view = { parts, sight: sightOf(call.text, parts) };
+  views.set(call, view);
+  return view;
+}
+
 const judge: Host["judge"] = (rules, classify) => {
   const guards = (["deny", "ask"] as const).map((list) => ({
     list,
@@ -40,8 +54,7 @@ const judge: Host["judge"] = (rules, classify) => {
   const allows = allowsOf(rules);
   return (call, decision): Ruling => {
     if (call.error) return { permission: "unsure" };
-    const parts = partsOf(call, classify);
-    const sight = sightOf(call.text, parts);
+    const { parts, sight } = viewOf(call, classify);
     for (const { list, members } of guards) {
       const found = members.map(({ catches }) => catches(sight));
       const rule = members[found.indexOf(true)]?.rule;
