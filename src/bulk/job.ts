@@ -20,8 +20,8 @@ export interface AskOptions {
   mayInfer?: (index: number) => boolean;
   /** The texts are frames, which feed a prediction and are not reported as answers, so a light sample will do. */
   frames?: boolean;
-  /** An earlier part of the same list has been sampled. Of a pinned release, little more is asked. */
-  follows?: boolean;
+  /** Which part of a long list this is, from 0. Of a pinned release, each part gets a small sample. */
+  part?: number;
   /** From `routes`, to spare classifying the commands again. */
   routes?: Route[];
   onAnswered?: (count: number) => void;
@@ -30,6 +30,7 @@ export interface AskOptions {
 /** Blocked calls are quick, so nothing is inferred in a list shorter than this. */
 const SHORTEST_INFERRED = 500;
 const INFERENCE_SAMPLE = 8;
+const SAMPLE_OF_A_PART = 2;
 const DECISION_SAMPLE = 2;
 /** A pinned release has been proved on real commands, so its batches are sampled only from this size. */
 const SMALLEST_SAMPLED = 64;
@@ -86,7 +87,7 @@ export class Job {
   async infer(route: Route, all: number[], covered: Set<string>): Promise<void> {
     const members = all.filter((index) => this.options.mayInfer?.(index));
     if (route.way !== "blocked" || this.commands.length < SHORTEST_INFERRED) return;
-    const size = this.asker.rtk.pinned && this.options.follows ? 1 : INFERENCE_SAMPLE;
+    const size = this.asker.rtk.pinned && this.options.part !== undefined ? SAMPLE_OF_A_PART : INFERENCE_SAMPLE;
     const sample = [...spread(members, size), ...this.unusual(members, route.group, covered)];
     await this.askAlone(sample);
     if (this.surface === "hook" && sample.some((index) => this.answers[index]?.kind !== "unchanged")) return;
@@ -165,7 +166,7 @@ export class Job {
 
   private async sampleAgrees(members: number[], covered: Set<string>): Promise<boolean> {
     const { pinned } = this.asker.rtk;
-    if (pinned && (members.length < SMALLEST_SAMPLED || this.options.frames || this.options.follows)) return true;
+    if (pinned && (members.length < SMALLEST_SAMPLED || this.options.frames || this.options.part)) return true;
     // From each kind of answer, and for an unknown binary more as the group grows.
     const size = pinned || this.options.frames ? 1 : Math.ceil(Math.log10(members.length + 1) * 2);
     const kinds = [...groupBy(members, (index) => this.answers[index]?.kind).values()];

@@ -95,7 +95,8 @@ export async function examine(rtk: Rtk, inputs: readonly Input[], options: Exami
     };
     const alone = shown !== null && entries.length < FEWEST_BATCHED;
     const examineAndSave = async (chunk: DistinctInput[], index: number): Promise<Examined[]> => {
-      const examined = await examineChunk(rtk, chunk, { ...options, alone, follows: index > 0, onAnswered });
+      const part = entries.length > CHUNK ? index : undefined;
+      const examined = await examineChunk(rtk, chunk, { ...options, alone, part, onAnswered });
       await Promise.all([asker.checkpoint(), old?.checkpoint()]);
       return examined;
     };

@@ -17,7 +17,7 @@ import { isLoneCommand } from "../shell/classify.js";
 import type { ParsedCommand } from "../shell/parsed-command.js";
 import { type DistinctInput, distinct } from "./distinct.js";
 
-export interface ObserveOptions extends Pick<AskOptions, "frames" | "follows" | "onAnswered"> {
+export interface ObserveOptions extends Pick<AskOptions, "frames" | "part" | "onAnswered"> {
   /** Ask RTK about each command alone. */
   exact?: boolean;
   /** Ask so about the commands, though their frames may share a call. */
@@ -38,13 +38,13 @@ interface Chunk extends ObserveOptions {
 
 /** What one binary answers on both surfaces. */
 async function answersOf(rtk: Rtk, chunk: Chunk): Promise<(Answers & { hook: Answer; check: Answer | null })[]> {
-  const { entries, needs, exact, alone, frames, follows, onAnswered } = chunk;
+  const { entries, needs, exact, alone, frames, part, onAnswered } = chunk;
   const asker = await askerFor(rtk);
   const routes = await asker.routes(chunk.parsed);
   const optionsFor = (some: DistinctInput[]): AskOptions => ({
     exact: exact || alone,
     frames,
-    follows,
+    part,
     // A case is there to catch an unknown binary out, so that one is asked about each alone.
     alone: (index) => !rtk.pinned && (some[index]?.input.origin === "case" || some[index]?.cases.length !== 0),
     mayInfer: (index) => some[index]?.inferable ?? false,
