@@ -26,9 +26,8 @@ export class BulkAsker {
     readonly guards: Guards | null,
   ) {}
 
-  /** False once a batched answer has differed from the lone one, in this run or an earlier. */
   get trustsBatches(): boolean {
-    return !this.rtk.store.get(DISTRUSTED);
+    return mayBatch(this.rtk);
   }
 
   /** Saves the answers so far. A binary that has fallen silent would seem to decline, so it is tried again first. */
@@ -40,13 +39,6 @@ export class BulkAsker {
     }
     rtk.store.save();
     this.guards?.unguarded.store.save();
-  }
-
-  /** Runs `task`, and once more if it shows that batches cannot be trusted, since its earlier answers may be wrong. */
-  async retryUnbatched<T>(task: () => Promise<T>): Promise<T> {
-    const trusted = this.trustsBatches;
-    const result = await task();
-    return trusted && !this.trustsBatches ? task() : result;
   }
 
   async routes(calls: ParsedCommand[]): Promise<Route[]> {
@@ -113,6 +105,9 @@ export class BulkAsker {
     return job.answers as (Answer | null)[];
   }
 }
+
+/** False once a batched answer has differed from the lone one, in this run or an earlier. */
+export const mayBatch = ({ store }: Rtk): boolean => !store.get(DISTRUSTED);
 
 const askers = new WeakMap<Rtk, Promise<BulkAsker>>();
 

@@ -1,6 +1,6 @@
 import pMap from "p-map";
 import { chunks } from "../base/lists.js";
-import { askerFor, type BulkAsker, type OnProgress } from "../bulk/asker.js";
+import { askerFor, type BulkAsker, mayBatch, type OnProgress } from "../bulk/asker.js";
 import type { Check, CheckContext, Need } from "../checks/check.js";
 import { CHECKS, FINDING_KINDS, type FindingKind } from "../checks/index.js";
 import { generatedInput, type Input } from "../corpus/input.js";
@@ -82,29 +82,30 @@ async function confirm(result: Examined, asker: BulkAsker, old: BulkAsker | unde
 /** Observes each distinct command, runs the checks on it, and returns the results in input order. */
 export async function examine(rtk: Rtk, inputs: readonly Input[], options: ExamineOptions = {}): Promise<Examined[]> {
   const { baseline, onProgress, shown = examplesIn } = options;
-  const [asker, old] = await Promise.all([
-    askerFor(rtk),
-    baseline && !(baseline instanceof Map) ? askerFor(baseline) : undefined,
-  ]);
+  const binaries = baseline && !(baseline instanceof Map) ? [rtk, baseline] : [rtk];
+  const askers = () => Promise.all(binaries.map(askerFor)) as Promise<[BulkAsker, BulkAsker?]>;
   const entries = distinct(inputs);
-  const attempt = async (): Promise<Examined[]> => {
-    let answered = 0;
-    const onAnswered = (count: number): void => {
-      answered += count;
-      onProgress?.("asking RTK", answered, entries.length);
-    };
-    const alone = shown !== null && entries.length < FEWEST_BATCHED;
-    const examineAndSave = async (chunk: DistinctInput[], index: number): Promise<Examined[]> => {
-      const part = entries.length > CHUNK ? index : undefined;
-      const examined = await examineChunk(rtk, chunk, { ...options, alone, part, onAnswered });
-      await Promise.all([asker.checkpoint(), old?.checkpoint()]);
-      return examined;
-    };
-    // An unknown binary's sample depends on what earlier chunks have covered.
-    const overlaps = entries.length <= MOST_OVERLAPPED && rtk.pinned && old?.rtk.pinned !== false;
-    const results = (await pMap(chunks(entries, CHUNK), examineAndSave, { concurrency: overlaps ? 2 : 1 })).flat();
-    await Promise.all((shown?.(results) ?? []).map((result) => confirm(result, asker, old)));
-    return results;
+  let answered = 0;
+  const onAnswered = (count: number): void => {
+    answered += count;
+    onProgress?.("asking RTK", answered, entries.length);
   };
-  return asker.retryUnbatched(() => (old ? old.retryUnbatched(attempt) : attempt()));
+  const alone = shown !== null && entries.length < FEWEST_BATCHED;
+  const examineAndSave = async (chunk: DistinctInput[], index: number): Promise<Examined[]> => {
+    const part = entries.length > CHUNK ? index : undefined;
+    const examined = await examineChunk(rtk, chunk, { ...options, alone, part, onAnswered });
+    await Promise.all((await askers()).map((asker) => asker?.checkpoint()));
+    return examined;
+  };
+  // An unknown binary's sample depends on what earlier chunks have covered.
+  const overlaps = entries.length <= MOST_OVERLAPPED && binaries.every(({ pinned }) => pinned);
+  const trusted = binaries.filter(mayBatch);
+  const [[asker, old], examined] = await Promise.all([
+    askers(),
+    pMap(chunks(entries, CHUNK), examineAndSave, { concurrency: overlaps ? 2 : 1 }),
+  ]);
+  const results = examined.flat();
+  await Promise.all((shown?.(results) ?? []).map((result) => confirm(result, asker, old)));
+  // Once a batch has proved wrong, any earlier answer may be.
+  return trusted.every(mayBatch) ? results : examine(rtk, inputs, options);
 }

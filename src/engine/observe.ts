@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import { askerFor, askFrames } from "../bulk/asker.js";
 import type { AskOptions } from "../bulk/job.js";
 import type { Need, Observation, Observed } from "../checks/check.js";
@@ -13,7 +14,7 @@ import { runRewritesOf } from "../probes/run.js";
 import { type Frames, withFrames } from "../rtk/frames.js";
 import type { Rtk } from "../rtk/open.js";
 import { type Answer, type Answers, type Reply, textOf, UNCHANGED } from "../rtk/reply.js";
-import { isLoneCommand } from "../shell/classify.js";
+import { isLoneCommand, loadClassifier } from "../shell/classify.js";
 import type { ParsedCommand } from "../shell/parsed-command.js";
 import { type DistinctInput, distinct } from "./distinct.js";
 
@@ -34,6 +35,16 @@ interface Chunk extends ObserveOptions {
   entries: DistinctInput[];
   parsed: ParsedCommand[];
   needs: Need[];
+}
+
+const PARSED_AT_ONCE = 500;
+
+/** It pauses often, so that RTK is kept at work meanwhile: on its profile, or on an earlier chunk. */
+async function parseAll(entries: DistinctInput[]): Promise<ParsedCommand[]> {
+  const [classify, parsed] = [await loadClassifier(), [] as ParsedCommand[]];
+  for (const { input } of entries)
+    if (parsed.push(classify(input.command)) % PARSED_AT_ONCE === 0) await setImmediate();
+  return parsed;
 }
 
 /** What one binary answers on both surfaces. */
@@ -108,13 +119,8 @@ export async function observe<N extends Need>(
   needs: N[],
   options: ObserveOptions,
 ): Promise<Observed<N>[]> {
-  const asker = await askerFor(rtk);
-  const chunk: Chunk = {
-    ...options,
-    entries,
-    needs,
-    parsed: entries.map(({ input }) => asker.classify(input.command)),
-  };
+  const [asker, parsed] = await Promise.all([askerFor(rtk), parseAll(entries)]);
+  const chunk: Chunk = { ...options, entries, needs, parsed };
   const answering = answersOf(rtk, chunk);
   const [answers, baselines, expected] = await Promise.all([
     answering,

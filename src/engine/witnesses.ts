@@ -1,5 +1,3 @@
-import type { Rule } from "../agents/rules/host.js";
-import { memoize } from "../base/lists.js";
 import { generatedInput, type Input } from "../corpus/input.js";
 import { knownCommands } from "../corpus/vocabulary.js";
 import { NO_SET_UP } from "../rtk/environment.js";
@@ -41,23 +39,22 @@ export async function witnessesOf(rtk: Rtk): Promise<Input[]> {
   if (!host) return [];
   const classify = await loadClassifier();
   const known = knownCommands();
-  const parse = memoize(classify);
-  const caughtBy = (rule: Rule): string[][] => {
-    const judge = host.judge([rule], classify);
-    return [host.examples(rule), known].map((commands) =>
-      commands.filter((command) => command && judge(parse(command), null).rule),
-    );
-  };
-  const guards = rulesOf(permissions, agent).flatMap((rule) =>
-    rule.list === "allow" ? [] : [{ rule, caught: caughtBy(rule) }],
-  );
-  const asked = [...known, ...guards.flatMap(({ caught }) => caught.flat())].map(generatedInput);
+  const guards = rulesOf(permissions, agent)
+    .filter(({ list }) => list !== "allow")
+    .map((rule) => {
+      const judge = host.judge([rule], classify);
+      const own = host.examples(rule).filter((command) => command && judge(classify(command), null).rule);
+      return { rule, judge, own, listed: [] as string[] };
+    });
+  for (const call of known.map((command) => classify(command)))
+    for (const { judge, listed } of guards) if (judge(call, null).rule) listed.push(call.text);
+  const asked = [...known, ...guards.flatMap(({ own }) => own)].map(generatedInput);
   // An exclusion may stop the plain command and miss another spelling, so none is in force here.
   const answers = await withVariant(rtk, { ...NO_SET_UP, filters }, (free) =>
     examine(free, asked, { kinds: [], shown: null }),
   );
   const rewrites = new Map(answers.map(({ command, actual }) => [command, textOf(actual)]));
-  return guards.flatMap(({ rule, caught: [own = [], listed = []] }) => {
+  return guards.flatMap(({ rule, own, listed }) => {
     const plain = [...own, ...listed.filter((command) => rewrites.get(command)).slice(0, KNOWN_PER_RULE)];
     const rewritten = plain.filter((command) => rewrites.get(command));
     const commands = [

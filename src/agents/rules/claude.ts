@@ -34,15 +34,13 @@ function read(text: string, file: string): Rule[] {
 }
 
 /** Claude Code in its default mode: deny rules, then ask rules, then a hook's decision, then allow rules. */
-/** Kept, since one call is often held against each rule in turn. */
-const views = new WeakMap<ParsedCommand, { parts: Part[]; sight: Sight }>();
+/** The last one is kept, since a call is often held against each rule in turn. */
+let view: { call: ParsedCommand; parts: Part[]; sight: Sight } | undefined;
 
-function viewOf(call: ParsedCommand, classify: Classify): { parts: Part[]; sight: Sight } {
-  const kept = views.get(call);
-  if (kept) return kept;
+function viewOf(call: ParsedCommand, classify: Classify): NonNullable<typeof view> {
+  if (view?.call === call) return view;
   const parts = partsOf(call, classify);
-  const view = { parts, sight: sightOf(call.text, parts) };
-  views.set(call, view);
+  view = { call, parts, sight: sightOf(call.text, parts) };
   return view;
 }
 
