@@ -26,7 +26,7 @@ async function expectBulkToEqualExact(version, commands) {
   expect(bulk.map(textOf)).toEqual(exact.map(textOf));
 }
 
-test("batched answers to the built-in cases equal the lone ones", async () => {
+slowTest("batched answers to the built-in cases equal the lone ones", async () => {
   await expectBulkToEqualExact(
     "0.50.0",
     (await builtInCases()).map(({ command }) => command),

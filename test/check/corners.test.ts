@@ -103,7 +103,7 @@ test.each([
   expect((await explain(command)).segments[0].reasons[0].message).toMatch(message);
 });
 
-test("no rule is denied of a program that RTK rewrites in some known form", async () => {
+slowTest("no rule is denied of a program that RTK rewrites in some known form", async () => {
   const commands = readVocabulary().flatMap(({ section, text }) => (section === "commands" ? [text] : []));
   const results = await examine(await release("0.50.0"), listOf(commands, "generated"));
   const programs = (kind) => results.filter(({ actual }) => actual.kind === kind).map((r) => r.command.split(" ")[0]);

@@ -88,7 +88,7 @@ test("each reproduce line shows its finding again", async () => {
   expect(argumentsOf(shown.find(([, title]) => title.includes("yadm"))[2]).at(-1)).toBe("yadm add a\u00a0b '##[x]'");
 });
 
-test("fuzz's reproduce line names both releases", async () => {
+slowTest("fuzz's reproduce line names both releases", async () => {
   const { stdout } = await cli(["fuzz", "--rtk", "0.50.0", "--against", "0.45.0", "--seed", "1", "--runs", "8"]);
   const [, line] = /release-changed.*?reproduce +([^\n]*)/s.exec(stdout);
   expect((await cli(argumentsOf(line).slice(1))).stdout).toContain("The releases differ.");

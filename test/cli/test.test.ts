@@ -27,7 +27,7 @@ test.each(["0.50.0", "1.1.0"])("the built-in cases pass on %s", async (version) 
   expect(summary.commands).toBeGreaterThanOrEqual(200);
 });
 
-test("a config's exclusions fail no built-in case", async () => {
+slowTest("a config's exclusions fail no built-in case", async () => {
   const cwd = folder({ "c.toml": '[hooks]\nexclude_commands = ["diff", "cargo"]' });
   const { summary, results } = JSON.parse(
     (await cli(["test", "--rtk", "0.50.0", "--rtk-config", "c.toml", "--json"], { cwd })).stdout,

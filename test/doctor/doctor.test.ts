@@ -108,7 +108,7 @@ test.each([
   expect(snapshot()).toEqual(before);
 });
 
-test("a read-only config keeps every file as it was", async () => {
+slowTest("a read-only config keeps every file as it was", async () => {
   const { run, root, snapshot } = await machine({ ...SICK, [CONFIG]: "# mine\n" });
   chmodSync(join(root, CONFIG), 0o444);
   const before = snapshot();
@@ -127,7 +127,7 @@ test("a binary in the project is not run, by PATH or by the config file", async 
   expect(existsSync(join(root, "app/bin/rtk.ran"))).toBe(true);
 });
 
-test("it tells a pin that differs from PATH, and an exclusion that a spelling escapes", async () => {
+slowTest("it tells a pin that differs from PATH, and an exclusion that a spelling escapes", async () => {
   await findBinary("1.1.0");
   const { run } = await machine({
     "app/rtk-conform.toml": 'rtk = "1.1.0"\n',
@@ -165,7 +165,7 @@ test.each([
   expect(addExclusion(before, "x")).toBe(after);
 });
 
-test.each([
+slowTest.each([
   ["npx biome check .", "biome", "eslint ."],
   ["cat f -A", "^cat( .*)? -A([ =]|$)", "cat f"],
   ["yadm status", "yadm", "git status"],
@@ -186,7 +186,7 @@ test.each([
   expect([remedies, finding.remedy, finding.respelling?.command]).toEqual([[], null, spelling]);
 });
 
-test("no exclusion is offered that takes a call out from under a rule", async () => {
+slowTest("no exclusion is offered that takes a call out from under a rule", async () => {
   const settings = json({ permissions: { allow: ["Bash(pnpm *)"], deny: ["Bash(rtk lint *)"] } });
   const { report } = await machine({ ...scripts({ lint: "biome check" }), "app/.claude/settings.json": settings });
   expect((await report("doctor")).remedies).toEqual([]);

@@ -52,7 +52,7 @@ slowTest("the grammar alone shows many causes on 0.50.0, each once, short, valid
   });
 });
 
-test("the same seed and runs give the same outcome, whatever the cache holds; another seed does not", async () => {
+slowTest("the same seed and runs give the same outcome, whatever the cache holds; another seed does not", async () => {
   const same = wrapped((text) => text);
   const [cold, warm] = [await runPhases(same, FEW), await runPhases(same, FEW)];
   expect(warm).toEqual(cold);

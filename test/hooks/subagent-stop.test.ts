@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { beforeAll, expect, test } from "vitest";
 import { auditCalls } from "../../src/commands/audit/calls.js";
 import { lines, result, transcriptUnder, use } from "../audit/records.js";
-import { folder, release, shared, sharedTest } from "../support/index.js";
+import { folder, release, shared, sharedTest, slowTest } from "../support/index.js";
 import { listOf } from "../support/inputs.js";
 import { scratchUser, stopPayload } from "./support.js";
 
@@ -85,7 +85,7 @@ test("finds the project's config file from outside the project", async () => {
   expect(user.log()).toMatchObject([{ outcome: "audited" }, { reason: "bad-setup" }]);
 });
 
-test("gives up on an RTK that hangs, and leaves no scratch folder", async () => {
+slowTest("gives up on an RTK that hangs, and leaves no scratch folder", async () => {
   const [user, scratch] = [scratchUser({ ...oneCall, rtk: "#!/bin/sh\nsleep 600\n" }), folder()];
   chmodSync(join(user.project, "rtk"), 0o755);
   const entry = await stop(user, stopPayload("agent.jsonl"), ["--rtk", "./rtk"], {

@@ -11,7 +11,7 @@ import { framesOver } from "../../src/rtk/frames.js";
 import { openRtk } from "../../src/rtk/open.js";
 import { agree } from "../../src/rtk/reply.js";
 import { isLoneCommand, loadClassifier } from "../../src/shell/classify.js";
-import { plantFault, RELEASES, release, sharedRows, sharedTest } from "../support/index.js";
+import { plantFault, RELEASES, release, sharedRows, sharedTest, slowTest } from "../support/index.js";
 import { corpusCommands, listOf, seededSample } from "../support/inputs.js";
 
 const UNSURE_PROBES = { "0.40.0": 8, "1.0.1": 4, "1.1.0": 4 };
@@ -68,7 +68,7 @@ sharedTest.each(RELEASES)("on %s real compound commands are 99.9% right and at m
   expect(unsure / (right + wrong + unsure)).toBeLessThanOrEqual(0.01);
 });
 
-test("a binary with other habits gets another profile, and the predictions follow it", async () => {
+slowTest("a binary with other habits gets another profile, and the predictions follow it", async () => {
   // As in early releases: a newline is a blank, the first stage is rewritten whatever reads it, and the rest is left.
   const early = `(command, ask) => {
     if (command.includes("<<")) return null;

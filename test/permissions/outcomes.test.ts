@@ -2,43 +2,46 @@ import { expect, test } from "vitest";
 import { isLooser } from "../../src/agents/rules/host.js";
 import { examine } from "../../src/engine/examine.js";
 import { textOf } from "../../src/rtk/reply.js";
-import { sharedRows, sharedTest } from "../support/index.js";
+import { sharedRows, slowSharedTest } from "../support/index.js";
 import { corpusCommands, listOf, seededSample } from "../support/inputs.js";
 import { rulingOf, TEAM_RULES, under } from "./support.js";
 
-sharedTest.each(["0.50.0", "1.1.0"])("on %s every measured call of real Claude Code is reproduced", async (version) => {
-  const rows = sharedRows("permissions/claude-code.jsonl");
-  let unsure = 0;
-  for (const { rules, command, typed, releases } of rows) {
-    const { rewrite, decision, rewritten } = releases[version];
-    const [{ actual, permission, findings }] = await examine(await under(version, rules), listOf([command]));
-    const what = `${command} under ${JSON.stringify(rules)}`;
-    expect.soft([textOf(actual), actual.decision], what).toEqual([rewrite, decision]);
-    expect.soft([typed, "unsure"], what).toContain(permission.typed);
-    expect.soft([rewritten, "unsure"], what).toContain(permission.rewritten);
-    unsure += Number(Object.values(permission).includes("unsure"));
-    const own = findings.filter(({ kind }) => kind === "permission-changed");
-    if (isLooser(rewritten, typed)) expect.soft(own, what).toHaveLength(1);
-    else
+slowSharedTest.each(["0.50.0", "1.1.0"])(
+  "on %s every measured call of real Claude Code is reproduced",
+  async (version) => {
+    const rows = sharedRows("permissions/claude-code.jsonl");
+    let unsure = 0;
+    for (const { rules, command, typed, releases } of rows) {
+      const { rewrite, decision, rewritten } = releases[version];
+      const [{ actual, permission, findings }] = await examine(await under(version, rules), listOf([command]));
+      const what = `${command} under ${JSON.stringify(rules)}`;
+      expect.soft([textOf(actual), actual.decision], what).toEqual([rewrite, decision]);
+      expect.soft([typed, "unsure"], what).toContain(permission.typed);
+      expect.soft([rewritten, "unsure"], what).toContain(permission.rewritten);
+      unsure += Number(Object.values(permission).includes("unsure"));
+      const own = findings.filter(({ kind }) => kind === "permission-changed");
+      if (isLooser(rewritten, typed)) expect.soft(own, what).toHaveLength(1);
+      else
+        expect
+          .soft(
+            own.filter(({ severity }) => severity === "error"),
+            what,
+          )
+          .toEqual([]);
       expect
         .soft(
-          own.filter(({ severity }) => severity === "error"),
+          findings.filter(({ kind }) => kind === "model-wrong"),
           what,
         )
         .toEqual([]);
-    expect
-      .soft(
-        findings.filter(({ kind }) => kind === "model-wrong"),
-        what,
-      )
-      .toEqual([]);
-  }
-  expect(unsure).toBeLessThanOrEqual(1);
-});
+    }
+    expect(unsure).toBeLessThanOrEqual(1);
+  },
+);
 
 const SAMPLE = Number(process.env.BULK_SAMPLE ?? 200);
 
-sharedTest.each(["0.50.0", "1.1.0"])("on %s bulk answers under rules equal the exact ones", async (version) => {
+slowSharedTest.each(["0.50.0", "1.1.0"])("on %s bulk answers under rules equal the exact ones", async (version) => {
   const [rtk, inputs] = [await under(version, TEAM_RULES), listOf(seededSample(corpusCommands(), SAMPLE))];
   const bulk = await examine(rtk, inputs, { kinds: ["model-wrong"], shown: null });
   const exact = await examine(rtk, inputs, { kinds: [], exact: true });

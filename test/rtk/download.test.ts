@@ -8,7 +8,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { sha256 } from "../../src/base/digest.js";
 import { findBinary } from "../../src/rtk/binary.js";
 import { PINNED, PLATFORM, TARGETS } from "../../src/rtk/releases.js";
-import { cli, folder } from "../support/index.js";
+import { cli, folder, slowTest } from "../support/index.js";
 
 const ARCHIVE = `rtk-${TARGETS[PLATFORM]}.tar.gz`;
 const OPEN_ARCHIVE = ARCHIVE.replace("rtk-", "rtk-oss-");
@@ -82,7 +82,7 @@ test.each([
   expect(stderr).toMatch(/^rtk-conform: the digest of .* does not match: \w{64}, not \w{64}$/);
 });
 
-test("the wheel serves when the makers fail, but only under a pinned digest", async () => {
+slowTest("the wheel serves when the makers fail, but only under a pinned digest", async () => {
   const site = await makers(Buffer.alloc(1), { missing: true });
   expect((await site.check("0.50.0", { RTK_CONFORM_SOURCE: "" })).exitCode).toBe(0);
   const { exitCode, stderr } = await site.check("0.50.7", { RTK_CONFORM_SOURCE: "" });
@@ -99,7 +99,7 @@ test("RTK_CONFORM_SOURCE=wheel skips the makers, and says when there is no way t
   expect(stderr).toContain("python3 is not on PATH");
 });
 
-test("a passing fault is tried again, and a body that stays cut is named", async () => {
+slowTest("a passing fault is tried again, and a body that stays cut is named", async () => {
   const binary = await realBinary();
   expect((await (await makers(binary, { faults: [503, "cut"] })).check("0.50.0")).exitCode).toBe(0);
   expect((await (await makers(binary, { faults: Array(9).fill("cut") })).check("0.50.0")).stderr).toContain(
@@ -115,7 +115,7 @@ test("latest asks the makers, and the open edition has its own archive", async (
   expect(existsSync(site.stored("1.1.0"))).toBe(false);
 });
 
-test("a proxy is used, except for the hosts in NO_PROXY", async () => {
+slowTest("a proxy is used, except for the hosts in NO_PROXY", async () => {
   const site = await makers(await realBinary());
   const tunnels = [];
   const proxy = createServer().on("connect", ({ url }, client) => {

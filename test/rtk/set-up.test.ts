@@ -8,7 +8,7 @@ import { filesOf } from "../../src/rtk/environment.js";
 import { CONFIG_FOLDER } from "../../src/rtk/here.js";
 import { openRtk } from "../../src/rtk/open.js";
 import { textOf } from "../../src/rtk/reply.js";
-import { cli, folder, release } from "../support/index.js";
+import { cli, folder, release, slowTest } from "../support/index.js";
 import { listOf } from "../support/inputs.js";
 
 const rule = (name, pattern, action) =>
@@ -33,7 +33,7 @@ function user(files, at = "project") {
   return { home, run, check, rewrite: async (...args) => textOf((await check(...args)).results[0].actual) };
 }
 
-test.each(AGENTS.map(({ name }) => name))(
+slowTest.each(AGENTS.map(({ name }) => name))(
   "the hook of %s rewrites as Claude Code's, in bulk as alone",
   async (agent) => {
     const inputs = listOf(
@@ -80,31 +80,34 @@ test("RTK gets only the rules on Bash out of a settings file", async () => {
   ]);
 });
 
-test("--here takes the home's and the project's files, other flags beat it, and without it a note names it", async () => {
-  const { run, check, rewrite } = user(
-    {
-      [`${CONFIG_FOLDER}/config.toml`]: '[hooks]\nexclude_commands = ["du"]',
-      [`${CONFIG_FOLDER}/pipeline.toml`]: PIPELINE,
-      ".claude/settings.json": DENY_LS,
-      "project/.claude/settings.local.json": '{"permissions":{"deny":["Bash(ps *)"]}}',
-      "project/sub/none.json": "{}",
-    },
-    "project/sub",
-  );
-  expect(await Promise.all(["du", "git log", "ls", "ps a"].map((command) => rewrite("--here", command)))).toEqual(
-    Array(4).fill(null),
-  );
-  expect(await rewrite("--here", "--permissions", "none.json", "ls")).toBe("rtk ls");
-  expect((await run("check", "--rtk", "1.1.0", "--here", "git log")).stdout).toMatch(
-    /^RTK.*config.toml, pipeline .*, rules .*settings.json and .*settings.local.json\)[\s\S]*"raw-logs", at .*pipeline.toml:3/,
-  );
-  const [silenced, same] = [await check("ls"), await check("git status")];
-  expect(silenced.results[0].actual.text).toBe("rtk ls");
-  expect([silenced.explanation.note, same.explanation.note]).toEqual([
-    expect.stringMatching(/unchanged. Add --here$/),
-    null,
-  ]);
-});
+slowTest(
+  "--here takes the home's and the project's files, other flags beat it, and without it a note names it",
+  async () => {
+    const { run, check, rewrite } = user(
+      {
+        [`${CONFIG_FOLDER}/config.toml`]: '[hooks]\nexclude_commands = ["du"]',
+        [`${CONFIG_FOLDER}/pipeline.toml`]: PIPELINE,
+        ".claude/settings.json": DENY_LS,
+        "project/.claude/settings.local.json": '{"permissions":{"deny":["Bash(ps *)"]}}',
+        "project/sub/none.json": "{}",
+      },
+      "project/sub",
+    );
+    expect(await Promise.all(["du", "git log", "ls", "ps a"].map((command) => rewrite("--here", command)))).toEqual(
+      Array(4).fill(null),
+    );
+    expect(await rewrite("--here", "--permissions", "none.json", "ls")).toBe("rtk ls");
+    expect((await run("check", "--rtk", "1.1.0", "--here", "git log")).stdout).toMatch(
+      /^RTK.*config.toml, pipeline .*, rules .*settings.json and .*settings.local.json\)[\s\S]*"raw-logs", at .*pipeline.toml:3/,
+    );
+    const [silenced, same] = [await check("ls"), await check("git status")];
+    expect(silenced.results[0].actual.text).toBe("rtk ls");
+    expect([silenced.explanation.note, same.explanation.note]).toEqual([
+      expect.stringMatching(/unchanged. Add --here$/),
+      null,
+    ]);
+  },
+);
 
 test("what --here finds and RTK would drop is a warning", async () => {
   const { run } = user({
@@ -126,7 +129,7 @@ test("--here knows an agent's worktree", async () => {
   expect(explanation.segments[0].reasons[0].cause).toBe("worktree");
 });
 
-test("--here takes a project's filters only while they are as the user trusted them", async () => {
+slowTest("--here takes a project's filters only while they are as the user trusted them", async () => {
   const text = 'schema_version = 1\n[filters.frob]\nmatch_command = "^frob"\nmax_lines = 5\n';
   const { home, rewrite } = user({ "project/.rtk/filters.toml": text });
   const [filters, store] = ["project/.rtk/filters.toml", ".local/share/rtk/trusted_filters.json"].map((path) =>
@@ -150,7 +153,7 @@ test("audit names --here when the user's rules would change its answers", async 
   expect(await audit("--here")).not.toContain("Add --here");
 });
 
-test("a lock made with a pipeline is not compared without it", async () => {
+slowTest("a lock made with a pipeline is not compared without it", async () => {
   const { run } = user({ "project/p.toml": PIPELINE });
   await run("gate", "--rtk", "1.1.0", "--rtk-pipeline", "p.toml", "--update");
   expect((await run("gate", "--rtk", "1.1.0", "--rtk-pipeline", "p.toml")).exitCode).toBe(0);
