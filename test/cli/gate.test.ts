@@ -12,7 +12,7 @@ const transcript = JSON.stringify({
   message: { content: [{ type: "tool_use", name: "Bash", id: "t1", input: { command: "ls secret" } }] },
 });
 
-test("a lock is written, replayed, broken by a bump and updated, and keeps the user's commands", async () => {
+slowTest("a lock is written, replayed, broken by a bump and updated, and keeps the user's commands", async () => {
   const cwd = folder({ "own.jsonl": jsonLines(["ls own"]), "chat.jsonl": transcript });
   const gate = (...args) => cli(["gate", ...args], { cwd });
   const lock = () => readFileSync(join(cwd, LOCK), "utf8");

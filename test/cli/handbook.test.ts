@@ -5,18 +5,21 @@ import { expect, test } from "vitest";
 import { sha256 } from "../../src/base/digest.js";
 import { PINNED } from "../../src/rtk/releases.js";
 import { LINE, PIPES, PIPES_ON_045, snapshot, teamFolder, textsWith } from "../handbook/support.js";
-import { cli, folder, plantFault, sharedTest, slowSharedTest, slowTest } from "../support/index.js";
+import { cli, folder, plantFault, slowSharedTest, slowTest } from "../support/index.js";
 
 const handbook = (cwd, words) => cli(["handbook", ...words.split(" ")], { cwd });
 const TEAM = "handbook.md hooks/block.md --checksums hooks/SHA256SUMS --max-bytes 3500 --rtk-config rtk-config.toml";
 
-sharedTest.each(["0.50.0", "1.1.0"])("the team's line holds on %s, and --write changes no byte", async (version) => {
-  const cwd = teamFolder();
-  const before = snapshot(cwd);
-  const { exitCode, stdout } = await handbook(cwd, `${TEAM} --rtk ${version} --write --verbose`);
-  expect([exitCode, stdout.includes("bash -c")]).toEqual([0, version === "1.1.0"]);
-  expect(snapshot(cwd)).toEqual(before);
-});
+slowSharedTest.each(["0.50.0", "1.1.0"])(
+  "the team's line holds on %s, and --write changes no byte",
+  async (version) => {
+    const cwd = teamFolder();
+    const before = snapshot(cwd);
+    const { exitCode, stdout } = await handbook(cwd, `${TEAM} --rtk ${version} --write --verbose`);
+    expect([exitCode, stdout.includes("bash -c")]).toEqual([0, version === "1.1.0"]);
+    expect(snapshot(cwd)).toEqual(before);
+  },
+);
 
 slowSharedTest("the team's line is false on 0.45.0, and once mended is false on 0.50.0", async () => {
   const cwd = teamFolder();

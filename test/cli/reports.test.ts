@@ -12,7 +12,7 @@ const classify = await loadClassifier();
 const transcript = (...commands) => lines(commands.flatMap((command, id) => [use(`${id}`, command), result(`${id}`)]));
 const FILES = { "a.md": LINE, "a.jsonl": transcript("yadm status", "git log | head") };
 
-test.each([
+slowTest.each([
   [["test", "a.jsonl", "--rtk", "0.50.0"]],
   [["check", "yadm status", "--rtk", "0.50.0"]],
   [["handbook", "a.md", "--rtk", "0.45.0"]],

@@ -35,7 +35,7 @@ slowTest("a config's exclusions fail no built-in case", async () => {
   expect([summary.errors, results.find(({ command }) => command === "diff a b").actual.kind]).toEqual([0, "unchanged"]);
 });
 
-test("on 0.45.0 the pipeline rule is wrong, and hook check disagrees with the hook", async () => {
+slowTest("on 0.45.0 the pipeline rule is wrong, and hook check disagrees with the hook", async () => {
   const { exitCode, stdout } = await cli(["test", "--rtk", "0.45.0"]);
   expect(exitCode).toBe(1);
   expect(stdout).toMatch(/cases\/\w+.sh:\d+: error: handbook-wrong \[producer-not-rewritten\]/);

@@ -61,7 +61,7 @@ slowTest("the same seed and runs give the same outcome, whatever the cache holds
   );
 });
 
-test("against 0.45.0 it finds that producers are now rewritten; against itself, nothing", async () => {
+slowTest("against 0.45.0 it finds that producers are now rewritten; against itself, nothing", async () => {
   const outcome = await runPhases(rtk, { ...FEW, against: await release("0.45.0") });
   expect(found(outcome, "release-changed")).toEqual(
     expect.arrayContaining([
@@ -92,7 +92,7 @@ test.each([
   expect(found(outcome, kind)).toContainEqual([expect.stringContaining(cause), expect.stringMatching(command)]);
 });
 
-test("a fault that only a batch shows is not reported", async () => {
+slowTest("a fault that only a batch shows is not reported", async () => {
   const inBatches = (text, _, command) => (command.includes("rtk_conform_next") ? text.replace(" >&2", "") : text);
   expect(found(await runPhases(wrapped(inBatches), FEW), "broken-rewrite")).toEqual(
     found(await runPhases(rtk, FEW), "broken-rewrite"),

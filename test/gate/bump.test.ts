@@ -85,7 +85,7 @@ test("a range says where the answer changed, and names the releases that cannot 
   expect((await cli(["check", "ls", "--rtk", "0.51.0..0.45.0"])).stderr).toContain("holds no known release");
 });
 
-test("two builds with one version number are told apart", async () => {
+slowTest("two builds with one version number are told apart", async () => {
   const other = await plantFault("0.50.0", "(command, ask) => (command === 'ls' ? null : ask(command))");
   const { stdout } = await cli(["check", "ls", "--rtk", "0.50.0", "--rtk", other]);
   expect(stdout).toMatch(/0.50.0 \(23433a2a\) +rtk ls\n +0.50.0 \([\da-f]{8}\) +unchanged/);

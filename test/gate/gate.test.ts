@@ -21,7 +21,7 @@ test("a release against itself finds nothing", async () => {
   expect([changes, checkChanges, results.length > 1000]).toEqual([[], [], true]);
 });
 
-test.each([
+slowTest.each([
   ["0.45.0", "0.49.0", ["gained producer", "gained wrapper", "gained program-bun", "lost wrapper"], "sudo ls"],
   ["0.49.0", "0.50.0", ["changed program-head", "gained program-head"], "head -n 5 f"],
   ["0.50.0", "0.51.0", ["lost producer", "lost program-git"], "grep -l x f | head"],

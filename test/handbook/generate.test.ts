@@ -68,7 +68,7 @@ slowTest("for any profile, the line holds and reads back as that profile", async
   await fc.assert(property, { seed: 1, numRuns: 100 });
 });
 
-test("for any profile, a mended line holds, and no byte outside its false sentences changes", async () => {
+slowTest("for any profile, a mended line holds, and no byte outside its false sentences changes", async () => {
   const around = fc.string({ unit: fc.constantFrom("é", "😀", "a", " ", "\r\n", "\n", "\t", "- ", ".") });
   const property = fc.asyncProperty(
     profiles,

@@ -11,7 +11,7 @@ import { framesOver } from "../../src/rtk/frames.js";
 import { openRtk } from "../../src/rtk/open.js";
 import { agree } from "../../src/rtk/reply.js";
 import { isLoneCommand, loadClassifier } from "../../src/shell/classify.js";
-import { plantFault, RELEASES, release, sharedRows, sharedTest, slowTest } from "../support/index.js";
+import { plantFault, RELEASES, release, sharedRows, sharedTest, slowSharedTest, slowTest } from "../support/index.js";
 import { corpusCommands, listOf, seededSample } from "../support/inputs.js";
 
 const UNSURE_PROBES = { "0.40.0": 8, "1.0.1": 4, "1.1.0": 4 };
@@ -57,7 +57,7 @@ sharedTest.each(RELEASES)("on %s no probe of structure is mispredicted, and few 
   );
 });
 
-sharedTest.each(RELEASES)("on %s real compound commands are 99.9% right and at most 1% unsure", async (version) => {
+slowSharedTest.each(RELEASES)("on %s real compound commands are 99.9% right and at most 1% unsure", async (version) => {
   const sample = seededSample(
     corpusCommands().filter((command) => !isLoneCommand(classify(command))),
     2000,

@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { cli, folder } from "../support/index.js";
+import { cli, folder, slowTest } from "../support/index.js";
 import { settings } from "./support.js";
 
 const GAP = { allow: ["Bash(rtk *)"], deny: ["Bash(git push *)"] };
@@ -14,7 +14,7 @@ async function json(cwd, ...args) {
   return { exitCode, ...JSON.parse(stdout) };
 }
 
-test("with no files, test finds the gap in a rule, names its twin, and passes once that is added", async () => {
+slowTest("with no files, test finds the gap in a rule, names its twin, and passes once that is added", async () => {
   const { exitCode, stdout } = await cli(["test", "--rtk", "0.50.0", ...RULES], { cwd: project(GAP) });
   expect(exitCode).toBe(1);
   expect(stdout).toContain("s.json:7: error: permission-changed [past-deny-git-push]");
@@ -26,7 +26,7 @@ test("with no files, test finds the gap in a rule, names its twin, and passes on
   expect(witnesses).toEqual(expect.arrayContaining(["git push", "nohup git push", "A=1 git push", "yadm push"]));
 });
 
-test("gate shows a release that closes a gap, and fails on one that opens it", async () => {
+slowTest("gate shows a release that closes a gap, and fails on one that opens it", async () => {
   const cwd = project(GAP);
   const wrapped = ({ permissions }) => permissions.find(({ command }) => command === "timeout 5 git push");
   expect(wrapped(await json(cwd, "gate", "--from", "1.0.1", "--rtk", "1.1.0", ...RULES))).toMatchObject({
@@ -39,7 +39,7 @@ test("gate shows a release that closes a gap, and fails on one that opens it", a
   expect([back.exitCode, wrapped(back).change, back.remedies[0].text]).toEqual([1, "opened", TWIN]);
 });
 
-test("editing the rules leaves the lock as good as it was", async () => {
+slowTest("editing the rules leaves the lock as good as it was", async () => {
   const cwd = project(GAP);
   await cli(["init", "--rtk", "1.1.0", ...RULES], { cwd });
   expect(readFileSync(join(cwd, "rtk-conform.toml"), "utf8")).toContain('permissions = [ "s.json" ]');
@@ -80,7 +80,7 @@ test("the reason for a silent hook is the rule, with its file and line", async (
   expect(explanation.segments[0].reasons[0].message).toContain("Bash(git push *), at s.json:7");
 });
 
-test("Codex's rules choose its hook, and get their twin in its own syntax", async () => {
+slowTest("Codex's rules choose its hook, and get their twin in its own syntax", async () => {
   const cwd = folder({ "a.rules": '\nprefix_rule(pattern = ["git", ["push", "pull"]], decision = "prompt")' });
   const { exitCode, rtk, remedies } = await json(cwd, "test", "--rtk", "0.50.0", "--permissions", "a.rules");
   expect([exitCode, rtk.agent]).toEqual([1, "codex"]);

@@ -27,7 +27,7 @@ async function recording() {
   return { rtk, calls: () => readFileSync(log, "utf8") };
 }
 
-test.each([
+slowTest.each([
   ["grep -h needle a b", "grep-not-called", "^grep( .*)? -h([ =]|$)"],
   ["cd api && timeout 60 golangci-lint run ./...", "golangci-lint-run-failure-hidden", "golangci-lint"],
   ["go test -C api ./...", "go-test-option-moved", "^go test( .*)? -C([ =]|$)"],
@@ -41,7 +41,7 @@ test.each([
   expect(results.some(({ run }) => run)).toBe(true);
 });
 
-test.each([
+slowTest.each([
   ["grep -h needle a b", "1.1.0"],
   ["grep -hr needle . && find src -name '*.ts' && ls -lh", "0.50.0"],
   ["RTK_DISABLED=1 grep -h needle a b", "0.50.0"],

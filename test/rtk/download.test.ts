@@ -67,7 +67,7 @@ test("a release is fetched from its makers once, into a private cache, and again
   expect(sha256(readFileSync(site.stored("0.50.0")))).toBe(PINNED["0.50.0"]);
 });
 
-test("a release with no pinned digest is taken on the makers' checksums", async () => {
+slowTest("a release with no pinned digest is taken on the makers' checksums", async () => {
   const site = await makers(await realBinary());
   expect((await site.check("0.50.7")).exitCode).toBe(0);
 });
@@ -107,7 +107,7 @@ slowTest("a passing fault is tried again, and a body that stays cut is named", a
   );
 });
 
-test("latest asks the makers, and the open edition has its own archive", async () => {
+slowTest("latest asks the makers, and the open edition has its own archive", async () => {
   const site = await makers(await realBinary());
   expect(JSON.parse((await site.check("latest")).stdout).rtk.version).toBe("0.50.0");
   expect((await site.check("1.1.0", {}, "--edition", "oss")).exitCode).toBe(0);

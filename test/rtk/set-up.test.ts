@@ -52,7 +52,7 @@ test("a release that lacks the hook is refused", async () => {
   await expect(openRtk({ rtk: "0.50.0", agent: "opencode" })).rejects.toThrow("RTK 0.50.0 has no hook for opencode");
 });
 
-test("a pipeline's rules act on whole calls, also among others", async () => {
+slowTest("a pipeline's rules act on whole calls, also among others", async () => {
   const rtk = await open({ rtk: "1.1.0", rtkPipeline: join(folder({ "p.toml": PIPELINE }), "p.toml") });
   const kinds = ["git log && ls", "ls && git log", "ls && make deploy", "git status"];
   const results = await examine(rtk, listOf([1, 2, 3, 4].flatMap((n) => kinds.map((kind) => `${kind} a${n}`))));

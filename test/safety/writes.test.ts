@@ -5,7 +5,7 @@ import { beforeAll, expect, test } from "vitest";
 import { sha256 } from "../../src/base/digest.js";
 import { writeFiles } from "../../src/base/write-files.js";
 import { BLOCK, scratchUser, snapshot } from "../hooks/support.js";
-import { BIN, folder, ROOT, release } from "../support/index.js";
+import { BIN, folder, ROOT, release, slowTest } from "../support/index.js";
 
 const PADDING = "Some other words.\n".repeat(2500);
 const HANDBOOK = `${BLOCK}\n${PADDING}`;
@@ -22,7 +22,7 @@ beforeAll(() => Promise.all(["0.45.0", "0.50.0", "0.51.0"].map((version) => rele
 const MEND = ["handbook", "--rtk", "0.45.0", "--write"];
 const INSTALL = ["hook", "install", "--rtk", "0.50.0", "--block", "block.md"];
 
-test.each([
+slowTest.each([
   ["a handbook", { "a.md": HANDBOOK }, [...MEND, "a.md"]],
   ["the second of two handbooks", { "a.md": BLOCK, "b.md": HANDBOOK }, [...MEND, "a.md", "b.md"]],
   [
