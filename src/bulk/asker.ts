@@ -3,7 +3,7 @@ import { SetupError } from "../base/errors.js";
 import { chunks, groupBy } from "../base/lists.js";
 import { measureProfile, type Profile } from "../model/profile.js";
 import type { Silence } from "../model/silence.js";
-import type { Rtk } from "../rtk/open.js";
+import { type Rtk, withVariant } from "../rtk/open.js";
 import { type Answer, type Reply, sameDecision, sameReply, UNCHANGED } from "../rtk/reply.js";
 import { fits, type Surface } from "../rtk/surfaces.js";
 import { type Classify, loadClassifier } from "../shell/classify.js";
@@ -109,6 +109,13 @@ export class BulkAsker {
 /** False once a batched answer has differed from the lone one, in this run or an earlier. */
 export const mayBatch = ({ store }: Rtk): boolean => !store.get(DISTRUSTED);
 
+/** On a pinned release only a config's prefixes can change the profile, so a new exclusion need not measure it again. */
+function profileOf(rtk: Rtk, classify: Classify): Promise<Profile> {
+  const isAsDefault = rtk.pinned && rtk.environment.config?.prefixes.length === 0;
+  const measure = (on: Rtk): Promise<Profile> => measureProfile(on, classify);
+  return isAsDefault ? withVariant(rtk, { config: null }, measure) : measure(rtk);
+}
+
 const askers = new WeakMap<Rtk, Promise<BulkAsker>>();
 
 /** Measures the binary's profile on first use. */
@@ -117,7 +124,7 @@ export function askerFor(rtk: Rtk): Promise<BulkAsker> {
     askers.get(rtk) ??
     Promise.all([loadClassifier(), guardsOf(rtk)]).then(
       async ([classify, guards]) =>
-        new BulkAsker(rtk, classify, await measureProfile(guards?.unguarded ?? rtk, classify), guards),
+        new BulkAsker(rtk, classify, await profileOf(guards?.unguarded ?? rtk, classify), guards),
     );
   askers.set(rtk, asker);
   return asker;

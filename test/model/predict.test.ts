@@ -1,4 +1,5 @@
-import { expect, onTestFinished, test } from "vitest";
+import { join } from "node:path";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { askerFor } from "../../src/bulk/asker.js";
 import { explainCommand } from "../../src/commands/check/explain.js";
 import { examine } from "../../src/engine/examine.js";
@@ -6,12 +7,22 @@ import { tally } from "../../src/engine/tally.js";
 import { REFERENCE_RULE } from "../../src/handbook/rule.js";
 import { layoutOf } from "../../src/model/layout.js";
 import { predict } from "../../src/model/predict.js";
+import { measureProfile } from "../../src/model/profile.js";
 import { TRAITS } from "../../src/model/traits.js";
 import { framesOver } from "../../src/rtk/frames.js";
 import { openRtk } from "../../src/rtk/open.js";
 import { agree } from "../../src/rtk/reply.js";
 import { isLoneCommand, loadClassifier } from "../../src/shell/classify.js";
-import { plantFault, RELEASES, release, sharedRows, sharedTest, slowSharedTest, slowTest } from "../support/index.js";
+import {
+  folder,
+  plantFault,
+  RELEASES,
+  release,
+  sharedRows,
+  sharedTest,
+  slowSharedTest,
+  slowTest,
+} from "../support/index.js";
 import { corpusCommands, listOf, seededSample } from "../support/inputs.js";
 
 const UNSURE_PROBES = { "0.40.0": 8, "1.0.1": 4, "1.1.0": 4 };
@@ -66,6 +77,19 @@ slowSharedTest.each(RELEASES)("on %s real compound commands are 99.9% right and 
   expect(right).toBeGreaterThan(1000);
   expect(right / (right + wrong)).toBeGreaterThanOrEqual(0.999);
   expect(unsure / (right + wrong + unsure)).toBeLessThanOrEqual(0.01);
+});
+
+slowTest("exclusions leave the profile as it is, so it is not measured again; a prefix can change it", async () => {
+  const under = (hooks) => release("0.50.0", { rtkConfig: join(folder({ "c.toml": `[hooks]\n${hooks}` }), "c.toml") });
+  const { profile } = await askerFor(await release("0.50.0"));
+  const excluding = await under('exclude_commands = ["git", "true", "echo", "^date"]');
+  const asked = vi.spyOn(excluding, "hook");
+  expect([(await askerFor(excluding)).profile, asked.mock.calls]).toEqual([profile, []]);
+  expect(await measureProfile(excluding, classify)).toEqual(profile);
+  expect((await askerFor(await under('transparent_prefixes = ["do"]'))).profile).toEqual({
+    ...profile,
+    "loop-body": "nothing",
+  });
 });
 
 slowTest("a binary with other habits gets another profile, and the predictions follow it", async () => {
