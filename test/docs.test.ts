@@ -5,7 +5,7 @@ import { expect, test } from "vitest";
 import { findBinary } from "../src/rtk/binary.js";
 import { loadClassifier } from "../src/shell/classify.js";
 import { unquote } from "../src/shell/word.js";
-import { cli, folder, ROOT } from "./support/index.js";
+import { cli, folder, ROOT, slowTest } from "./support/index.js";
 
 const classify = await loadClassifier();
 const pages = globSync(["README.md", "docs/**/*.md", "reports/*.md"], { cwd: ROOT }).map((path) => ({
@@ -33,7 +33,7 @@ function patternOf(shown) {
   return new RegExp(`^${lines.map((line) => (line === "…" ? "(?:.*\n)*" : literal(line))).join("")}$`);
 }
 
-test.each(sessions)("$path shows the true output of $title", async ({ block, files }) => {
+slowTest.each(sessions)("$path shows the true output of $title", async ({ block, files }) => {
   const [cwd, home] = [folder(files), folder()];
   // doctor reads and writes the home. pip, which fetches the binary, needs the real one.
   const scratchHome = { HOME: home, XDG_CONFIG_HOME: undefined, CLAUDE_CONFIG_DIR: undefined, CODEX_HOME: undefined };

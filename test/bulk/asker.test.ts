@@ -1,11 +1,11 @@
 import { subscribe, unsubscribe } from "node:diagnostics_channel";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished } from "vitest";
 import { askerFor } from "../../src/bulk/asker.js";
 import { builtInCases } from "../../src/corpus/read.js";
 import { examine } from "../../src/engine/examine.js";
 import { openRtk } from "../../src/rtk/open.js";
 import { textOf } from "../../src/rtk/reply.js";
-import { plantFault, RELEASES, release, sharedRows, sharedTest, slowTest } from "../support/index.js";
+import { plantFault, RELEASES, release, sharedRows, sharedTest, slowestTest, slowTest } from "../support/index.js";
 import { corpusCommands, listOf, seededSample } from "../support/inputs.js";
 
 const numbered = (size, make) => Array.from({ length: size }, (_, n) => make(n));
@@ -46,7 +46,7 @@ sharedTest.each(RELEASES)("on %s bulk answers to odd commands equal the recorded
   expect(answers.map(textOf)).toEqual(rows.map((row) => row.answers[version]));
 });
 
-test("a long list is batched and inferred, and a second run does not call RTK", async () => {
+slowTest("a long list is batched and inferred, and a second run does not call RTK", async () => {
   const rtk = await release("0.50.0");
   const commands = [...numbered(500, (n) => `git log -n ${n} | head`), ...numbered(100, (n) => `git log > ${n}.txt`)];
   const first = await examine(rtk, listOf(commands));
@@ -60,7 +60,7 @@ test("a long list is batched and inferred, and a second run does not call RTK", 
   expect(kindsOf((await examine(rtk, listOf(commands, "case"))).map(({ actual }) => actual))).not.toContain("inferred");
 });
 
-slowTest("a binary that treats one program differently in a batch is noticed, and gets lone calls", async () => {
+slowestTest("a binary that treats one program differently in a batch is noticed, and gets lone calls", async () => {
   const asker = await askerFor(await faulty(`(command, ask) => command.startsWith("docker") ? null : ask(command)`));
   const answers = await asker.hook([...numbered(14, (n) => `git log -n ${n}`), "docker ps", "docker ps -a"]);
   expect([kindsOf(answers), answers.at(-1).kind, asker.trustsBatches]).toEqual([
@@ -70,7 +70,7 @@ slowTest("a binary that treats one program differently in a batch is noticed, an
   ]);
 });
 
-slowTest("a blocked group is asked in full when its sample surprises", async () => {
+slowestTest("a blocked group is asked in full when its sample surprises", async () => {
   const asker = await askerFor(
     await faulty(`(command, ask) => command.startsWith("ls") ? "rtk " + command : ask(command)`),
   );

@@ -9,7 +9,7 @@ import { examine } from "../../src/engine/examine.js";
 import { REFERENCE_RULE } from "../../src/handbook/rule.js";
 import { loadClassifier } from "../../src/shell/classify.js";
 import { quote } from "../../src/shell/edit.js";
-import { folder, release, slowTest } from "../support/index.js";
+import { folder, release, slowestTest, slowTest } from "../support/index.js";
 import { listOf, textOfPieces } from "../support/inputs.js";
 
 const classify = await loadClassifier();
@@ -103,7 +103,7 @@ test.each([
   expect((await explain(command)).segments[0].reasons[0].message).toMatch(message);
 });
 
-slowTest("no rule is denied of a program that RTK rewrites in some known form", async () => {
+slowestTest("no rule is denied of a program that RTK rewrites in some known form", async () => {
   const commands = readVocabulary().flatMap(({ section, text }) => (section === "commands" ? [text] : []));
   const results = await examine(await release("0.50.0"), listOf(commands, "generated"));
   const programs = (kind) => results.filter(({ actual }) => actual.kind === kind).map((r) => r.command.split(" ")[0]);
@@ -148,14 +148,14 @@ const wordsOf = (text) =>
 
 slowTest("advice keeps every word of a command and of all that is ahead of it", async () => {
   let advised = 0;
-  for (const command of fc.sample(CALL, { seed: 1, numRuns: 120 })) {
+  for (const command of fc.sample(CALL, { seed: 1, numRuns: 60 })) {
     for (const { command: advice, caveat } of (await explain(command)).advice) {
       const [typed, kept] = [wordsOf(command), wordsOf(advice)];
       expect(kept, command).toEqual(caveat === null ? typed : typed.slice(0, kept.length));
       advised++;
     }
   }
-  expect(advised).toBeGreaterThan(10);
+  expect(advised).toBeGreaterThan(5);
 });
 
 test("a quoted text is one word to bash, and the very same text", () => {

@@ -3,7 +3,7 @@ import { stringify } from "smol-toml";
 import { expect, test } from "vitest";
 import { explainCommand } from "../../src/commands/check/explain.js";
 import { REFERENCE_RULE } from "../../src/handbook/rule.js";
-import { folder, release, sharedRows, slowSharedTest } from "../support/index.js";
+import { folder, release, sharedRows, slowestSharedTest } from "../support/index.js";
 
 async function explain(command, version = "0.50.0", config = null) {
   const options = config ? { rtkConfig: join(folder({ "c.toml": stringify(config) }), "c.toml") } : {};
@@ -96,7 +96,7 @@ const REPORTED = {
   345: /opted-out/,
 };
 
-slowSharedTest("each reported command that is left alone gets its reason", async () => {
+slowestSharedTest("each reported command that is left alone gets its reason", async () => {
   for (const { report, config, answers } of sharedRows("rtk/reports.jsonl")) {
     for (const [command, byVersion] of Object.entries(answers)) {
       for (const [version] of Object.entries(byVersion).filter(([, text]) => text === null)) {

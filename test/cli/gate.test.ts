@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { sha256 } from "../../src/base/digest.js";
 import { findBinary } from "../../src/rtk/binary.js";
-import { cli, folder, jsonLines, ROOT, slowTest } from "../support/index.js";
+import { cli, folder, jsonLines, ROOT, slowestTest, slowTest } from "../support/index.js";
 
 const LOCK = "rtk-conform.lock.json";
 const stored = readFileSync(join(ROOT, "reports/0.50.0.answers.json"), "utf8");
@@ -77,7 +77,7 @@ test("an interrupted update leaves the old lock whole", async () => {
   expect([readdirSync(cwd), readFileSync(join(cwd, LOCK), "utf8")]).toEqual([[LOCK], stored]);
 });
 
-slowTest("init finds the handbook, overwrites nothing, and sets up a gate that checks the line", async () => {
+slowestTest("init finds the handbook, overwrites nothing, and sets up a gate that checks the line", async () => {
   const { stdout: line } = await cli(["handbook", "--rtk", "0.50.0"]);
   const cwd = folder({
     "docs/a.md": line,

@@ -5,7 +5,7 @@ import { expect, test } from "vitest";
 import { sha256 } from "../../src/base/digest.js";
 import { PINNED } from "../../src/rtk/releases.js";
 import { LINE, PIPES, PIPES_ON_045, snapshot, teamFolder, textsWith } from "../handbook/support.js";
-import { cli, folder, plantFault, slowSharedTest, slowTest } from "../support/index.js";
+import { cli, folder, plantFault, slowestSharedTest, slowestTest, slowSharedTest, slowTest } from "../support/index.js";
 
 const handbook = (cwd, words) => cli(["handbook", ...words.split(" ")], { cwd });
 const TEAM = "handbook.md hooks/block.md --checksums hooks/SHA256SUMS --max-bytes 3500 --rtk-config rtk-config.toml";
@@ -21,7 +21,7 @@ slowSharedTest.each(["0.50.0", "1.1.0"])(
   },
 );
 
-slowSharedTest("the team's line is false on 0.45.0, and once mended is false on 0.50.0", async () => {
+slowestSharedTest("the team's line is false on 0.45.0, and once mended is false on 0.50.0", async () => {
   const cwd = teamFolder();
   const before = snapshot(cwd);
   const { exitCode, stdout } = await handbook(cwd, `${TEAM} --rtk 0.45.0`);
@@ -68,7 +68,7 @@ test("the config file's files, label and checksums are used from a folder below"
   expect((await handbook(root, "--print")).stdout).toMatch(/^Hook: a Bash call/);
 });
 
-test("a receipt is the same wherever it is made, and holds both surfaces' answers", async () => {
+slowTest("a receipt is the same wherever it is made, and holds both surfaces' answers", async () => {
   const [one, other] = [
     folder({ "docs/a.md": LINE, "docs/c.md": Buffer.from("No liné.", "latin1") }),
     folder({ "docs/a.md": LINE }),
@@ -87,7 +87,7 @@ test("a receipt is the same wherever it is made, and holds both surfaces' answer
   });
 });
 
-slowTest("a binary that stops splitting lines is caught, and the line is mended for it", async () => {
+slowestTest("a binary that stops splitting lines is caught, and the line is mended for it", async () => {
   const rtk = await plantFault("0.50.0", '(command, ask) => (command.includes("\\n") ? null : ask(command))');
   const cwd = folder({ "a.md": LINE });
   expect((await handbook(cwd, `a.md --rtk ${rtk} --write`)).exitCode).toBe(0);

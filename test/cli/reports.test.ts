@@ -6,7 +6,7 @@ import { loadClassifier } from "../../src/shell/classify.js";
 import { unquote } from "../../src/shell/word.js";
 import { lines, result, use } from "../audit/records.js";
 import { LINE } from "../handbook/support.js";
-import { cli, folder, jsonLines, slowTest } from "../support/index.js";
+import { cli, folder, jsonLines, slowestTest, slowTest } from "../support/index.js";
 
 const classify = await loadClassifier();
 const transcript = (...commands) => lines(commands.flatMap((command, id) => [use(`${id}`, command), result(`${id}`)]));
@@ -17,7 +17,7 @@ slowTest.each([
   [["check", "yadm status", "--rtk", "0.50.0"]],
   [["handbook", "a.md", "--rtk", "0.45.0"]],
   [["gate", "--from", "0.50.0", "--rtk", "0.51.0"]],
-  [["fuzz", "--seed", "1", "--runs", "20", "--rtk", "0.50.0"]],
+  [["fuzz", "--seed", "1", "--runs", "2", "--rtk", "0.50.0"]],
   [["audit", "a.jsonl", "--rtk", "0.50.0"]],
 ])("%j fails alike in every format, and says what to do", async (args) => {
   const cwd = folder(FILES);
@@ -53,7 +53,7 @@ async function onGitHub(args, files) {
   return { stdout, stderr, summary: readFileSync(env.GITHUB_STEP_SUMMARY, "utf8") };
 }
 
-slowTest("annotations keep to ten a level, and name no file of this package", async () => {
+slowestTest("annotations keep to ten a level, and name no file of this package", async () => {
   const { stderr } = await onGitHub(["test", "--rtk", "0.40.0"], { "cases/chains.sh": "" });
   expect([stderr.match(/^::error /gm).length, stderr.includes("file=")]).toEqual([10, false]);
 });

@@ -4,7 +4,7 @@ import { XMLParser, XMLValidator } from "fast-xml-parser";
 import { lexer, walkTokens } from "marked";
 import { expect, test, vi } from "vitest";
 import { findBinary } from "../../src/rtk/binary.js";
-import { cli, folder, jsonLines, plantFault, ROOT, slowTest } from "../support/index.js";
+import { cli, folder, jsonLines, plantFault, ROOT, slowestTest, slowTest } from "../support/index.js";
 
 const script = (body) => {
   const path = join(folder(), "rtk");
@@ -35,7 +35,7 @@ slowTest("a config's exclusions fail no built-in case", async () => {
   expect([summary.errors, results.find(({ command }) => command === "diff a b").actual.kind]).toEqual([0, "unchanged"]);
 });
 
-slowTest("on 0.45.0 the pipeline rule is wrong, and hook check disagrees with the hook", async () => {
+slowestTest("on 0.45.0 the pipeline rule is wrong, and hook check disagrees with the hook", async () => {
   const { exitCode, stdout } = await cli(["test", "--rtk", "0.45.0"]);
   expect(exitCode).toBe(1);
   expect(stdout).toMatch(/cases\/\w+.sh:\d+: error: handbook-wrong \[producer-not-rewritten\]/);
@@ -43,7 +43,7 @@ slowTest("on 0.45.0 the pipeline rule is wrong, and hook check disagrees with th
   expect(stdout).toContain("reproduce  rtk-conform check --rtk 0.45.0 ");
 });
 
-slowTest("a wrapper that leaves what follows || alone fails the cases", async () => {
+slowestTest("a wrapper that leaves what follows || alone fails the cases", async () => {
   const fault = `(command, ask) => {
     const text = ask(command)?.replaceAll("|| rtk ", "|| ") ?? command;
     return text === command ? null : text;
@@ -122,7 +122,7 @@ test.each([
   expect(stderr).toMatch(message);
 });
 
-test("a binary that falls silent after the control is exit 2, and its silence is not cached", async () => {
+slowTest("a binary that falls silent after the control is exit 2, and its silence is not cached", async () => {
   const at = folder();
   const rtk = answering(
     `[ -e ${at}/tired ] && exit\n[ -e ${at}/mended ] || touch ${at}/tired\nexec ${(await findBinary("0.50.0")).path} "$@"`,
@@ -167,7 +167,7 @@ test.runIf(process.platform === "linux").each(["SIGINT", "SIGTERM"])(
   },
 );
 
-test("concurrent runs share one empty cache", async () => {
+slowestTest("concurrent runs share one empty cache", async () => {
   const args = ["test", "--rtk", (await findBinary("0.50.0")).path, "--json", "-"];
   const options = {
     env: { XDG_CACHE_HOME: folder() },

@@ -3,7 +3,7 @@ import { runPhases } from "../../src/commands/fuzz/phases.js";
 import { rewriteOf, textOf } from "../../src/rtk/reply.js";
 import { Store } from "../../src/rtk/store.js";
 import { loadClassifier } from "../../src/shell/classify.js";
-import { folder, release, slowTest } from "../support/index.js";
+import { folder, release, slowestTest, slowTest } from "../support/index.js";
 
 const classify = await loadClassifier();
 const rtk = await release("0.50.0");
@@ -29,7 +29,7 @@ function wrapped(fault) {
   };
 }
 
-slowTest("the grammar alone shows many causes on 0.50.0, each once, short, valid and confirmed alone", async () => {
+slowestTest("the grammar alone shows many causes on 0.50.0, each once, short, valid and confirmed alone", async () => {
   const known = new Map([["producer-before-head-tail", "we never count on the lines"]]);
   const outcome = await runPhases(rtk, { seed: 1, runs: 80, known, familiar: new Set(["assignment-value-split"]) });
   expect(outcome).toMatchObject({ runs: 80, compared: 80 });
@@ -52,14 +52,17 @@ slowTest("the grammar alone shows many causes on 0.50.0, each once, short, valid
   });
 });
 
-slowTest("the same seed and runs give the same outcome, whatever the cache holds; another seed does not", async () => {
-  const same = wrapped((text) => text);
-  const [cold, warm] = [await runPhases(same, FEW), await runPhases(same, FEW)];
-  expect(warm).toEqual(cold);
-  expect((await runPhases(same, { seed: 2, runs: 2 })).coverage).not.toEqual(
-    (await runPhases(same, { seed: 1, runs: 2 })).coverage,
-  );
-});
+slowestTest(
+  "the same seed and runs give the same outcome, whatever the cache holds; another seed does not",
+  async () => {
+    const same = wrapped((text) => text);
+    const [cold, warm] = [await runPhases(same, FEW), await runPhases(same, FEW)];
+    expect(warm).toEqual(cold);
+    expect((await runPhases(same, { seed: 2, runs: 2 })).coverage).not.toEqual(
+      (await runPhases(same, { seed: 1, runs: 2 })).coverage,
+    );
+  },
+);
 
 slowTest("against 0.45.0 it finds that producers are now rewritten; against itself, nothing", async () => {
   const outcome = await runPhases(rtk, { ...FEW, against: await release("0.45.0") });
@@ -92,7 +95,7 @@ test.each([
   expect(found(outcome, kind)).toContainEqual([expect.stringContaining(cause), expect.stringMatching(command)]);
 });
 
-slowTest("a fault that only a batch shows is not reported", async () => {
+slowestTest("a fault that only a batch shows is not reported", async () => {
   const inBatches = (text, _, command) => (command.includes("rtk_conform_next") ? text.replace(" >&2", "") : text);
   expect(found(await runPhases(wrapped(inBatches), FEW), "broken-rewrite")).toEqual(
     found(await runPhases(rtk, FEW), "broken-rewrite"),

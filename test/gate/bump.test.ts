@@ -4,7 +4,7 @@ import { execa } from "execa";
 import { expect, test } from "vitest";
 import { parseConfig } from "../../src/config/config-file.js";
 import { findBinary } from "../../src/rtk/binary.js";
-import { cli, folder, plantFault, slowTest } from "../support/index.js";
+import { cli, folder, plantFault, slowestTest, slowTest } from "../support/index.js";
 
 const PIN = `rtk = { file = "versions.env", pattern = '^RTK=(.*)$' }\n`;
 
@@ -51,7 +51,7 @@ test("changing only the team's own pin fails the gate, and its steps make it pas
   expect((await run(["hook", "status"])).exitCode).toBe(0);
 });
 
-slowTest("a generated block and an unlisted copy that a release makes false are mended by the steps", async () => {
+slowestTest("a generated block and an unlisted copy that a release makes false are mended by the steps", async () => {
   const { root, run, read, edit, follow } = team({ "rtk-conform.toml": 'rtk = "0.45.0"\n' });
   await run(["gate", "--update"]);
   await run(["hook", "install"]);
@@ -74,7 +74,7 @@ test.each([
   expect(() => parseConfig(`rtk = { file = "v", pattern = ${pattern} }`, path)).toThrow(message);
 });
 
-test("a range says where the answer changed, and names the releases that cannot be had", async () => {
+slowTest("a range says where the answer changed, and names the releases that cannot be had", async () => {
   const check = (...flags) =>
     cli(["check", "nice ls", "--rtk", "0.45.0..0.51.0", ...flags], { env: { RTK_CONFORM_SOURCE: "wheel" } });
   expect((await check()).stdout).toMatch(
@@ -85,7 +85,7 @@ test("a range says where the answer changed, and names the releases that cannot 
   expect((await cli(["check", "ls", "--rtk", "0.51.0..0.45.0"])).stderr).toContain("holds no known release");
 });
 
-slowTest("two builds with one version number are told apart", async () => {
+slowestTest("two builds with one version number are told apart", async () => {
   const other = await plantFault("0.50.0", "(command, ask) => (command === 'ls' ? null : ask(command))");
   const { stdout } = await cli(["check", "ls", "--rtk", "0.50.0", "--rtk", other]);
   expect(stdout).toMatch(/0.50.0 \(23433a2a\) +rtk ls\n +0.50.0 \([\da-f]{8}\) +unchanged/);
@@ -128,7 +128,7 @@ test("each type of agent gets its own block, and shared settings get no local pa
   expect(existsSync(join(root, ".claude"))).toBe(false);
 });
 
-slowTest("fuzz writes reports for RTK's maintainers, and a saved case passes once RTK is mended", async () => {
+slowestTest("fuzz writes reports for RTK's maintainers, and a saved case passes once RTK is mended", async () => {
   const { run, read, root } = team({});
   const flags = ["--rtk", "0.50.0", "--seed", "1", "--runs", "150", "--format", "markdown", "--save", "found.sh"];
   const { stdout } = await run(["fuzz", ...flags]);

@@ -1,17 +1,20 @@
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { askerFor } from "../../src/bulk/asker.js";
 import { groupBreaks } from "../../src/commands/gate/changes.js";
-import { compareReleases } from "../../src/commands/gate/compare.js";
+import { builtInInputs, compareReleases, replayLock } from "../../src/commands/gate/compare.js";
 import { tryExclusions } from "../../src/commands/gate/escapes.js";
+import { formatLock } from "../../src/commands/gate/lock.js";
 import { openRtk } from "../../src/rtk/open.js";
 import { loadClassifier } from "../../src/shell/classify.js";
-import { folder, plantFault, release, slowSharedTest, slowTest } from "../support/index.js";
+import { folder, plantFault, ROOT, release, slowestSharedTest, slowestTest, slowTest } from "../support/index.js";
 import { corpusCommands, listOf } from "../support/inputs.js";
 
 const between = async (from, to, inputs = []) => compareReleases(await release(from), await release(to), inputs);
 const headings = ({ behaviours }) => behaviours.map(({ kind, cause }) => `${kind} ${cause}`);
 
-test("a release against itself finds nothing", async () => {
+slowestTest("a release against itself finds nothing", async () => {
   // With an empty cache of its own, the second side has to ask the binary anew.
   const { path } = await release("0.50.0");
   vi.stubEnv("XDG_CACHE_HOME", folder());
@@ -21,7 +24,15 @@ test("a release against itself finds nothing", async () => {
   expect([changes, checkChanges, results.length > 1000]).toEqual([[], [], true]);
 });
 
-slowTest.each([
+slowTest("the reports of the default release are current", async () => {
+  const rtk = await release("0.50.0");
+  const report = (name) => readFileSync(join(ROOT, `reports/0.50.0.${name}.json`), "utf8");
+  const { results } = await replayLock(null, rtk, await builtInInputs());
+  expect(await formatLock(rtk, results)).toBe(report("answers"));
+  expect((await askerFor(rtk)).profile).toEqual(JSON.parse(report("profile")).profile);
+});
+
+slowestTest.each([
   ["0.45.0", "0.49.0", ["gained producer", "gained wrapper", "gained program-bun", "lost wrapper"], "sudo ls"],
   ["0.49.0", "0.50.0", ["changed program-head", "gained program-head"], "head -n 5 f"],
   ["0.50.0", "0.51.0", ["lost producer", "lost program-git"], "grep -l x f | head"],
@@ -32,7 +43,7 @@ slowTest.each([
   expect(comparison.changes.map((change) => change.command)).toContain(command);
 });
 
-test("a changed hook check and a mended rewrite are noted", async () => {
+slowTest("a changed hook check and a mended rewrite are noted", async () => {
   expect((await between("0.49.0", "0.50.0")).checkChanges.map(({ change }) => change)).toContainEqual(
     expect.objectContaining({ command: "git status > /tmp/x.txt", kind: "lost" }),
   );
@@ -40,13 +51,13 @@ test("a changed hook check and a mended rewrite are noted", async () => {
   expect(breaks).toContainEqual(expect.objectContaining({ kind: "mended", cause: "golangci-redirect" }));
 });
 
-slowSharedTest("a whole history adds commands, not headings", async () => {
+slowestSharedTest("a whole history adds commands, not headings", async () => {
   const comparison = await between("0.45.0", "0.49.0", listOf(corpusCommands()));
   expect(comparison.changes.length).toBeGreaterThan(2000);
   expect(comparison.behaviours.length).toBeLessThanOrEqual(30);
 });
 
-slowTest("a wrapper's one flipped behaviour is named, and its other spacing is no change", async () => {
+slowestTest("a wrapper's one flipped behaviour is named, and its other spacing is no change", async () => {
   const fault = `(command, ask) => {
     const text = ask(command)?.replaceAll("|| rtk ", "|| ") ?? command;
     return text === command ? null : text.replaceAll("&& rtk ", "&&  rtk ");

@@ -7,7 +7,7 @@ import { COMMON_FILTERS } from "../../src/handbook/programs.js";
 import { readLine } from "../../src/handbook/read/read-line.js";
 import { ruleOf } from "../../src/handbook/read/rule-of.js";
 import { proberFor } from "../../src/handbook/verify/probe.js";
-import { RELEASES, release, slowTest } from "../support/index.js";
+import { RELEASES, release, slowestTest, slowTest } from "../support/index.js";
 import { LINE, MARKS, OLD_PROFILE, POLICY, textsWith, withProfile } from "./support.js";
 
 const profiles = fc.record({
@@ -51,7 +51,7 @@ test("a budget picks a shorter wording, or is refused", async () => {
   await expect(generateLine(rtk, { maxBytes: 100 })).rejects.toThrow(/no true line fits in 100 bytes/);
 });
 
-slowTest("for any profile, the line holds and reads back as that profile", async () => {
+slowestTest("for any profile, the line holds and reads back as that profile", async () => {
   const property = fc.asyncProperty(profiles, fc.constantFrom(450, 400), async (profile, maxBytes) => {
     const rtk = await withProfile(profile);
     const line = await generateLine(rtk, { maxBytes });

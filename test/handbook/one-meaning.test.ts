@@ -4,7 +4,7 @@ import { examine } from "../../src/engine/examine.js";
 import { verifyLine } from "../../src/handbook/edit/generate-line.js";
 import { readLine } from "../../src/handbook/read/read-line.js";
 import { ruleOf } from "../../src/handbook/read/rule-of.js";
-import { release, slowTest } from "../support/index.js";
+import { RELEASES, release, slowTest } from "../support/index.js";
 import { listOf } from "../support/inputs.js";
 
 const pick = (...texts) => fc.constantFrom(...texts);
@@ -46,7 +46,7 @@ async function bothReadings(line, version) {
   return { claims, witnesses, faulted: faulted.map(({ command }) => command) };
 }
 
-slowTest.each(["0.40.0", "0.45.0", "1.1.0"])(
+slowTest.each(RELEASES)(
   "on %s a counterexample to a claim is an error in check, and a true claim's witness is none",
   async (version) => {
     const verdicts = [];

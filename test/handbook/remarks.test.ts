@@ -5,7 +5,7 @@ import { sha256 } from "../../src/base/digest.js";
 import { readRemarks } from "../../src/handbook/read/remarks/index.js";
 import { proberFor } from "../../src/handbook/verify/probe.js";
 import { verifyRemarks } from "../../src/handbook/verify/remarks.js";
-import { cli, folder, release, shared, sharedTest } from "../support/index.js";
+import { cli, folder, release, shared, slowSharedTest, slowTest } from "../support/index.js";
 import { COVERAGE, NO_CLAIMS, PAIRS, STRUCTURE } from "./remark-wordings.js";
 import { LINE, snapshot } from "./support.js";
 
@@ -33,7 +33,7 @@ async function handbook(cwd, words) {
   return { exitCode, stderr, faults, ...json };
 }
 
-sharedTest.each(["0.50.0", "1.1.0"])("the three samples give their results on %s", async (version) => {
+slowSharedTest.each(["0.50.0", "1.1.0"])("the three samples give their results on %s", async (version) => {
   const on = (name) => handbook(shared("instructions"), `${name}.md --rtk ${version}`);
   const [sound, stale, silent] = await Promise.all(["true", "stale", "no-claims"].map(on));
   expect([sound.exitCode, stale.exitCode, silent.exitCode]).toEqual([0, 1, 0]);
@@ -92,7 +92,7 @@ test("a subcommand that only other releases have is an error, and gets this rele
   expect(snapshot(cwd)["a.md"]).toBe("Run `rtk proxy ls`, or `rtk make`.\n");
 });
 
-test("beside the labelled line a false statement is a warning, and is left, unless --whole-file", async () => {
+slowTest("beside the labelled line a false statement is a warning, and is left, unless --whole-file", async () => {
   const text = `${LINE}\n\n\`vitest\` -> \`rtk vitest run\`\n`;
   const cwd = folder({ "a.md": text });
   const lenient = await handbook(cwd, "a.md --rtk 0.50.0 --write");
@@ -110,7 +110,7 @@ test("statements are judged under the user's config, which can also accept a cau
   expect(await handbook(accepting, "a.md --rtk 0.50.0")).toMatchObject({ exitCode: 0, claims: [{ known: true }] });
 });
 
-test("a folder gives the files that speak of RTK, to handbook and to init alike", async () => {
+slowTest("a folder gives the files that speak of RTK, to handbook and to init alike", async () => {
   const cwd = folder({
     ".cursor/rules/shell.mdc": "RTK rewrites `ls`.\n",
     ".windsurfrules": "See `rtk gain`.\n",

@@ -75,7 +75,8 @@ describe.skipIf(!claude)("with real Claude Code, which .ci/real-agents installs"
     const nested = join(user.home, "nested");
     const planted = [
       `(unset RTK_CONFORM_HOOKS; node ${shellWord(BIN)} hook probe --claude /bin/false 2> ${nested})`,
-      `unset CLAUDE_PROJECT_DIR; export XDG_STATE_HOME=${user.home}/state; ${user.commandOf("SubagentStart")}`,
+      `export CLAUDE_PROJECT_DIR=${shellWord(user.project)} XDG_STATE_HOME=${user.home}/state`,
+      user.commandOf("SubagentStart"),
     ];
     const { exitCode } = await user.run([
       "hook",

@@ -20,6 +20,7 @@ import {
   release,
   sharedRows,
   sharedTest,
+  slowestTest,
   slowSharedTest,
   slowTest,
 } from "../support/index.js";
@@ -92,7 +93,7 @@ slowTest("exclusions leave the profile as it is, so it is not measured again; a 
   });
 });
 
-slowTest("a binary with other habits gets another profile, and the predictions follow it", async () => {
+slowestTest("a binary with other habits gets another profile, and the predictions follow it", async () => {
   // As in early releases: a newline is a blank, the first stage is rewritten whatever reads it, and the rest is left.
   const early = `(command, ask) => {
     if (command.includes("<<")) return null;

@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { cli, folder, slowTest } from "../support/index.js";
+import { cli, folder, slowestTest, slowTest } from "../support/index.js";
 import { settings } from "./support.js";
 
 const GAP = { allow: ["Bash(rtk *)"], deny: ["Bash(git push *)"] };
@@ -80,7 +80,7 @@ test("the reason for a silent hook is the rule, with its file and line", async (
   expect(explanation.segments[0].reasons[0].message).toContain("Bash(git push *), at s.json:7");
 });
 
-slowTest("Codex's rules choose its hook, and get their twin in its own syntax", async () => {
+slowestTest("Codex's rules choose its hook, and get their twin in its own syntax", async () => {
   const cwd = folder({ "a.rules": '\nprefix_rule(pattern = ["git", ["push", "pull"]], decision = "prompt")' });
   const { exitCode, rtk, remedies } = await json(cwd, "test", "--rtk", "0.50.0", "--permissions", "a.rules");
   expect([exitCode, rtk.agent]).toEqual([1, "codex"]);

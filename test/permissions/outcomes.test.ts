@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { isLooser } from "../../src/agents/rules/host.js";
 import { examine } from "../../src/engine/examine.js";
 import { textOf } from "../../src/rtk/reply.js";
-import { sharedRows, slowSharedTest } from "../support/index.js";
+import { sharedRows, slowestSharedTest, slowSharedTest } from "../support/index.js";
 import { corpusCommands, listOf, seededSample } from "../support/inputs.js";
 import { rulingOf, TEAM_RULES, under } from "./support.js";
 
@@ -41,7 +41,7 @@ slowSharedTest.each(["0.50.0", "1.1.0"])(
 
 const SAMPLE = Number(process.env.BULK_SAMPLE ?? 200);
 
-slowSharedTest.each(["0.50.0", "1.1.0"])("on %s bulk answers under rules equal the exact ones", async (version) => {
+slowestSharedTest.each(["0.50.0", "1.1.0"])("on %s bulk answers under rules equal the exact ones", async (version) => {
   const [rtk, inputs] = [await under(version, TEAM_RULES), listOf(seededSample(corpusCommands(), SAMPLE))];
   const bulk = await examine(rtk, inputs, { kinds: ["model-wrong"], shown: null });
   const exact = await examine(rtk, inputs, { kinds: [], exact: true });

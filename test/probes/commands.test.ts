@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { execa } from "execa";
 import { expect, test } from "vitest";
 import { findBinary } from "../../src/rtk/binary.js";
-import { cli, folder, jsonLines, ROOT, slowTest } from "../support/index.js";
+import { cli, folder, jsonLines, ROOT, slowestTest, slowTest } from "../support/index.js";
 
 const PROBES = "--run-probes";
 
@@ -50,15 +50,18 @@ slowTest.each([
   expect((await cli(["check", PROBES, "--rtk", version, command])).exitCode).toBe(0);
 });
 
-test("doctor excludes a documented command that is like a faulty probe, and only when asked to run probes", async () => {
-  const cwd = folder({ ".git/HEAD": "", "AGENTS.md": "Lint with `golangci-lint run ./...` first.\n" });
-  const options = { cwd, env: { HOME: folder(), XDG_CONFIG_HOME: undefined } };
-  const doctor = (...flags) => json(["doctor", "--rtk", "0.50.0", ...flags], options);
-  expect((await doctor()).exitCode).toBe(0);
-  expect(await doctor(PROBES)).toMatchObject({ exitCode: 1, remedies: [{ text: "golangci-lint" }] });
-  expect((await doctor(PROBES, "--write")).written).toHaveLength(1);
-  expect((await doctor(PROBES)).exitCode).toBe(0);
-});
+slowTest(
+  "doctor excludes a documented command that is like a faulty probe, and only when asked to run probes",
+  async () => {
+    const cwd = folder({ ".git/HEAD": "", "AGENTS.md": "Lint with `golangci-lint run ./...` first.\n" });
+    const options = { cwd, env: { HOME: folder(), XDG_CONFIG_HOME: undefined } };
+    const doctor = (...flags) => json(["doctor", "--rtk", "0.50.0", ...flags], options);
+    expect((await doctor()).exitCode).toBe(0);
+    expect(await doctor(PROBES)).toMatchObject({ exitCode: 1, remedies: [{ text: "golangci-lint" }] });
+    expect((await doctor(PROBES, "--write")).written).toHaveLength(1);
+    expect((await doctor(PROBES)).exitCode).toBe(0);
+  },
+);
 
 test("a user's command is never run, and with no flag nor is a probe", async () => {
   const { rtk, calls } = await recording();
@@ -78,7 +81,7 @@ test("a user's command is never run, and with no flag nor is a probe", async () 
   expect(calls(), "runs are cached").toBe(ran);
 });
 
-slowTest("nor is a case or a corpus row run, whatever it says of itself", async () => {
+slowestTest("nor is a case or a corpus row run, whatever it says of itself", async () => {
   const { rtk, calls } = await recording();
   const row = { command: "wc theirs-1", probe: { command: "wc theirs-1", row: { run: "wc theirs-1" } } };
   const cwd = folder({
@@ -100,18 +103,18 @@ export const forged: CallProbe = { command: "ls", heading: "ls", row: { run: "ls
   expect(stdout).toMatch(/forged.mts.*'#private' is missing/);
 });
 
-test("a wrapper that needs the user's PATH gets a clear error", async () => {
+slowTest("a wrapper that needs the user's PATH gets a clear error", async () => {
   const rtk = await wrapped("0.50.0", "dirname . > /dev/null || exit 1");
   const { exitCode, stderr } = await cli(["check", PROBES, "--rtk", rtk, "wc a"]);
   expect([exitCode, stderr]).toEqual([2, expect.stringMatching(/only stubs on its PATH.*dirname/)]);
 });
 
-slowTest("the gate shows that 1.1.0 mends grep -h", async () => {
+slowestTest("the gate shows that 1.1.0 mends grep -h", async () => {
   const { stdout } = await cli(["gate", PROBES, "--from", "0.50.0", "--rtk", "1.1.0"]);
   expect(stdout).toMatch(/mended: call-changed \[grep-not-called\].*\n +command +grep -h/);
 });
 
-slowTest(
+slowestTest(
   "a binary that loses one program's exit code fails the gate, against a release and against the lock",
   async () => {
     const rtk = await wrapped("0.50.0", '[[ $1 = mypy ]] && { "$real" "$@"; exit 0; }');

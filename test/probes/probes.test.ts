@@ -9,7 +9,7 @@ import { examineProbes } from "../../src/engine/probes.js";
 import { probeSet } from "../../src/probes/probes.js";
 import { loadClassifier } from "../../src/shell/classify.js";
 import { unquote } from "../../src/shell/word.js";
-import { folder, RELEASES, ROOT, release, sharedRows, sharedTest, slowTest } from "../support/index.js";
+import { folder, RELEASES, ROOT, release, sharedRows, slowestTest, slowSharedTest } from "../support/index.js";
 
 const { probes, files } = probeSet();
 const classify = await loadClassifier();
@@ -81,23 +81,26 @@ test.each([
   expect(signsOf("ls", "ls", calls, exits, row)).toEqual(signs);
 });
 
-sharedTest("of the recorded calls, those that are broken are errors on their probes, and no sound one is", async () => {
-  const rows = sharedRows("rtk/calls.jsonl");
-  const isError = ({ severity }) => severity === "error";
-  for (const { command, release: version } of rows.filter((row) => row.class.startsWith("broken"))) {
-    const results = await examineProbes(await release(version), {}, [command]);
-    expect(results.find((one) => one.command === command).findings.some(isError), command).toBe(true);
-  }
-  const sound = rows.filter((row) => !row.class.startsWith("broken") && row.calls.length > 0);
-  expect(sound.length).toBeGreaterThan(80);
-  for (const { command, calls, exits } of sound) {
-    const [tool, next] = withoutRunners(command.replace(/^pnpm/, "\0")).replace("\0", "pnpm").split(" ");
-    const run = { calls, exits: [exits[0], exits[1]] };
-    expect(faultsOfRun({ heading: `${tool} ${next}`, command, row: {} }, run, classify).filter(isError)).toEqual([]);
-  }
-});
+slowSharedTest(
+  "of the recorded calls, those that are broken are errors on their probes, and no sound one is",
+  async () => {
+    const rows = sharedRows("rtk/calls.jsonl");
+    const isError = ({ severity }) => severity === "error";
+    for (const { command, release: version } of rows.filter((row) => row.class.startsWith("broken"))) {
+      const results = await examineProbes(await release(version), {}, [command]);
+      expect(results.find((one) => one.command === command).findings.some(isError), command).toBe(true);
+    }
+    const sound = rows.filter((row) => !row.class.startsWith("broken") && row.calls.length > 0);
+    expect(sound.length).toBeGreaterThan(80);
+    for (const { command, calls, exits } of sound) {
+      const [tool, next] = withoutRunners(command.replace(/^pnpm/, "\0")).replace("\0", "pnpm").split(" ");
+      const run = { calls, exits: [exits[0], exits[1]] };
+      expect(faultsOfRun({ heading: `${tool} ${next}`, command, row: {} }, run, classify).filter(isError)).toEqual([]);
+    }
+  },
+);
 
-slowTest("each error on a pinned release is known, and each known one occurs", async () => {
+slowestTest("each error on a pinned release is known, and each known one occurs", async () => {
   const results = [];
   for (const version of RELEASES) results.push(...(await examineProbes(await release(version))));
   const errors = results.flatMap(({ command, findings }) =>

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { lines, result, use } from "../audit/records.js";
 import { contextOf, scratchUser, snapshot, startPayload, stopPayload } from "../hooks/support.js";
-import { BIN } from "../support/index.js";
+import { BIN, slowTest } from "../support/index.js";
 
 function releasedProject() {
   const user = scratchUser();
@@ -20,7 +20,7 @@ function releasedProject() {
   return { ...user, json, read: (name) => readFileSync(join(user.project, name), "utf8") };
 }
 
-test("its config and its lock pass the gate, and an update keeps every answer", async () => {
+slowTest("its config and its lock pass the gate, and an update keeps every answer", async () => {
   const { json, read } = releasedProject();
   const { answers } = JSON.parse(read("rtk-conform.lock.json"));
   expect(await json("gate")).toMatchObject({

@@ -1,10 +1,11 @@
-import { existsSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { connect } from "node:net";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { createTar } from "nanotar";
 import { expect, onTestFinished, test } from "vitest";
+import { cachePath } from "../../src/base/cache-folder.js";
 import { sha256 } from "../../src/base/digest.js";
 import { findBinary } from "../../src/rtk/binary.js";
 import { PINNED, PLATFORM, TARGETS } from "../../src/rtk/releases.js";
@@ -14,7 +15,7 @@ const ARCHIVE = `rtk-${TARGETS[PLATFORM]}.tar.gz`;
 const OPEN_ARCHIVE = ARCHIVE.replace("rtk-", "rtk-oss-");
 
 /** The makers' site on loopback. As there, each download redirects. */
-async function makers(binary, { listed, missing, faults = [] } = {}) {
+async function makers(binary, { listed, missing, faults = [], isFirstUse } = {}) {
   const archive = gzipSync(createTar([{ name: "rtk", data: binary }]), { level: 1 });
   const files = {
     [ARCHIVE]: archive,
@@ -36,6 +37,11 @@ async function makers(binary, { listed, missing, faults = [] } = {}) {
   await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
   onTestFinished(() => server.close());
   const cache = folder();
+  // What was measured of the binary is lent, since only its download is under test.
+  if (!isFirstUse) {
+    for (const path of [join(cache, "rtk-conform"), cachePath("answers-2")]) mkdirSync(path, { recursive: true });
+    symlinkSync(cachePath("answers-2"), join(cache, "rtk-conform/answers-2"));
+  }
   const env = {
     XDG_CACHE_HOME: cache,
     RTK_CONFORM_SOURCE: "makers",
@@ -55,7 +61,7 @@ async function makers(binary, { listed, missing, faults = [] } = {}) {
 const realBinary = async () => readFileSync((await findBinary("0.50.0")).path);
 
 test("a release is fetched from its makers once, into a private cache, and again if its file is altered", async () => {
-  const site = await makers(await realBinary());
+  const site = await makers(await realBinary(), { isFirstUse: true });
   expect(JSON.parse((await site.check("0.50.0")).stdout).rtk.sha256).toBe(PINNED["0.50.0"]);
   expect(site.requests).toContain(`/v0.50.0/${ARCHIVE}`);
   expect(statSync(join(site.cache, "rtk-conform")).mode & 0o077).toBe(0);

@@ -9,7 +9,7 @@ import { openRtk } from "../../src/rtk/open.js";
 import { pack, unpack } from "../../src/rtk/packed-reply.js";
 import { textOf } from "../../src/rtk/reply.js";
 import { Store } from "../../src/rtk/store.js";
-import { folder, release, sharedRows, slowSharedTest } from "../support/index.js";
+import { folder, release, sharedRows, slowestSharedTest } from "../support/index.js";
 import { listOf } from "../support/inputs.js";
 
 const configFile = (text) => join(folder({ "config.toml": text }), "config.toml");
@@ -106,7 +106,7 @@ test("a torn line in the cache is one miss, and later lines are read", () => {
   expect(new Store("test").get("key")).toBe(56);
 });
 
-slowSharedTest("the published observations are reproduced", async () => {
+slowestSharedTest("the published observations are reproduced", async () => {
   const rows = sharedRows("rtk/published-observations.jsonl").filter(({ surface }) => surface !== "rewrite");
   expect(rows).toHaveLength(607);
   for (const group of groupBy(rows, ({ rtk, agent, config }) => JSON.stringify([rtk, agent, config])).values()) {

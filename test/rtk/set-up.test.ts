@@ -8,7 +8,7 @@ import { filesOf } from "../../src/rtk/environment.js";
 import { CONFIG_FOLDER } from "../../src/rtk/here.js";
 import { openRtk } from "../../src/rtk/open.js";
 import { textOf } from "../../src/rtk/reply.js";
-import { cli, folder, release, slowTest } from "../support/index.js";
+import { cli, folder, release, slowestTest, slowTest } from "../support/index.js";
 import { listOf } from "../support/inputs.js";
 
 const rule = (name, pattern, action) =>
@@ -33,7 +33,15 @@ function user(files, at = "project") {
   return { home, run, check, rewrite: async (...args) => textOf((await check(...args)).results[0].actual) };
 }
 
-slowTest.each(AGENTS.map(({ name }) => name))(
+test.each(AGENTS.map(({ name }) => name))("the hook of %s is asked in its own form", async (agent) => {
+  const { hook } = await open({ rtk: "1.1.0", agent });
+  expect([textOf(await hook("git log | head")), (await hook("echo a")).kind]).toEqual([
+    "rtk git log | head",
+    "unchanged",
+  ]);
+});
+
+slowestTest.each(AGENTS.map(({ name }) => name))(
   "the hook of %s rewrites as Claude Code's, in bulk as alone",
   async (agent) => {
     const inputs = listOf(
@@ -153,7 +161,7 @@ test("audit names --here when the user's rules would change its answers", async 
   expect(await audit("--here")).not.toContain("Add --here");
 });
 
-slowTest("a lock made with a pipeline is not compared without it", async () => {
+slowestTest("a lock made with a pipeline is not compared without it", async () => {
   const { run } = user({ "project/p.toml": PIPELINE });
   await run("gate", "--rtk", "1.1.0", "--rtk-pipeline", "p.toml", "--update");
   expect((await run("gate", "--rtk", "1.1.0", "--rtk-pipeline", "p.toml")).exitCode).toBe(0);

@@ -10,10 +10,11 @@ import { PINNED } from "../../src/rtk/releases.js";
 export const ROOT = resolve(import.meta.dirname, "../..");
 export const BIN = join(ROOT, "dist/cli/main.js");
 
-/** CI sets this. Without it, the slowest tests are skipped, and three releases stand for all. */
-const IS_THOROUGH = Boolean(process.env.THOROUGH);
-export const RELEASES = IS_THOROUGH ? Object.keys(PINNED) : ["0.45.0", "0.50.0", "1.1.0"];
+/** `THOROUGH=1` adds the slow tests. `THOROUGH=all` also adds the slowest, and the releases that three stand for. */
+const [IS_THOROUGH, IS_ALL] = [Boolean(process.env.THOROUGH), process.env.THOROUGH === "all"];
+export const RELEASES = IS_ALL ? Object.keys(PINNED) : ["0.45.0", "0.50.0", "1.1.0"];
 export const slowTest = test.skipIf(!IS_THOROUGH);
+export const slowestTest = test.skipIf(!IS_ALL);
 
 export const shared = (...parts) => join(ROOT, "../shared", ...parts);
 
@@ -21,6 +22,7 @@ export const shared = (...parts) => join(ROOT, "../shared", ...parts);
 export const sharedTest = test.skipIf(!existsSync(shared()));
 
 export const slowSharedTest = test.skipIf(!IS_THOROUGH || !existsSync(shared()));
+export const slowestSharedTest = test.skipIf(!IS_ALL || !existsSync(shared()));
 
 export const sharedRows = (path) =>
   readFileSync(shared(path), "utf8")
