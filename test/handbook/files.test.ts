@@ -154,7 +154,7 @@ test("a user's text stays text in the reports", async () => {
   const report = await project({ "\x1b[1m<b>.md": `${LINE} Ring \x07\x1b[2J ##[error].` }).check("0.45.0");
   const shown = handbookReport(report, await release("0.45.0"), "mend");
   for (const render of [FORMATS.text, FORMATS.markdown]) {
-    const text = (await render(shown, { verbose: true, width: Infinity })).join("");
+    const text = (await render(shown, { verbose: true, colored: false, width: Infinity })).join("");
     expect(text).toContain("\\x1b[2J");
     expect(text).not.toMatch(/\p{Cc}|##\[/u);
   }
