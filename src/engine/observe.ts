@@ -1,4 +1,4 @@
-import { setImmediate } from "node:timers/promises";
+import { mapWithPauses } from "../base/lists.js";
 import { askerFor, askFrames } from "../bulk/asker.js";
 import type { AskOptions } from "../bulk/job.js";
 import type { Need, Observation, Observed } from "../checks/check.js";
@@ -35,16 +35,6 @@ interface Chunk extends ObserveOptions {
   entries: DistinctInput[];
   parsed: ParsedCommand[];
   needs: Need[];
-}
-
-const PARSED_AT_ONCE = 500;
-
-/** It pauses often, so that RTK is kept at work meanwhile: on its profile, or on an earlier chunk. */
-async function parseAll(entries: DistinctInput[]): Promise<ParsedCommand[]> {
-  const [classify, parsed] = [await loadClassifier(), [] as ParsedCommand[]];
-  for (const { input } of entries)
-    if (parsed.push(classify(input.command)) % PARSED_AT_ONCE === 0) await setImmediate();
-  return parsed;
 }
 
 /** What one binary answers on both surfaces. */
@@ -119,7 +109,8 @@ export async function observe<N extends Need>(
   needs: N[],
   options: ObserveOptions,
 ): Promise<Observed<N>[]> {
-  const [asker, parsed] = await Promise.all([askerFor(rtk), parseAll(entries)]);
+  const parsing = loadClassifier().then((classify) => mapWithPauses(entries, ({ input }) => classify(input.command)));
+  const [asker, parsed] = await Promise.all([askerFor(rtk), parsing]);
   const chunk: Chunk = { ...options, entries, needs, parsed };
   const answering = answersOf(rtk, chunk);
   const [answers, baselines, expected] = await Promise.all([

@@ -1,3 +1,4 @@
+import { mapWithPauses } from "../base/lists.js";
 import type { Reply } from "./reply.js";
 
 /**
@@ -74,11 +75,12 @@ export async function withFrames<T, R>(
     return reply;
   });
   for (let open = [...items.entries()]; open.length > 0; missing = []) {
-    open = open.filter(([index, item]) => {
+    const isComplete = await mapWithPauses(open, ([index, item]) => {
       complete = true;
       results[index] = compute(item, frames);
-      return !complete;
+      return complete;
     });
+    open = open.filter((_, place) => !isComplete[place]);
     const answers = missing.length > 0 ? await askMany(missing) : [];
     for (const [index, frame] of missing.entries()) replies.set(frame, answers[index]);
   }
