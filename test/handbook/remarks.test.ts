@@ -26,6 +26,15 @@ test.each(NO_CLAIMS)("%j raises no alarm", async (text) => {
   expect((await claimsIn(text)).filter(({ cause }) => cause)).toEqual([]);
 });
 
+test.each([
+  ["Prefer small commits.", 1],
+  ["Avoid shell aliases.", 1],
+  ["Always prefix commands with `rtk`.", 0],
+])("after the opening %j, an arrow in the section on RTK makes %i claims", (opening, claims) => {
+  const remarks = readRemarks(`# Rules\n\n${opening}\n\n## RTK\n\n- \`cat a\` → \`rtk cat a\`\n`);
+  expect(remarks.filter(({ gist, isDoubtful }) => gist.about === "pair" && !isDoubtful)).toHaveLength(claims);
+});
+
 async function handbook(cwd, words) {
   const { exitCode, stdout, stderr } = await cli(["handbook", ...words.split(" "), "--json"], { cwd });
   const json = exitCode === 2 ? { claims: [] } : JSON.parse(stdout);

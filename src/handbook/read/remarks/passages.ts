@@ -52,11 +52,14 @@ const sentencesOf = (text: string): string[] => text.replace(/[*_]{2}/g, "").spl
 
 function sectionUnder(parent: Section, level: number, title: string): Section {
   const inherited = parent.topic === "mentioned" ? "none" : parent.topic;
+  // What a file's opening advises on other things says nothing of its section on RTK.
+  const startsAfresh = parent.level <= 1 && parent.topic === "none" && NAMES_RTK.test(title);
+  const stance = startsAfresh ? undefined : parent.stance;
   return {
     level,
     topic: OTHER_RTK.test(title) ? "other-rtk" : NAMES_RTK.test(title) ? "rtk" : inherited,
     // Under advice, "Common rewrites" are those that the reader is to make.
-    stance: parent.stance === "advice" && !/hook|auto/i.test(title) ? "advice" : (stanceOf(title) ?? parent.stance),
+    stance: stance === "advice" && !/hook|auto/i.test(title) ? "advice" : (stanceOf(title) ?? stance),
     isPast: parent.isPast || PAST_HEADING.test(title) || PAST.test(title),
     isHedged: (parent.isHedged && parent.level > 1) || (level > 1 && isHedge(title.replace(/config\w*/i, ""))),
   };
