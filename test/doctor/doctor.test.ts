@@ -67,6 +67,14 @@ test("it finds a broken script, a gap and a false statement, and --write mends a
   expect(snapshot()).toEqual(after);
 });
 
+test("a statement that an exclusion will make false is named before --write", async () => {
+  const { run } = await machine({ ...SICK, "app/AGENTS.md": "RTK rewrites `pnpm lint` to `rtk lint`.\n" });
+  const { stdout } = await run("doctor");
+  expect(stdout).toContain("After --write, reword AGENTS.md:1: `pnpm lint` is not rewritten");
+  expect(stdout).not.toContain("`write` row");
+  expect((await run("doctor", "--write")).stdout).toMatch(/write +`pnpm lint` is not rewritten[\s\S]*`write` row/);
+});
+
 test("an ordinary project passes in a few lines", async () => {
   const { run } = await machine({
     ...scripts({ lint: "eslint .", test: "vitest run", tsc: "tsc" }),

@@ -7,7 +7,7 @@ import type { Settings } from "../../config/settings.js";
 import { type Group, groupFindings, type Occurrence } from "../../engine/groups.js";
 import { withProbes } from "../../engine/probes.js";
 import { type Examined, publicResults } from "../../engine/result.js";
-import { failsCheck, type HandbookResult } from "../../handbook/check-files.js";
+import { failsCheck, type HandbookResult, type PlacedClaim } from "../../handbook/check-files.js";
 import type { ListedRemedy } from "../../remedies/edits.js";
 import { diffLines } from "../../report/diff.js";
 import { findingSections, nextSteps, remedyRows } from "../../report/findings.js";
@@ -16,7 +16,7 @@ import { describeRtk, rtkJson } from "../../rtk/describe.js";
 import type { Rtk } from "../../rtk/open.js";
 import { describeAnswer } from "../../rtk/reply.js";
 import { lockFileOf } from "../gate/lock.js";
-import { claimEntry, claimJson, stepsByHand } from "../handbook/handbook-report.js";
+import { claimEntry, claimJson, needsRewording, stepsByHand } from "../handbook/handbook-report.js";
 import type { Project } from "./project.js";
 
 interface Diagnosis {
@@ -66,6 +66,19 @@ function describeProject({ instructions, scripts, targets }: Project, { environm
   return parts.filter((part) => !part.startsWith("0")).join(", ");
 }
 
+/** An exclusion can make a statement false that the report shows as true, or as mendable. */
+function rewordingSteps(shown: PlacedClaim[], left: PlacedClaim[]): string[] {
+  const listed = new Set(shown.filter(needsRewording).map(({ text }) => text));
+  const unlisted = left.filter((claim) => needsRewording(claim) && !listed.has(claim.text));
+  return [
+    ...stepsByHand(left.filter((claim) => !unlisted.includes(claim))),
+    ...unlisted.map(
+      ({ places, text, write }) =>
+        `After --write, reword ${places.map(describeLocation).join(", ")}: ${write ?? `"${text}" will be false`}`,
+    ),
+  ];
+}
+
 export function doctorReport(found: DoctorFindings): Report {
   const { rtk, results, handbook, setUp, remedies, changes, written, left } = found;
   const groups = groupFindings(results).sort((a, b) => isGap(b) - isGap(a));
@@ -104,7 +117,7 @@ export function doctorReport(found: DoctorFindings): Report {
     next: [
       ...(changes.length > 0 && !written ? ["Run this again with --write to apply the remedies."] : []),
       ...(isLocked ? ["The lock was made with the old config: rtk-conform gate --update"] : []),
-      ...stepsByHand(left.handbook?.claims ?? []),
+      ...rewordingSteps(claims, left.handbook?.claims ?? []),
       ...(left.handbook?.refusal ? [`No statement is mended for you: ${left.handbook.refusal}.`] : []),
       ...nextSteps(left.results.flatMap(({ findings }) => findings)),
     ],

@@ -85,13 +85,15 @@ export const claimJson = (claim: PlacedClaim): object => {
   };
 };
 
+export const needsRewording = (claim: PlacedClaim): boolean => claim.mendedBy === "hand" && failsCheck(claim);
+
 /** What is left for a person, once `--write` has done its part. */
 export function stepsByHand(claims: PlacedClaim[]): string[] {
   const open = claims.filter(({ reason }) => reason === undefined);
   const steps = [
     open.some(({ mendedBy }) => mendedBy === "rtk-init") &&
       "Run `rtk init` again: it owns some of this text, which is not edited here.",
-    open.some((claim) => claim.mendedBy === "hand" && failsCheck(claim)) &&
+    open.some(needsRewording) &&
       "Reword by hand each statement that has a `write` row, or put <!-- rtk-conform: ignore --> above it.",
   ];
   return steps.filter((step) => step !== false);
