@@ -30,9 +30,8 @@ export function memoize<K, V>(compute: (key: K) => V): (key: K) => V {
 const MAPPED_AT_ONCE = 500;
 
 /** Like `map`, but it pauses often, so that the programs which this process feeds are kept at work meanwhile. */
-export async function mapWithPauses<T, R>(items: readonly T[], compute: (item: T, index: number) => R): Promise<R[]> {
+export async function mapWithPauses<T, R>(items: readonly T[], compute: (item: T) => R): Promise<R[]> {
   const results: R[] = [];
-  for (const item of items)
-    if (results.push(compute(item, results.length)) % MAPPED_AT_ONCE === 0) await new Promise(setImmediate);
+  for (const item of items) if (results.push(compute(item)) % MAPPED_AT_ONCE === 0) await new Promise(setImmediate);
   return results;
 }
