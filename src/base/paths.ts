@@ -32,4 +32,7 @@ export interface Location {
 
 export const describeLocation = ({ file, line }: Location): string => `${file}:${line}`;
 
+export const describePlaces = (places: Location[], most = 12): string =>
+  `${places.slice(0, most).map(describeLocation).join(", ")}${places.length > most ? ", …" : ""}`;
+
 export const lineAt = (text: string, offset: number): number => text.slice(0, offset).split("\n").length;

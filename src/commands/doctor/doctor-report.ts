@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { count } from "../../base/numbers.js";
-import { describeLocation } from "../../base/paths.js";
+import { describeLocation, describePlaces } from "../../base/paths.js";
 import type { FileChange } from "../../base/write-files.js";
 import { needsAction } from "../../checks/index.js";
 import type { Settings } from "../../config/settings.js";
@@ -74,7 +74,7 @@ function rewordingSteps(shown: PlacedClaim[], left: PlacedClaim[]): string[] {
     ...stepsByHand(left.filter((claim) => !unlisted.includes(claim))),
     ...unlisted.map(
       ({ places, text, write }) =>
-        `After --write, reword ${places.map(describeLocation).join(", ")}: ${write ?? `"${text}" will be false`}`,
+        `After --write, reword ${describePlaces(places, Infinity)}: ${write ?? `"${text}" will be false`}`,
     ),
   ];
 }

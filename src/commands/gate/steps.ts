@@ -1,7 +1,7 @@
-import { isSameFile } from "../../base/paths.js";
+import { describePlaces, isSameFile } from "../../base/paths.js";
 import type { Settings } from "../../config/settings.js";
 import type { SubcommandChange } from "./subcommand-changes.js";
-import { describePlaces, type NamingLine, type TeamFiles } from "./team-files.js";
+import type { NamingLine, TeamFiles } from "./team-files.js";
 
 /** What a bump leaves behind in the team's files. */
 export interface Leftovers extends TeamFiles {

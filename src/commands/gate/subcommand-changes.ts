@@ -1,7 +1,8 @@
+import { describePlaces } from "../../base/paths.js";
 import type { Entry } from "../../report/report.js";
 import type { Rtk } from "../../rtk/open.js";
 import { offers, recordedSubcommands, type Subcommands } from "../../rtk/subcommands.js";
-import { describePlaces, mentionsOf, type NamingLine } from "./team-files.js";
+import { mentionsOf, type NamingLine } from "./team-files.js";
 
 /** What became of one of RTK's own commands. */
 export interface SubcommandChange {

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { dirname } from "node:path";
 import { unlessFaulty } from "../../base/errors.js";
 import { warn } from "../../base/notes.js";
-import { describeLocation, isSameFile, type Location, shownPath } from "../../base/paths.js";
+import { isSameFile, type Location, shownPath } from "../../base/paths.js";
 import type { HandbookFile, Settings } from "../../config/settings.js";
 import { probeSubject } from "../../engine/observe.js";
 import { checkHandbook, type HandbookResult } from "../../handbook/check-files.js";
@@ -79,11 +79,6 @@ export const mentionsOf = (pattern: RegExp, paths: string[]): NamingLine[] =>
 
 export const versionPattern = (version: string): RegExp =>
   new RegExp(`(?<![\\d.])${version.replace(/\W/g, "\\$&")}(?!\\.?\\d)`);
-
-const MOST_PLACES = 12;
-
-export const describePlaces = (places: Location[]): string =>
-  `${places.slice(0, MOST_PLACES).map(describeLocation).join(", ")}${places.length > MOST_PLACES ? ", …" : ""}`;
 
 export const strayEntries = (strays: StrayCopy[], config: string | null): Entry[] =>
   strays.map(({ mendWith, ...source }) => ({

@@ -1,6 +1,6 @@
 import { abridge, escapeForTerminal } from "../../base/escape.js";
 import { count } from "../../base/numbers.js";
-import { describeLocation } from "../../base/paths.js";
+import { describePlaces } from "../../base/paths.js";
 import { failsCheck, type HandbookResult, type PlacedClaim } from "../../handbook/check-files.js";
 import { isFalse } from "../../handbook/verify/claims.js";
 import type { Verdict } from "../../handbook/verify/try-statement.js";
@@ -42,13 +42,12 @@ export function claimEntry(claim: PlacedClaim, version: string): Entry {
   const [source, ...others] = claim.places;
   if (!severity) return { level: "notice", word: verdict, title: abridge(text), source, rows: [] };
   const isVacuous = verdict === "vacuous";
-  const places = `${others.slice(0, MOST_PLACES).map(describeLocation).join(", ")}${others.length > MOST_PLACES ? ", …" : ""}`;
   const rows = rowsOf(
     failure && [isVacuous ? "control" : "command", failure.command],
     failure && !message && [isVacuous ? "needed" : cause ? "claimed" : "handbook", expected],
     failure && ["actual", describeAnswer(failure.actual)],
     write && mendedBy === "hand" && ["write", write],
-    others.length > 0 && ["also at", places],
+    others.length > 0 && ["also at", describePlaces(others, MOST_PLACES)],
     reason && ["accepted", reason, { prose: true }],
   );
   const level = reason === undefined ? severity : "known";
