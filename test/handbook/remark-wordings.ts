@@ -56,6 +56,10 @@ export const COVERAGE = [
   ["RTK no longer rewrites `sudo ls`.", "+ sudo ls is not rewritten"],
   ["RTK rewrites `frobnicate all`.", "- frobnicate all is rewritten"],
   ["`curl` is not rewritten, because our config excludes it.", "? curl is not rewritten"],
+  ["RTK condenses the output of `git log` and `npm test`.", "+ git log is rewritten", "? npm test is rewritten"],
+  ["The hook filters and compresses `ls` output.", "+ ls is rewritten"],
+  ["RTK does not filter `git diff`.", "? git diff is not rewritten"],
+  ["Odd or nested heredocs pass through unchanged.", "? Odd or nested heredocs pass through unchanged."],
   ["`grep` after a pipe is hardly ever rewritten.", "? `grep` after a pipe is hardly ever rewritten."],
 ];
 

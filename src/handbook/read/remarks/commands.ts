@@ -34,6 +34,7 @@ const ACTS = oneOf(`(?:auto-?)?(?:re-?writes?|wraps?)|intercepts?|covers?|alters
   routes?|prefix(?:es)?|picks? up|catch(?:es)?|modif(?:y|ies)|changes?|applies to|supports?`);
 const DONE = oneOf(`(?:auto-?)?(?:re-?written|wrapped|proxied|prefixed|routed)|intercepted|covered|altered|touched
   handled|picked up|caught|modified|supported`);
+const SHORTENS = "(?:filters?|compress(?:es)?|condenses?|compacts?|shortens?|trims?)";
 const AS_IT_IS = "(?:alone|unchanged|untouched|unmodified|as[- ]is|as typed|raw)";
 const NOUNS =
   oneOf(`the|all|most|many|any|every|these|those|following|your|of|other|some|such|common|usual|supported|known
@@ -60,11 +61,18 @@ const AGENT_TOOL = new RegExp(`(?:${COMMAND}|${OTHER}) tools?\\b`);
 interface Form {
   pattern: string;
   rewritten: boolean;
+  /** The words are also true of a command that one puts `rtk` in front of by hand. */
+  isLoose?: boolean;
 }
 
 const FORMS = (
   [
     { pattern: `\\b(?<who>${WHO}) ${HELPERS}(?:${ACTS} and )?${ACTS}:? ${INTRO}(?<list>${LIST})`, rewritten: true },
+    {
+      pattern: `\\b(?<who>${WHO}) ${HELPERS}(?:${SHORTENS} and )?${SHORTENS} (?:(?:the )?outputs? (?:of|from) )?${INTRO}(?<list>${LIST})(?: outputs?)?`,
+      rewritten: true,
+      isLoose: true,
+    },
     { pattern: `\\b(?<who>${WHO}) ${HELPERS}(?:skips?|ignores?) ${INTRO}(?<list>${LIST})`, rewritten: false },
     {
       pattern: `\\b(?<who>${WHO}) ${HELPERS}(?:leaves?|pass(?:es)?) ${INTRO}(?<list>${LIST})\\)? (?:through|${AS_IT_IS})`,
@@ -87,7 +95,7 @@ const FORMS = (
       rewritten: false,
     },
   ] satisfies Form[]
-).map(({ pattern, rewritten }) => ({ pattern: new RegExp(pattern, "g"), rewritten }));
+).map((form) => ({ ...form, pattern: new RegExp(form.pattern, "g") }));
 
 const MADE =
   "(?:(?:auto-?)?re-?written|turned|converted|translated|transformed|mapped|routed|proxied|wrapped|replaced)";
@@ -163,7 +171,7 @@ export function readCoverage({ text, codesIn }: Skeleton, { isOnRtk, followsRtk,
       const say = (some: string, rewritten: boolean): Reading[] =>
         codesIn(some, COMMAND).map((typed) => ({
           gist: { about: "command", typed, rewritten },
-          isDoubtful: doubt || mayBeAdvice,
+          isDoubtful: doubt || mayBeAdvice || form.isLoose,
         }));
       return [...say(list, rewritten), ...say(OPPOSITE.exec(after)?.groups?.list ?? "", !rewritten)];
     }),

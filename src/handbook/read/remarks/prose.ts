@@ -18,7 +18,7 @@ const TAKES_BACK = /^\W*(?:(?:the )?(?:only |one )?exceptions?|except|however|bu
 function looksLikeClaim(parts: Parts, sentence: string): boolean {
   const { text } = skeletonOf(parts);
   const hasSubject = new RegExp(COMMAND).test(text) || NAMES_STRUCTURE.test(sentence);
-  const hasVerb = /\b(?:rewrites|rewritten|not rewrite|intercepts|intercepted)\b/.test(text);
+  const hasVerb = /\b(?:rewrites|rewritten|not rewrite|intercepts|intercepted|through unchanged)\b/.test(text);
   return hasSubject && hasVerb && !CONDITION.test(text) && !ADVICE.test(text) && !text.endsWith(":");
 }
 
