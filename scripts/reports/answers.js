@@ -11,6 +11,7 @@ import { TRAITS } from "../../dist/model/traits.js";
 import { markdownTable } from "../../dist/report/markdown.js";
 import { loadClassifier } from "../../dist/shell/classify.js";
 import { code, examplesCovering, GENERATED, marksOf, versions } from "./common.js";
+import { measureRunners } from "./runners.js";
 
 async function measure(rtk) {
   const classify = await loadClassifier();
@@ -82,7 +83,11 @@ function faults(releases) {
 
 /** One release to a line. */
 async function subcommands(releases) {
-  const rows = releases.map(async ({ rtk }) => `    "${rtk.version}": ${JSON.stringify(await rtk.subcommands())}`);
+  const rows = releases.map(async ({ rtk }) => {
+    const { names, deprecated } = await rtk.subcommands();
+    const runners = await measureRunners(rtk, [...new Set([...names, ...Object.keys(deprecated)])]);
+    return `    "${rtk.version}": ${JSON.stringify({ names, deprecated, runners })}`;
+  });
   return `{\n  "schema": 1,\n  "releases": {\n${(await Promise.all(rows)).join(",\n")}\n  }\n}\n`;
 }
 

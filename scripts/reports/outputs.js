@@ -4,7 +4,7 @@ import { execFileSync } from "node:child_process";
 import { dirname } from "node:path";
 import { byText, groupBy } from "../../dist/base/lists.js";
 import { faultShownBy } from "../../dist/checks/output-changed/run-faults.js";
-import { measureExactPrefix, measureOutputs } from "../../dist/probes/measure-outputs.js";
+import { measureOutputs } from "../../dist/probes/measure-outputs.js";
 import { outputProbeSet } from "../../dist/probes/output-probes.js";
 import { recordingOf } from "../../dist/probes/recordings.js";
 import { shippedOutputs } from "../../dist/probes/shipped.js";
@@ -20,20 +20,17 @@ const classify = await loadClassifier();
 
 const versionOf = (tool) => /\d+(\.\d+)+/.exec(execFileSync(tool, ["--version"], { encoding: "utf8" }))[0];
 
-/** Each probe's run, and the prefix for exact output: measured if the release is open, and otherwise as shipped. */
+/** Each probe's run: measured if the release is open, and otherwise as shipped. */
 async function resultsOf(version, rtk) {
   if (!rtk) {
-    const { runs, exactPrefix } = kept(version, shippedOutputs({ version, pinned: true }));
+    const { runs } = kept(version, shippedOutputs({ version, pinned: true }));
     const byId = new Map([...runs].map(([{ id }, run]) => [id, run]));
-    return { version, exactPrefix, runs: probes.map(({ id }) => kept(version, byId.get(id))) };
+    return { version, runs: probes.map(({ id }) => kept(version, byId.get(id))) };
   }
   const runs = [...(await measureOutputs(rtk, probes, classify)).values()];
   const unchecked = runs.flatMap(({ why }, at) => (why ? `${probes[at].id}: ${why}` : []));
   if (unchecked.length > 0) throw new Error(`probes are unchecked on ${version}:\n${unchecked.join("\n")}`);
-  // A prefix must mend a misleading probe of each tool and subcommand.
-  const misleading = probes.filter((_, at) => runs[at].verdict === "misleading");
-  const samples = [...groupBy(misleading, ({ heading }) => heading).values()].map(([first]) => first);
-  return { version, runs, exactPrefix: await measureExactPrefix(rtk, samples, classify) };
+  return { version, runs };
 }
 
 function dataFile(releases, tools) {
@@ -44,8 +41,8 @@ function dataFile(releases, tools) {
     ...[heading, fixture.name, command, source.file, source.line, fault?.cause ?? null],
     changesIn(releases.map(({ runs }) => runs[at])),
   ]);
-  const exactPrefix = changesIn(releases.map((release) => release.exactPrefix));
-  return shippedFile({ platform: PLATFORM, tools, exactPrefix, faults }, rows);
+
+  return shippedFile({ platform: PLATFORM, tools, faults }, rows);
 }
 
 /** A fixture as lines to paste into bash, in an empty folder. */
@@ -92,7 +89,6 @@ function page(releases, tools) {
           String(new Set(found.flatMap(({ version, cause }) => (version === one ? cause : []))).size),
         ),
       ],
-      ["Prefix for the exact output", ...releases.map(({ exactPrefix }) => (exactPrefix ? code(exactPrefix) : "none"))],
     ]),
     "",
     "## Faults",

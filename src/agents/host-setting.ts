@@ -38,6 +38,7 @@ export function hostSettingOf(files: Settings[], mode: HostSetting["mode"] | nul
   const folders = here ? { project: startingFolder(), home: homedir() } : UNKNOWN_FOLDERS;
   return {
     mode: mode ?? last("mode") ?? "default",
+    isModeUnset: !(mode ?? last("mode")),
     ...(last("isSandboxed") && { sandbox: { autoAllow: last("autoAllow") ?? true, excludedCommands } }),
     ...(here && folders),
     additionalDirectories: added.map((path) => absolutePath(path, folders.project, folders.home)),

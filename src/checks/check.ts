@@ -67,6 +67,8 @@ export interface Retried {
 export interface RemedyContext extends Pick<CheckContext, "rtk" | "classify"> {
   /** Runs this check again on some commands, with the drafts applied. Undefined if RTK refuses that set-up. */
   retry(commands: string[], drafts?: Draft[]): Promise<Retried[] | undefined>;
+  /** The subcommands that RTK's hook writes. */
+  handlers(): Promise<Set<string>>;
 }
 
 /** The ways in which a finding might be mended. The engine takes the first that mends it and does no harm. */

@@ -65,7 +65,10 @@ export interface CommandAnswers {
   /** Of a probe whose rewrite was run. */
   run?: ProbeRun;
   /** What becomes of its output, and the share of bytes that RTK saves on commands like it. */
-  output?: Pick<OutputForecast, "verdict" | "saved">;
+  output?: Pick<OutputForecast, "verdict" | "saved"> & {
+    /** The whole command, respelled so that RTK leaves it alone. Null if RTK already does, or if no safe spelling was found. */
+    exact?: string | null;
+  };
 }
 
 /** What is kept of an observation once it has been checked. A large run could not hold them all whole. */

@@ -3,8 +3,8 @@ import type { Location } from "../base/paths.js";
 import type { Settings } from "../config/settings.js";
 import type { HandbookResult } from "../handbook/check-files.js";
 import type { Log } from "../project/problem.js";
-import type { Draft } from "../remedies/remedy.js";
 import type { Rtk } from "../rtk/open.js";
+import type { RtkConfig } from "../rtk/rtk-config.js";
 import type { ExclusionReport } from "./set-up/escapes.js";
 import type { NamingLine } from "./stale-mention/mentions.js";
 import type { SubcommandChange } from "./stale-mention/subcommands.js";
@@ -40,10 +40,8 @@ export interface WideRule {
   rule: Rule;
   /** It allows every call that starts with `rtk`. */
   allowsAll: boolean;
-  /** The deny rules that a typed prefix gets past, each with such a call, and the twins that might stop it. */
-  escapes: { rule: Rule; typed: string; options: Draft[][] }[];
-  /** Rules to write in its place, which allow only commands that need no prompt without RTK. */
-  narrow: string[];
+  /** The deny and ask rules that a typed prefix gets past, each with such a call. */
+  escapes: { rule: Rule; typed: string }[];
 }
 
 /** What was observed of a project's statements and files. Each command gathers the parts that it is about. */
@@ -55,6 +53,8 @@ export interface Survey {
   log?: Log;
   /** Each exclusion of RTK's config, with the spellings that escape it. */
   exclusions?: ExclusionReport[];
+  /** The project's `rtk-config`, where RTK runs with the installed config in its place. */
+  teamConfig?: RtkConfig;
   unlistedCopies?: UnlistedCopy[];
   leftovers?: Leftovers;
   wideRules?: WideRule[];

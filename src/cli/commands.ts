@@ -61,6 +61,7 @@ export const COMMANDS: Record<string, CommandSpec> = {
       ...RTK_FLAGS,
       RUN_PROBES,
       flag("--write", "apply the remedies that it shows"),
+      flag("--share", "also list the project's exclusions in a file for the team, if rtk-conform.toml names none"),
       flag("--only <id>", "show or apply just this remedy, or those for this cause; may be repeated", repeated),
     ],
     distrustsProject: true,

@@ -54,8 +54,13 @@ export function openSession({
     },
     async open(spec, overrides) {
       const onDownload = (version: string): unknown => process.stderr.isTTY && printAside(`Fetching RTK ${version}…`);
-      // Flags beat the config file.
-      const options: OpenOptions = { ...settings, ...flags, onDownload, ...overrides };
+      // Flags beat the config file. So does the real set-up, where the user asks for it.
+      const unlisted = (overrides?.here ?? flags.here) && {
+        rtkConfig: undefined,
+        rtkPipeline: undefined,
+        permissions: undefined,
+      };
+      const options: OpenOptions = { ...settings, ...unlisted, ...flags, onDownload, ...overrides };
       const rtk = spec ?? options.rtk;
       if (skippedRtk && !distrustsProject && opened.length === 0 && (rtk ?? "rtk") === "rtk")
         warn(describeNotRun(skippedRtk));

@@ -12,7 +12,7 @@ import { possibleReasons } from "../model/reasons/own.js";
 import { type ProbeRun, runRewritesOf } from "../probes/run.js";
 import { type Frames, withFrames } from "../rtk/frames.js";
 import type { Rtk } from "../rtk/open.js";
-import { type Answer, type Answers, type Reply, textOf, UNCHANGED, withEvidence } from "../rtk/reply.js";
+import { type Answer, type Answers, countRtk, type Reply, textOf, UNCHANGED, withEvidence } from "../rtk/reply.js";
 import { rulingsUnder } from "../rtk/rulings.js";
 import { subcommandsOf } from "../rtk/subcommands.js";
 import { isLoneCommand, loadClassifier } from "../shell/classify.js";
@@ -134,7 +134,10 @@ export async function observe<N extends Need>(
   ]);
   const rewrites = chunk.needs.includes("again") ? answers.flatMap(({ hook }) => textOf(hook) ?? []) : [];
   const again = new Map((await askFrames(asker, rewrites, options.exact)).map((reply, at) => [rewrites[at], reply]));
-  const rulings = chunk.needs.includes("rulings") ? rulingsUnder(rtk.environment, asker.classify) : null;
+  const isJudged = chunk.needs.includes("rulings") && Boolean(rtk.environment.permissions?.host);
+  const namesRtk = isJudged && parsed.some(({ text }) => countRtk(text) > 0);
+  const subcommands = namesRtk ? await subcommandsOf(rtk) : undefined;
+  const rulings = isJudged ? rulingsUnder(rtk.environment, asker.classify, subcommands) : null;
   const probes =
     chunk.needs.includes("run") && !chunk.recorded ? entries.flatMap(({ input }) => input.probe ?? []) : [];
   const runs = probes.length > 0 ? await runRewritesOf(rtk, probes, asker.classify) : undefined;

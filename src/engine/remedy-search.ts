@@ -1,5 +1,5 @@
 import { unlessFaulty } from "../base/errors.js";
-import { chunks, groupBy, uniqueBy } from "../base/lists.js";
+import { chunks, groupBy, shortestFirst, uniqueBy } from "../base/lists.js";
 import { note } from "../base/notes.js";
 import { count } from "../base/numbers.js";
 import { isError, type Proposal, type RemedyContext } from "../checks/check.js";
@@ -14,15 +14,19 @@ import { type ExamineOptions, examine } from "./examine.js";
 import { commandOf, findingsIn } from "./groups.js";
 import { observe } from "./observe.js";
 import type { Examined } from "./result.js";
-import { isLoosened, openTrial, type RemedyTrial } from "./trial.js";
+import { handlersIn } from "./rule-commands.js";
+import { costsOf, liftsRule, losesRule, overreachTest, sampleRewrites } from "./trial.js";
 
 export interface MendOptions extends Pick<ExamineOptions, "exact" | "runProbes"> {
   /** Also look for remedies of warnings, and try however many there are. */
   thorough?: boolean;
+  /** RTK as the user's other agents meet it. They all share its config, so an exclusion must lift none of their rules. */
+  peers?: Rtk[];
 }
 
-/** Each exclusion needs a set-up of its own, so a long history gets those of its shortest commands. */
-const MOST_EXCLUSIONS = 40;
+/** Ranking an exclusion takes set-ups of its own, so a long history gets those of its shortest commands. */
+const MOST_RANKED = 40;
+
 /** Of the findings that share an exclusion, so many are tried under it. */
 const MOST_CONFIRMED = 40;
 
@@ -37,9 +41,6 @@ interface Attempt {
 const isOf = (kind: Draft["kind"], { options: [option] }: Attempt): boolean => option?.[0]?.kind === kind;
 const inputsOf = (findings: Finding[]): Input[] =>
   findings.filter(isAboutCommand).map(({ subject }) => subject.command.input);
-const commandsOfAttempt = ({ findings }: Attempt): string[] =>
-  findings.slice(0, 1).filter(isAboutCommand).map(commandOf);
-
 /** Runs checks again with the drafts applied. Undefined if RTK refuses that set-up, as when it excludes every control. */
 const examineUnder = (
   rtk: Rtk,
@@ -53,6 +54,8 @@ const examineUnder = (
 
 async function attemptsFor(rtk: Rtk, findings: Finding[], options: MendOptions): Promise<Attempt[]> {
   const classify = await loadClassifier();
+  let written: Promise<Set<string>> | undefined;
+  const handlers = (): Promise<Set<string>> => (written ??= sampleRewrites(rtk).then(handlersIn));
   const propose = (finding: Finding) => {
     const retry: RemedyContext["retry"] = async (commands, drafts = []) =>
       (
@@ -61,7 +64,7 @@ async function attemptsFor(rtk: Rtk, findings: Finding[], options: MendOptions):
           kinds: [finding.kind],
         })
       )?.map(({ command, actual, findings }) => ({ command, actual, faults: findings }));
-    return checkOf(finding.kind).remedy?.propose(finding as never, { rtk, classify, retry });
+    return checkOf(finding.kind).remedy?.propose(finding as never, { rtk, classify, retry, handlers });
   };
   const proposals = await Promise.all(findings.map(propose));
   const proposed = findings.flatMap((finding, index) =>
@@ -75,63 +78,70 @@ async function attemptsFor(rtk: Rtk, findings: Finding[], options: MendOptions):
   });
 }
 
+/** The findings that are gone with the drafts applied. Undefined if the drafts do harm, or if RTK refuses that set-up. */
+async function trial(
+  rtk: Rtk,
+  drafts: Draft[],
+  findings: Finding[],
+  options: MendOptions,
+): Promise<Set<Finding> | undefined> {
+  const mended = findings.filter(isAboutCommand).map(commandOf).sort(shortestFirst).slice(0, MOST_CONFIRMED);
+  for (const one of drafts[0]?.kind === "exclude" ? new Set([rtk, ...(options.peers ?? [])]) : [])
+    if ((await unlessFaulty(() => liftsRule(one, drafts, mended))) !== false) return undefined;
+  const kinds = [...new Set(findings.map(({ kind }) => kind))];
+  const after = await examineUnder(rtk, drafts, inputsOf(findings), { ...options, kinds });
+  const key = (finding: Finding): string => `${finding.cause} ${finding.severity} ${commandOf(finding)}`;
+  const left = new Set(findingsIn(after ?? []).map(key));
+  return after && new Set(findings.filter((finding) => !left.has(key(finding))));
+}
+
 /** Tries the first option of each attempt in one set-up, and gives it to each finding that it mends. */
-async function tryTogether(rtk: Rtk, trial: RemedyTrial, attempts: Attempt[], options: MendOptions): Promise<void> {
+async function tryTogether(rtk: Rtk, attempts: Attempt[], options: MendOptions): Promise<void> {
   const drafts = uniqueBy(
     attempts.flatMap(({ options: [option = []] }) => option),
     remedyId,
   );
   if (drafts.length === 0) return;
-  if ((await unlessFaulty(() => trial.loosens(drafts, attempts.flatMap(commandsOfAttempt)))) !== false) {
-    // Twins are tried together to save calls, so the one that does harm is found by halving.
-    if (attempts.length > 1 && drafts[0]?.kind === "rule")
-      for (const half of chunks(attempts, Math.ceil(attempts.length / 2))) await tryTogether(rtk, trial, half, options);
-    return;
-  }
   // Whether a twin catches a rewrite is known from the host's model, so one command of each attempt confirms it.
   const tried = attempts.flatMap((one) => one.findings.slice(0, isOf("rule", one) ? 1 : MOST_CONFIRMED));
-  const after = await examineUnder(rtk, drafts, inputsOf(tried), {
-    ...options,
-    kinds: [...new Set(tried.map(({ kind }) => kind))],
-  });
-  if (!after) return;
-  const key = (finding: Finding): string => `${finding.cause} ${finding.severity} ${commandOf(finding)}`;
-  const left = new Set(findingsIn(after).map(key));
-  const mended = new Set(tried.filter((finding) => !left.has(key(finding))));
-  for (const attempt of attempts.filter(({ findings: [first] }) => mended.has(first as Finding))) {
-    const remedies = await Promise.all(
-      (attempt.options[0] ?? []).map(async (draft) => remedyOf(draft, await trial.costOf(draft))),
+  const mended = await trial(rtk, drafts, tried, options);
+  if (!mended) {
+    // The draft that does harm is found by halving.
+    for (const half of drafts.length > 1 && attempts.length > 1 ? chunks(attempts, Math.ceil(attempts.length / 2)) : [])
+      await tryTogether(rtk, half, options);
+    return;
+  }
+  const costs = await costsOf(rtk, drafts);
+  const remedies = new Map(drafts.map((draft, index) => [remedyId(draft), remedyOf(draft, costs[index] ?? 0)]));
+  for (const attempt of attempts) {
+    const own = (attempt.options[0] ?? []).flatMap((draft) => remedies.get(remedyId(draft)) ?? []);
+    const helped = attempt.findings.filter((one) =>
+      mended.has(isOf("rule", attempt) ? (attempt.findings[0] as Finding) : one),
     );
-    attempt.isMended = true;
-    for (const finding of attempt.findings)
-      if (isOf("rule", attempt) || mended.has(finding)) finding.remedies = [...(finding.remedies ?? []), ...remedies];
+    for (const finding of helped) finding.remedies = [...(finding.remedies ?? []), ...own];
+    attempt.isMended = helped[0] === attempt.findings[0];
   }
 }
 
 /** Works through each attempt's options until one passes. */
 async function tryInTurn(rtk: Rtk, attempts: Attempt[], options: MendOptions): Promise<void> {
-  const trial = await openTrial(rtk);
-  const ranked = await Promise.all(
-    attempts.map(async (one) => ({ ...one, options: (await one.proposal.rank?.()) ?? one.options })),
-  );
-  const isNarrow =
-    (attempt: Attempt) =>
-    (option: Draft[]): boolean =>
-      !option.some((draft) => draft.kind === "rule" && trial.overreaches(draft, commandsOfAttempt(attempt)));
-  for (let open = ranked; open.length > 0; ) {
-    for (const attempt of open)
-      attempt.options = attempt.options.slice([...attempt.options, []].findIndex(isNarrow(attempt)));
-    const exclusions = groupBy(
-      open.filter((one) => isOf("exclude", one)),
-      ({ options: [option] }) => JSON.stringify(option),
-    );
-    // A twin that allows could hide behind one that denies, so the two sorts are tried apart.
-    const twins = groupBy(
-      open.filter((one) => isOf("rule", one)),
-      ({ options: [option] }) => option?.[0]?.list === "allow",
-    );
-    const batches = [...twins.values(), ...exclusions.values()];
-    await Promise.all(batches.map((batch) => tryTogether(rtk, trial, batch, options)));
+  const overreaches = attempts.some((one) => isOf("rule", one)) ? await overreachTest(rtk) : undefined;
+  const ranked = attempts.map(async (one): Promise<Attempt> => {
+    const all = (await one.proposal.rank?.()) ?? one.options;
+    return {
+      ...one,
+      options: all.filter((set) => !set.some((draft) => draft.kind === "rule" && overreaches?.(draft))),
+    };
+  });
+  // Twins share a set-up, and so do the exclusions for rules, each of which matches its own commands.
+  const setUpFor = ({ findings: [first], options: [option] }: Attempt): string =>
+    option?.[0]?.kind === "rule"
+      ? "twins"
+      : isGap(first as Finding)
+        ? `${option?.[0]?.optional}`
+        : JSON.stringify(option);
+  for (let open = await Promise.all(ranked); open.length > 0; ) {
+    await Promise.all([...groupBy(open, setUpFor).values()].map((batch) => tryTogether(rtk, batch, options)));
     open = open.flatMap((one) =>
       one.isMended || one.options.length < 2 ? [] : { ...one, options: one.options.slice(1) },
     );
@@ -144,7 +154,7 @@ async function respell(rtk: Rtk, finding: Finding, { respellings }: Proposal, op
     const inputs = [commandOf(finding), respelling.command].map(generatedInput);
     const [before, after] = await observe(rtk, distinct(inputs), ["rulings"], { exact: true });
     const [result] = await examine(rtk, inputs.slice(1), { ...options, kinds: [finding.kind], exact: true });
-    if (!before || !after || result?.findings.some(isError) || isLoosened(before, after)) continue;
+    if (!before || !after || result?.findings.some(isError) || losesRule(before, after)) continue;
     finding.respelling = respelling;
     return;
   }
@@ -152,20 +162,20 @@ async function respell(rtk: Rtk, finding: Finding, { respellings }: Proposal, op
 
 /** Gives each of the findings, which are shortest first, the remedies that mend it and pass the trial. */
 export async function searchRemedies(rtk: Rtk, open: Finding[], given: MendOptions): Promise<void> {
-  const options = { exact: given.exact, runProbes: given.runProbes };
+  const options = { exact: given.exact, runProbes: given.runProbes, peers: given.peers };
   const all = await attemptsFor(rtk, open, options);
   for (const {
     findings,
     options: [edits = []],
   } of all.filter((one) => isOf("edit", one)))
     for (const finding of findings) finding.remedies = edits.map((edit) => remedyOf(edit, 0));
-  const costly = all.filter((one) => !isOf("edit", one) && !isOf("rule", one));
-  const skipped = given.thorough ? [] : costly.splice(MOST_EXCLUSIONS);
+  const costly = all.filter(({ proposal }) => proposal.rank ?? proposal.respellings);
+  const skipped = given.thorough ? [] : costly.splice(MOST_RANKED);
   if (skipped.length > 0)
     note(
       `no remedy was looked for in ${count(skipped.length, "more group")} of commands; give one of them to \`rtk-conform check\``,
     );
-  const attempts = [...all.filter((one) => isOf("rule", one)), ...costly];
+  const attempts = all.filter((one) => !isOf("edit", one) && !skipped.includes(one));
   if (attempts.some(({ options }) => options.length > 0)) await tryInTurn(rtk, attempts, options);
   const unmended = attempts.flatMap(({ findings, proposal }) => {
     const finding = findings.slice(0, MOST_CONFIRMED).find(({ remedies }) => !remedies);

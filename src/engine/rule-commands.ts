@@ -7,10 +7,11 @@ import { generatedInput, type Input } from "../corpus/input.js";
 import { everydayCommands, knownCommands } from "../corpus/vocabulary.js";
 import { NO_SET_UP } from "../rtk/environment.js";
 import { type Rtk, withVariant } from "../rtk/open.js";
-import { rulesOf } from "../rtk/permissions.js";
+import { isOnRtk, rulesOf } from "../rtk/permissions.js";
 import { countRtk, textOf } from "../rtk/reply.js";
 import type { RtkConfig } from "../rtk/rtk-config.js";
 import { catcherOf } from "../rtk/rulings.js";
+import { otherNamesOf, subcommandsOf } from "../rtk/subcommands.js";
 import { loadClassifier } from "../shell/classify.js";
 import { prefixed, respaced } from "../shell/spellings.js";
 import { WRAPPER_EXAMPLES } from "../shell/wrappers.js";
@@ -44,6 +45,10 @@ export async function plainRewrites(
   );
   return new Map(answers.map(({ command, actual }) => [command, textOf(actual)]));
 }
+
+/** The subcommands that RTK's hook writes in these rewrites. */
+export const handlersIn = (rewrites: Map<string, string | null>): Set<string> =>
+  new Set([...rewrites.values()].flatMap((text) => /(?<=^rtk | rtk )\S+/.exec(text ?? "")?.[0] ?? []));
 
 /** The typed commands that RTK would turn into this rewrite, as `git push` and `yadm push` for `rtk git push`. */
 export function typedForms(rewrite: string, rewrites: Map<string, string | null>): string[] {
@@ -117,11 +122,33 @@ export async function ruleCommands(rtk: Rtk): Promise<Input[]> {
     rtk,
     inputs.map(({ command }) => command),
   );
-  return inputs.filter(({ command }) => free.get(command));
+  return [
+    ...inputs.filter(({ command }) => free.get(command)),
+    ...(await runnerCommands(rtk, guards, handlersIn(rewrites))),
+  ];
+}
+
+/** Each rule's command behind each runner, and for a rule on a runner, the same command under the runner's other names. */
+async function runnerCommands(
+  rtk: Rtk,
+  guards: { rule: Rule; own: string[] }[],
+  handlers: Set<string>,
+): Promise<Input[]> {
+  const subcommands = guards.length > 0 ? await subcommandsOf(rtk) : undefined;
+  return guards.flatMap(({ rule, own: [example] }) =>
+    (subcommands?.runners ?? []).flatMap((runner): Input | [] => {
+      const [, name = "", rest = " a"] = /^rtk (\S+)( .+)?/.exec(example ?? "") ?? [];
+      const isRenamed = subcommands && otherNamesOf(runner, subcommands).includes(name);
+      // A runner that is also a handler, as `rtk lint` is, prints its own digest and not the file that a command reads.
+      if (!example || (isOnRtk(rule) && !isRenamed) || (rule.isOnFiles && handlers.has(runner))) return [];
+      const command = `rtk ${runner}${isRenamed ? rest : ` ${example}`}`;
+      return { command, source: rule.source, topic: RULES_TOPIC, origin: "generated" };
+    }),
+  );
 }
 
 /** Calls that look as if they only read the project, and do more. A host may prompt for them even under `Bash(cat *)`. */
-export const GUARDED_CALLS = [
+const GUARDED_CALLS = [
   ...["cat", "head -5", "tail -5", "wc -l", "grep a", "rg a", "jq .", "diff a", "ls"].map(
     (reader) => `${reader} /etc/hostname`,
   ),
@@ -145,7 +172,7 @@ export function allowanceCommands({ environment: { permissions, agent } }: Rtk):
     isIllustration: true,
   });
   const ofRules = rulesOf(permissions, agent).flatMap((rule) => {
-    const [example] = rule.list === "allow" && !rule.text.startsWith("Read") ? host.examples(rule) : [];
+    const [example] = rule.list === "allow" && !rule.isOnFiles ? host.examples(rule) : [];
     return example && countRtk(`${example} `) === 0
       ? [example, `${example} a`].map((command) => input(command, rule.source))
       : [];

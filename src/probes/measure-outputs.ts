@@ -7,11 +7,12 @@ import { textOf } from "../rtk/reply.js";
 import { Store } from "../rtk/store.js";
 import type { Classify } from "../shell/classify.js";
 import { handlerOf } from "./handler.js";
-import { type OutputProbe, outputProbeSet } from "./output-probes.js";
+import type { OutputProbe } from "./output-probes.js";
+import { outputProbeSet } from "./output-probes.js";
 import type { OutputRun } from "./output-run.js";
 import { recordingOf } from "./recordings.js";
 import { failedStatements, isSameText } from "./statements.js";
-import { EXACT_PREFIXES, type ExactPrefix, openWorkbench, realTools, Unchecked, type Workbench } from "./workbench.js";
+import { openWorkbench, realTools, Unchecked, type Workbench } from "./workbench.js";
 
 /** Tells one build of a tool from another without starting it. */
 function buildOf(path?: string): unknown {
@@ -76,17 +77,3 @@ export async function measureOutputs(
   ).finally(() => store.save());
   return new Map(runs);
 }
-
-/** The first prefix behind which each of these probes prints just what it prints as typed, or null if none does. */
-export const measureExactPrefix = (rtk: Rtk, probes: OutputProbe[], classify: Classify): Promise<ExactPrefix | null> =>
-  withWorkbench(rtk, classify, async (open) => {
-    const bench = await open();
-    const simple = probes.filter(({ command }) => /^[a-z][^|;&]*$/.test(command));
-    const controls = await Promise.all(simple.map(bench.typed));
-    const isExact = async (prefix: ExactPrefix): Promise<boolean> => {
-      const outputs = await Promise.all(simple.map((probe) => bench.throughRtk(probe, prefix)));
-      return outputs.every(({ text, code }, at) => text === controls[at]?.text && code === controls[at].code);
-    };
-    for (const prefix of simple.length > 0 ? EXACT_PREFIXES : []) if (await isExact(prefix)) return prefix;
-    return null;
-  });

@@ -9,7 +9,8 @@ import { textOf } from "../rtk/reply.js";
 import { Store } from "../rtk/store.js";
 import type { Classify } from "../shell/classify.js";
 import { programName, unquote } from "../shell/word.js";
-import { type CallProbe, probeSet } from "./probes.js";
+import type { CallProbe } from "./probes.js";
+import { probeSet } from "./probes.js";
 import { launcherIn, leavesScratch, putFiles, putScript } from "./scratch.js";
 
 /** What the stubs exit with, in turn: success, the usual failure, and the usual code for trouble. */

@@ -4,7 +4,8 @@ import { packageFile } from "../base/package-file.js";
 import type { Rtk } from "../rtk/open.js";
 import { type Reply, UNCHANGED } from "../rtk/reply.js";
 import type { NamedFault, OutputRun, OutputRuns, ProbeLabel } from "./output-run.js";
-import { type CallProbe, probeSet } from "./probes.js";
+import type { CallProbe } from "./probes.js";
+import { probeSet } from "./probes.js";
 import type { ProbeRun } from "./run.js";
 
 // What `npm run reports` measured on the pinned releases with RTK's defaults. Reading it runs nothing.
@@ -21,7 +22,7 @@ interface ShippedFile<Row> {
 export interface OutputsFile extends ShippedFile<OutputsRow> {
   platform: string;
   tools: Record<string, string>;
-  exactPrefix: Changes<string | null>;
+
   faults: Record<string, Omit<NamedFault, "cause">>;
 }
 
@@ -39,8 +40,7 @@ export type CallsFile = ShippedFile<[command: string, Changes<[rewrite: string |
 
 export interface ShippedOutputs {
   runs: OutputRuns;
-  /** What to put before a command to get its own output on this release, such as `rtk proxy`. */
-  exactPrefix: string | null;
+
   /** Where they were measured, and the version of each tool that was run or recorded. */
   platform: string;
   tools: Record<string, string>;
@@ -72,11 +72,8 @@ export function shippedOutputs({ version, pinned }: Release): ShippedOutputs | u
     const label = { id: `${fixture}: ${command}`, command, heading, source: { file: name, line }, fault };
     return [label, resultOn(version, releases, changes)];
   });
-  return { runs: new Map(runs), exactPrefix: resultOn(version, releases, file.exactPrefix), platform, tools };
+  return { runs: new Map(runs), platform, tools };
 }
-
-/** What to put before a command to get its own output. Where none was measured, it is the variable that switches RTK off. */
-export const exactPrefixOf = (shipped: ShippedOutputs | undefined): string => shipped?.exactPrefix ?? "RTK_DISABLED=1";
 
 /** Undefined for a binary that is not pinned. `judgeByProbes` takes the result as it is. */
 export function shippedCalls({ version, pinned }: Release): Required<ProbedCall>[] | undefined {

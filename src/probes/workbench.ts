@@ -8,7 +8,8 @@ import { textOf } from "../rtk/reply.js";
 import type { Classify } from "../shell/classify.js";
 import { plainQuote } from "../shell/edit.js";
 import { unquote } from "../shell/word.js";
-import { type OutputProbe, outputProbeSet } from "./output-probes.js";
+import type { OutputProbe } from "./output-probes.js";
+import { outputProbeSet } from "./output-probes.js";
 import { replayScript } from "./recordings.js";
 import { launcherIn, leavesScratch, putFiles, putScript } from "./scratch.js";
 import { factsMissing, hintsIn, type Printed } from "./statements.js";
@@ -34,11 +35,6 @@ export const STEADY_ENV = {
   ),
 };
 
-/** The prefixes by which a user may ask RTK for a command's own output, best first. */
-export const EXACT_PREFIXES = ["rtk bypass", "rtk proxy", "RTK_DISABLED=1"] as const;
-
-export type ExactPrefix = (typeof EXACT_PREFIXES)[number];
-
 /** Why a probe can be given no verdict. */
 export class Unchecked extends Error {}
 
@@ -49,8 +45,8 @@ export const realTools = (): Map<string, string | undefined> =>
 /** It takes probes and no text, so that nothing else can be run. Each method may reject with `Unchecked`. */
 export interface Workbench {
   typed(probe: OutputProbe): Promise<Printed>;
-  /** Runs what the hook makes of the probe, or of the probe behind a prefix; and its hints, if a fact is missing. */
-  throughRtk(probe: OutputProbe, prefix?: ExactPrefix): Promise<Printed & { recalled: string[] }>;
+  /** Runs what the hook makes of the probe, and its hints if a fact is missing. */
+  throughRtk(probe: OutputProbe): Promise<Printed & { recalled: string[] }>;
 }
 
 /** Whether all that RTK has added to our own text is plain words, none of which leads out of the scratch folder. */
@@ -131,8 +127,8 @@ export async function openWorkbench(
 
   return {
     typed: async (probe) => (await shellFor(probe))(probe.row.run),
-    async throughRtk(probe, prefix) {
-      const typed = prefix ? `${prefix} ${probe.row.run}` : probe.row.run;
+    async throughRtk(probe) {
+      const typed = probe.row.run;
       const rewrite = textOf(await rtk.hook(typed)) ?? typed;
       if (!isConfined(rewrite, typed, classify)) throw new Unchecked("its rewrite reaches beyond the scratch folder");
       const run = await shellFor(probe);

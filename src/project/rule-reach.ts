@@ -10,7 +10,7 @@ import { valueAt } from "../base/fields.js";
 import { count } from "../base/numbers.js";
 import { ancestorsOf, isInside, shownPath } from "../base/paths.js";
 import type { Environment } from "../rtk/environment.js";
-import { isOnBash, type RuleFile, readRuleFile } from "../rtk/permissions.js";
+import { isOnRtk, type RuleFile, readRuleFile } from "../rtk/permissions.js";
 import { readSettingsFiles } from "./hooks/entries.js";
 import { registrationOf } from "./hooks/registrations.js";
 import { isUntrustedByCodex, TRUST_PROJECT } from "./hooks/switches.js";
@@ -36,7 +36,7 @@ async function hiddenInSubfolders(files: RuleFile[]): Promise<Problem[]> {
     .filter(({ path }) => isInside(join(start, ".claude"), path) && !isInside(claudeHome(), path))
     .flatMap((file) => file.rules)
     // RTK holds rules against the typed command, so one on `rtk …` is no loss. Deny rules are named first.
-    .filter((rule) => isOnBash(rule) && !/^Bash\(rtk\b/.test(rule.text))
+    .filter((rule) => !rule.isOnFiles && !isOnRtk(rule))
     .sort((a, b) => b.list.localeCompare(a.list));
   const problems = (rules.length > 0 ? await foldersWithClaude(start) : []).map(async (folder): Promise<Problem[]> => {
     const nearer = shownPath(join(folder, ".claude"));
@@ -54,7 +54,7 @@ async function hiddenInSubfolders(files: RuleFile[]): Promise<Problem[]> {
 /** RTK's hook allows what such a file allows, though Claude Code would have prompted. */
 const readOnlyByRtk = (files: RuleFile[]): Problem[] =>
   files.flatMap(({ path, rules, hiddenFrom }) => {
-    const allowed = rules.find((rule) => hiddenFrom === "host" && rule.list === "allow" && isOnBash(rule));
+    const allowed = rules.find((rule) => hiddenFrom === "host" && rule.list === "allow" && !rule.isOnFiles);
     const message = `Claude Code does not use the rules of ${path} here, but RTK does, so its hook allows ${allowed?.text}; move the rules that you want into the project's settings, and delete the rest`;
     return allowed ? { cause: "rules-stray", severity: "warning", message, source: allowed.source } : [];
   });

@@ -6,6 +6,7 @@
 
 import { devNull } from "node:os";
 import { delimiter, dirname, isAbsolute, join, resolve } from "node:path";
+import { askGit } from "../base/git.js";
 import { isInside, isProgramFile, realPath, shownPath } from "../base/paths.js";
 import { CONFIG_NAME, foldersWith, isPersonal } from "./root.js";
 
@@ -68,3 +69,9 @@ export function describeNotWritten(path: string): string {
   const where = real === resolve(path) ? "is outside the project" : `leads out of the project, to ${real}`;
   return `${path} ${where}, so it is changed only if you name it on the command line`;
 }
+
+/** Whether teammates and CI get a file too: it lies in the project, is not named as one person's, and git does not ignore it. */
+export const isSharedFile = (path: string): boolean =>
+  isInProject(path) &&
+  !/\.local\.\w+$/.test(path) &&
+  askGit(".", ["check-ignore", "--quiet", "--", path]) === undefined;

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { startingFolder } from "../agents/claude-places.js";
-import type { Decision, Rule } from "../agents/rules/host.js";
+import type { Decision, Host, Rule } from "../agents/rules/host.js";
 import { SetupError } from "../base/errors.js";
 import { groupBy } from "../base/lists.js";
 import { shownPath } from "../base/paths.js";
@@ -35,10 +35,9 @@ export const ruleIn = ({ file, list, text }: Draft): Rule => ({
   source: { file, line: 1 },
 });
 
-function edited(text: string, draft: Draft, { permissions }: Environment): string {
+function edited(text: string, draft: Draft, host?: Host | null): string {
   const beside = { list: draft.list as Decision, text: draft.beside ?? "" };
-  const after =
-    draft.kind === "rule" ? permissions?.host?.withTwin(text, beside, draft.text) : addExclusion(text, draft.text);
+  const after = draft.kind === "rule" ? host?.withTwin(text, beside, draft.text) : addExclusion(text, draft.text);
   if (after) return after;
   throw new SetupError(`${draft.file}: found no place in it for ${draft.text}`);
 }
@@ -65,17 +64,17 @@ export function withRemedies(environment: Environment, drafts: Draft[]): Environ
     drafts.filter(({ kind }) => kind === "rule"),
   );
   if (!exclusions[0]) return { ...environment, permissions };
-  const text = exclusions.reduce((toml, draft) => edited(toml, draft, environment), environment.config?.text ?? "");
+  const text = exclusions.reduce((toml, draft) => edited(toml, draft), environment.config?.text ?? "");
   // A config that was merely `found` is skipped if RTK drops it. This one must load.
   const found = environment.found.filter((input) => input !== "config");
   return { ...environment, permissions, found, config: parseRtkConfig(text, exclusions[0].file) };
 }
 
 /** The files as they will be with these exclusions and twins. */
-export const changesFor = (drafts: Draft[], environment: Environment): FileChange[] =>
+export const changesFor = (drafts: Draft[], host?: Host | null): FileChange[] =>
   [...groupBy(drafts, ({ file }) => file)].map(([path, own]) => {
     const before = readIfThere(path, "config");
     // Each twin goes right behind its rule, so the last one in comes out first.
-    const ordered = own[0]?.kind === "rule" ? own.toReversed() : own;
-    return { path, before, after: ordered.reduce((text, draft) => edited(text, draft, environment), before ?? "") };
+    const ordered = [...own.filter(({ beside }) => beside).reverse(), ...own.filter(({ beside }) => !beside)];
+    return { path, before, after: ordered.reduce((text, draft) => edited(text, draft, host), before ?? "") };
   });

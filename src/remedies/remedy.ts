@@ -32,7 +32,7 @@ export function remedyId({ kind, file, text, list }: Draft): string {
   const subject = kind === "edit" ? place : text;
   const words =
     subject
-      .replace(/^Bash\(|^prefix_rule\(pattern/, "")
+      .replace(/^Bash\(|^prefix_rule\(pattern|\\[bsS]|\(\?i\)/g, " ")
       .toLowerCase()
       .match(/[a-z\d]+/g) ?? [];
   return [kind === "rule" ? list : kind, ...words.slice(0, 4), sha256(`${place} ${subject}`).slice(0, 4)].join("-");

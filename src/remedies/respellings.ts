@@ -1,4 +1,5 @@
 import { layoutOf } from "../model/layout.js";
+import { DISABLED } from "../rtk/controls.js";
 import { type Edit, lastBefore, slice } from "../shell/edit.js";
 import type { ParsedCommand, SimpleCommand, Span } from "../shell/parsed-command.js";
 
@@ -102,10 +103,10 @@ const withoutContinuations = ({ tokens, text }: ParsedCommand): Edit[] =>
     ];
   });
 
-/** The last resort against a broken rewrite. */
+/** The last resort against a broken rewrite, and the way to exact output. */
 export const OPT_OUT: Omit<Respelling, "causes"> = {
-  title: "Keep RTK off it with RTK_DISABLED=1",
-  edits: (_, stopped) => stopped.map(({ start }) => ({ start, end: start, text: "RTK_DISABLED=1 " })),
+  title: `Keep RTK off it with ${DISABLED}`,
+  edits: (_, stopped) => stopped.map(({ start }) => ({ start, end: start, text: `${DISABLED} ` })),
 };
 
 export const RESPELLINGS: Respelling[] = [

@@ -5,8 +5,7 @@ import { isError } from "../checks/check.js";
 import { type Finding, isAboutCommand } from "../checks/index.js";
 import { isPrivate } from "../corpus/input.js";
 import { commandOf, type FindingGroup, groupFindings } from "../engine/groups.js";
-import { exactPrefixOf, shippedOutputs } from "../probes/shipped.js";
-import type { Rtk } from "../rtk/open.js";
+import { DISABLED } from "../rtk/controls.js";
 import { withheld } from "./findings.js";
 import { pricedRows } from "./remedies.js";
 import type { Entry } from "./report.js";
@@ -28,10 +27,10 @@ export const exposureExamples = (findings: Finding[]): Finding[] =>
   commonest(findings.filter(isExposure)).map(([first]) => first);
 
 /** Nearly every project has such commands, so they all share one short entry. The commonest causes are its examples. */
-export function exposureEntries(findings: Finding[], rtk: Rtk, { noun = "command", withFlags = true } = {}): Entry[] {
+export function exposureEntries(findings: Finding[], { noun = "command", withFlags = true } = {}): Entry[] {
   const total = new Set(findings.map(({ subject }) => ("command" in subject ? subject.command : subject))).size;
   const shown = commonest(findings);
-  const title = `RTK can mislead the agent on ${count(total, noun)} of yours; \`${exactPrefixOf(shippedOutputs(rtk))} COMMAND\` gives exact output`;
+  const title = `RTK can mislead the agent on ${count(total, noun)} of yours; \`${DISABLED}\` before each command of a call gives exact output`;
   const rows = shown.map(
     ([first]): Row => ["", `${abridge(commandOf(first), 50)}: ${first.message} [${first.cause}]`, { prose: true }],
   );

@@ -7,6 +7,7 @@ import { BY_DESIGN } from "../checks/broken-rewrite/causes.js";
 import { REWRITTEN_TWICE } from "../checks/broken-rewrite/index.js";
 import { type CommandCheck, isError } from "../checks/check.js";
 import { type CommandFinding, checkOf, type Finding, isAboutCommand, needsAction, sourceOf } from "../checks/index.js";
+import { RUNNER_CAUSE } from "../checks/permission-changed/index.js";
 import { isOfProbe, isPrivate } from "../corpus/input.js";
 import { displayName } from "../corpus/lines.js";
 import { causeKey, commandOf, examplesOf, type FindingGroup, groupFindings } from "../engine/groups.js";
@@ -142,7 +143,11 @@ export function distinctFindings<F extends Finding>(findings: readonly F[]): F[]
   const placed = new Set(findings.filter(sourceOf).map(causeKey));
   return uniqueBy(
     findings.filter((one) => !isAboutCommand(one) || sourceOf(one) || !placed.has(causeKey(one))),
-    (one) => JSON.stringify([causeKey(one), sourceOf(one), isAboutCommand(one) && !one.source ? "" : one.message]),
+    (one) =>
+      // The runners are one fault, however many rules they get past.
+      one.cause === RUNNER_CAUSE
+        ? causeKey(one)
+        : JSON.stringify([causeKey(one), sourceOf(one), isAboutCommand(one) && !one.source ? "" : one.message]),
   );
 }
 

@@ -6,13 +6,13 @@ import { type ListedRemedy, remediesOf } from "../engine/mend.js";
 import type { Remedy } from "../remedies/remedy.js";
 import { isCodexRules } from "../rtk/permissions.js";
 
-const MOST_LISTED = 5;
+const MOST_LISTED = 8;
 
 /** What to add, and where. The remedies share their file and their list. */
 export function describeRemedies(remedies: Remedy[]): string {
   const { kind, file, list } = remedies[0] as Remedy;
   const texts = remedies.map(({ text }) => (isCodexRules(file) ? text : JSON.stringify(text)));
-  const many = kind === "rule" ? "rules for the rewritten commands" : "patterns";
+  const many = kind === "rule" ? "rules" : "patterns";
   const what = texts.length > MOST_LISTED ? `${texts.length} ${many}, such as ${texts[0]},` : texts.join(", ");
   if (isCodexRules(file)) return `add ${what} to ${file}`;
   return `add ${what} to ${kind === "rule" ? `permissions.${list}` : `${list}, under [hooks]`} in ${file}`;
@@ -22,7 +22,7 @@ export function describeRemedies(remedies: Remedy[]): string {
 export const inSets = (remedies: Remedy[]): Remedy[][] => [
   ...groupBy(
     remedies.filter(({ kind }) => kind !== "edit"),
-    ({ file, list, beside, text }) => [file, list, beside ?? text].join(),
+    ({ kind, file, list, beside, text }) => [file, list, kind === "rule" ? beside : text].join(),
   ).values(),
 ];
 
@@ -71,13 +71,19 @@ export function nextSteps(findings: readonly Finding[]): string[] {
 const SCOPES = { project: "this project", user: "every project of yours" };
 
 function priceOf(remedies: Remedy[]): string {
-  const { kind, list, scope } = remedies[0] as Remedy;
+  const { kind, beside, scope } = remedies[0] as Remedy;
   const cost = Math.min(
     1,
     remedies.reduce((sum, one) => sum + one.cost, 0),
   );
-  const effect = kind === "exclude" ? "stops RTK from rewriting" : list === "deny" ? "denies" : "prompts for";
-  return `for ${SCOPES[scope]}; ${cost === 0 ? "it gets in the way of no everyday command" : `it ${effect} ${Math.ceil(cost * 100)}% of everyday commands`}`;
+  const share = cost > 0 ? `, which are ${Math.ceil(cost * 100)}% of everyday commands` : "";
+  const effects = {
+    exclude: `RTK no longer shortens the commands that match${share}`,
+    rule: beside
+      ? "only commands that your rules already catch are affected"
+      : "each call that is typed with one of these will prompt",
+  };
+  return `for ${SCOPES[scope]}; ${effects[kind as keyof typeof effects]}`;
 }
 
 /** The flags that pick these remedies: their ids, or their causes if that is shorter. */
@@ -90,7 +96,9 @@ function flagsPicking(remedies: ListedRemedy[]): string {
 /** Each remedy with its scope, its cost, and for `doctor` the flag that picks it. */
 export function pricedRows(findings: Finding[], withFlags = true): Row[] {
   const all = remediesOf(findings).filter(({ kind }) => kind !== "edit");
-  return [...groupBy(all, ({ file, list, optional }) => [file, list, optional].join()).values()].flatMap((same) =>
+  return [
+    ...groupBy(all, ({ file, list, optional, beside }) => [file, list, optional, !beside].join()).values(),
+  ].flatMap((same) =>
     rowsOf(
       [same[0]?.optional ? "optional" : "remedy", describeRemedies(same), { prose: true }],
       ["", priceOf(same) + (withFlags ? ` (${flagsPicking(same)})` : ""), { prose: true }],

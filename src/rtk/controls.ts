@@ -9,3 +9,6 @@ export const CONTROLS = {
   /** For a config that excludes some. Each is also rewritten ahead of `head`, where any producer is. */
   inTurn: [FIRST, "ls -la", "cargo build", "go vet ./...", "du -sh", "ps aux", "tree -L 2"],
 };
+
+/** RTK leaves alone the one simple command that this stands before. Unlike `rtk proxy`, it keeps Claude Code's rules. */
+export const DISABLED = "RTK_DISABLED=1";

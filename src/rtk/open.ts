@@ -104,7 +104,7 @@ async function prove(binary: Binary, sandbox: Sandbox): Promise<Rtk> {
   let subcommands: Promise<Subcommands> | undefined;
   const listSubcommands = (): Promise<Subcommands> =>
     proofs
-      .remember(`${binary.sha256} ${version} subcommands`, () => askSubcommands(sandbox))
+      .remember(`${binary.sha256} ${version} subcommands and runners`, () => askSubcommands(sandbox))
       .finally(() => proofs.save());
   const [variants, shared] = [[] as Rtk[], new Map<string, Promise<Rtk>>()];
   return {

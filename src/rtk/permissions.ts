@@ -92,11 +92,9 @@ const rulesSeenBy = (reader: RuleFile["hiddenFrom"], permissions: Permissions | 
 export const rulesOf = (permissions: Permissions | null, agent: Agent): Rule[] =>
   rulesSeenBy("host", permissions, agent);
 
-export const isOnBash = ({ text }: Rule): boolean => /^Bash($|\()/.test(text);
-
 /** RTK reads Claude Code's rules on Bash, and no others. */
 export const rulesForRtk = (permissions: Permissions | null): Rule[] =>
-  rulesSeenBy("rtk", permissions, claude).filter(isOnBash);
+  rulesSeenBy("rtk", permissions, claude).filter(({ isOnFiles }) => !isOnFiles);
 
 /** A settings file that holds those rules, and nothing else of the user's. */
 export function settingsForRtk(permissions: Permissions): Record<string, string> {
@@ -106,3 +104,6 @@ export function settingsForRtk(permissions: Permissions): Record<string, string>
     ? { ".claude/settings.json": JSON.stringify({ permissions: Object.fromEntries(lists) }) }
     : {};
 }
+
+/** Whether a rule names RTK itself, as a twin does. */
+export const isOnRtk = ({ text }: Rule): boolean => /^\w+\(\W*(pattern\W*)?rtk\b(?!-)/.test(text);

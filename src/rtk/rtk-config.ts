@@ -13,7 +13,7 @@ export interface Exclusion {
   matches: Matcher;
 }
 
-const matcherFor = (pattern: string): Matcher =>
+export const matcherFor = (pattern: string): Matcher =>
   pattern.startsWith("^")
     ? (compileRustRegex(pattern) ?? (() => false))
     : (command) => `${command} `.startsWith(`${pattern.trim()} `);

@@ -1,16 +1,33 @@
 import type { Judge, Rule, Ruling } from "../agents/rules/host.js";
 import type { Classify } from "../shell/classify.js";
-import type { ParsedCommand } from "../shell/parsed-command.js";
+import type { ParsedCommand, SimpleCommand } from "../shell/parsed-command.js";
+import { unquote } from "../shell/word.js";
+import { bareWords } from "../shell/wrappers.js";
 import type { Environment } from "./environment.js";
 import { rulesOf } from "./permissions.js";
 import type { Reply } from "./reply.js";
+import type { Subcommands } from "./subcommands.js";
+import { otherNamesOf } from "./subcommands.js";
 
 export interface Rulings {
   typed: Ruling;
   rewritten: Ruling;
   /** The rewrite runs unasked only because the hook says so. */
   isByHook: boolean;
+  /** With no mode set: the rewrite leaves a rule behind, and auto mode lets it run with no prompt. */
+  isUnaskedInAuto?: boolean;
+  /** For a call such as `rtk proxy git push`: the rule that would catch the command which the runner runs. */
+  carried?: CarriedCall;
 }
+
+export interface CarriedCall {
+  runner: string;
+  rule: Rule;
+  /** Set if the rule is on the runner itself, under this other name of it. */
+  alias?: string;
+}
+
+const BY_PIPELINE: Ruling = { permission: "deny", why: "a rule of RTK's pipeline denies the call" };
 
 /** What the agent's host does with a call, under all of the user's rules or only under those given. */
 export const judgeOf = (
@@ -19,26 +36,50 @@ export const judgeOf = (
   rules = rulesOf(permissions, agent),
 ): Judge | undefined => permissions?.host?.judge(rules, classify, permissions.setting);
 
-/** Null if the environment holds no rules of the agent's own host. */
+/** `rtk`, its options, a subcommand and that one's options, and then the rest. */
+const RUNNER_CALL = /^rtk(?: -\S+)* ([a-z][\w-]*)(?: --shell \S+| -\S+)* (.+)$/s;
+
+function carriedBy(command: SimpleCommand, own: Subcommands, rule: (text: string) => Rule | undefined): CarriedCall[] {
+  const [, runner = "", rest = ""] = RUNNER_CALL.exec(bareWords(command).join(" ")) ?? [];
+  if (!own.runners?.includes(runner)) return [];
+  const meanings = [
+    ...otherNamesOf(runner, own).map((alias) => ({ alias, text: `rtk ${alias} ${rest}` })),
+    // A runner takes a command in quotes too: `rtk run -c 'git push'`.
+    { text: rest === command.words.at(-1)?.text ? unquote(rest) : rest },
+  ];
+  return meanings.flatMap(({ text, ...named }) =>
+    [rule(text) ?? []].flat().map((rule) => ({ runner, rule, ...named })),
+  );
+}
+
+/** Null if the environment holds no rules of the agent's own host. Without `subcommands`, no call is taken for a runner's. */
 export function rulingsUnder(
   environment: Environment,
   classify: Classify,
+  subcommands?: Subcommands,
 ): ((call: ParsedCommand, reply: Reply) => Rulings) | null {
+  const { host, setting } = environment.permissions ?? {};
   const judge = judgeOf(environment, classify);
-  if (!judge) return null;
+  if (!host || !judge) return null;
+  const rules = rulesOf(environment.permissions, environment.agent);
+  const inAuto = setting?.isModeUnset ? host.judge(rules, classify, { ...setting, mode: "auto" }) : undefined;
+  const ruleOn = (text: string): Rule | undefined => judge(classify(text), null).rule;
   return (call, reply) => {
-    const typed = judge(call, null);
-    if (reply.kind === "denied")
-      return {
-        typed,
-        rewritten: { permission: "deny", why: "a rule of RTK's pipeline denies the call" },
-        isByHook: false,
-      };
-    if (reply.kind === "unchanged" && !reply.decision) return { typed, rewritten: typed, isByHook: false };
+    const [typed, decision] = [judge(call, null), reply.decision ?? null];
+    if (reply.kind === "denied") return { typed, rewritten: BY_PIPELINE, isByHook: false };
     const after = reply.kind === "rewritten" ? classify(reply.text) : call;
-    const rewritten = judge(after, reply.decision ?? null);
-    const isOpened = reply.decision === "allow" && typed.permission === "ask" && rewritten.permission === "allow";
-    return { typed, rewritten, isByHook: isOpened && judge(after, null).permission !== "allow" };
+    const rewritten = after === call && !decision ? typed : judge(after, decision);
+    const isOpened = decision === "allow" && typed.permission === "ask" && rewritten.permission === "allow";
+    const mayCarry = subcommands && !rewritten.rule && call.text.includes("rtk");
+    const [carried] = mayCarry ? call.commands.flatMap((command) => carriedBy(command, subcommands, ruleOn)) : [];
+    const leavesRule = (typed.rule ?? carried) && !rewritten.rule;
+    return {
+      typed,
+      rewritten,
+      isByHook: isOpened && judge(after, null).permission !== "allow",
+      isUnaskedInAuto: leavesRule && inAuto?.(after, decision).permission === "allow",
+      carried,
+    };
   };
 }
 

@@ -29,11 +29,13 @@ async function serveItems(items) {
 }
 
 /** Has real Codex make our own calls, behind the hook of the RTK at `hook`, and returns the folder of its rollout. */
-export async function realRollout({ codex, home, items, hook, features = "" }) {
+export async function realRollout({ codex, home, items, hook, features = "", rules = "" }) {
   const [bin, cwd, codexHome] = ["bin", "project", ".codex"].map((name) => join(home, name));
   for (const path of [bin, cwd, codexHome]) mkdirSync(path);
   for (const name of STUBS) writeFileSync(join(bin, name), `#!/bin/sh\necho ${name}\n`, { mode: 0o755 });
   for (const name of ["bash", "sh"]) symlinkSync(`/bin/${name}`, join(bin, name));
+  mkdirSync(join(codexHome, "rules"));
+  writeFileSync(join(codexHome, "rules/test.rules"), rules);
   const server = await serveItems(items);
   writeFileSync(
     join(codexHome, "config.toml"),

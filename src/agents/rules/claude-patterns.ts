@@ -2,7 +2,7 @@ import { memoize } from "../../base/lists.js";
 import type { Rule } from "./host.js";
 
 /** What stands in a rule's brackets, if the rule is about this tool. A bare name is about everything. */
-export function specifierOf({ text }: Rule, tool: "Bash" | "Read" | "Edit"): string | undefined {
+export function specifierOf({ text }: Pick<Rule, "text">, tool: "Bash" | "Read" | "Edit"): string | undefined {
   if (text === tool) return tool === "Bash" ? "*" : "**";
   return text.startsWith(`${tool}(`) && text.endsWith(")") ? text.slice(tool.length + 1, -1) : undefined;
 }

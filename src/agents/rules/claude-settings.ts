@@ -46,6 +46,7 @@ export function readRules(text: string, file: string): Rule[] {
       list,
       text: value,
       source: { file, line: lineAt(text, offset) },
+      isOnFiles: !/^Bash($|\()/.test(value),
     })),
   );
 }

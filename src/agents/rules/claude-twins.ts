@@ -3,6 +3,7 @@ import { appendValue, findNode, insertAfter } from "../../base/json-edit.js";
 import { quote } from "../../shell/edit.js";
 import { literalsOf, pathPatternOf, specifierOf } from "./claude-patterns.js";
 import type { Host, Rule } from "./host.js";
+import { patternAnywhere } from "./host.js";
 
 /** The usual ways to read the file `%`. */
 const READERS = ["cat %", "head -5 %", "tail -5 %", "grep a %", "rg a %", "wc -l %", "jq . %", "diff % a"];
@@ -24,51 +25,28 @@ export function examples(rule: Rule): string[] {
   return [...READERS.map((reader) => fill(reader, path)), ...searches.map((search) => fill(search, dirname(path)))];
 }
 
-/**
- * For `Read(./id_rsa)` the one rule `rtk *id_rsa*` will do. For `Read(./.env)` its like would also catch
- * `grep process.env src`, so next come rules that take the name only as a whole path. An everyday word such as
- * `secrets` never gets the wide rule. Last come rules for just this handler of RTK's.
- */
-function twinsOfRead(specifier: string, handler: string): string[][] {
-  const path = pathPatternOf(specifier)
-    .replace(/^~\/|\*\*\/(?=.)/g, "")
-    .replace(/\*+|\?|\[.*?\]/g, "*");
-  const name = path.replace(/\/\*?$/, "");
-  const [isFolder, isWord] = [name !== path, !/[._*/]/.test(name)];
-  const asFile = name.endsWith("*") ? [name] : [name, `${name} *`];
-  const asEither = [...asFile, ...(isFolder || isWord ? [`${name}/*`] : [])];
-  const leads = name.startsWith("*") ? [""] : name.startsWith("/") ? ["* "] : ["* ", "*/"];
-  const rules = (start: string, before: string[], ends: string[]): string[] =>
-    before.flatMap((lead) => ends.map((end) => `${start} ${lead}${end}`));
-  return [
-    ...(isWord ? [] : [[`rtk *${name}*`]]),
-    rules("rtk", leads, isFolder ? [`${name}/*`] : asEither),
-    rules(`rtk ${handler}`, ["* "], [name]),
-    rules(`rtk ${handler}`, ["", ...leads], asEither),
-  ];
-}
-
-/** For `cat a *`, where RTK writes `rtk read`: `rtk cat a *`, then `rtk read a *`, and then ever looser guesses. */
-function twinsOfBash(specifier: string, handler: string, args: string[]): string[][] {
-  const words = specifier.replace(/:\*$/, " *").split(" ");
-  const rewrite = `rtk ${handler}`;
-  const kept = [rewrite, ...words.slice(1).filter((word) => word.includes("*") || args.includes(word))].join(" ");
-  const added = args.find((word) => word.startsWith("--") && !words.includes(word));
-  return [
-    `rtk ${specifier}`,
-    ...[1, 2, 3].flatMap((dropped) => (dropped <= words.length ? [rewrite, ...words.slice(dropped)].join(" ") : [])),
-    ...(specifier.includes("*") ? [] : [[rewrite, ...args].join(" ")]),
-    kept,
-    ...(added ? [`${kept} ${added} *`] : []),
-    `${kept} *`,
-  ].map((twin) => [twin]);
-}
-
-export const twins: Host["twins"] = (rule, [, handler = "", ...args]) => {
+export const twins: Host["twins"] = (rule, prefixes) => {
   const command = specifierOf(rule, "Bash");
-  const sets =
-    command === undefined ? twinsOfRead(specifierOf(rule, "Read") ?? "", handler) : twinsOfBash(command, handler, args);
-  return sets.map((set) => [...new Set(set.map((specifier) => `Bash(${specifier.replace(/\*+/g, "*")})`))]);
+  return command === undefined ? [] : prefixes.map((prefix) => `Bash(${prefix} ${command})`);
+};
+
+/**
+ * The end of a path that a command has to spell out, wherever it runs. That is `id_rsa` for `~/.ssh/id_rsa`, `.ssh` for
+ * `~/.ssh/**`, and `certs/*.pem` for `app/certs/*.pem`.
+ */
+function tellingEnd(path: string): string {
+  const names = path.split("/").filter((name) => !/^~?$/.test(name));
+  const end = names.findLastIndex((name) => !/^\*+$/.test(name)) + 1;
+  const start = names.slice(0, end).findLastIndex((name) => !/[*?[]/.test(name));
+  return names.slice(Math.max(0, start), end).join("/");
+}
+
+export const exclusionFor: Host["exclusionFor"] = (rule) => {
+  const command = specifierOf(rule, "Bash");
+  if (command !== undefined) return patternAnywhere(literalsOf(command));
+  const path = tellingEnd(pathPatternOf(specifierOf(rule, "Read") ?? specifierOf(rule, "Edit") ?? ""));
+  // Claude Code matches paths in any case. A space may be typed in quotes or behind a backslash, so it counts as a gap.
+  return patternAnywhere(path.split(/\*\*\/|[*? ]+|\[.*?\]/))?.replace("^", "^(?i)");
 };
 
 /** It makes the list, and the file, if they are missing. */

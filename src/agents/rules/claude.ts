@@ -5,7 +5,7 @@ import { knownFolders } from "./claude-paths.js";
 import { specifierOf } from "./claude-patterns.js";
 import { commandRestriction, fileRestriction } from "./claude-restrictions.js";
 import { readRules } from "./claude-settings.js";
-import { examples, twins, withTwin } from "./claude-twins.js";
+import { examples, exclusionFor, twins, withTwin } from "./claude-twins.js";
 import type { Decision, Host, Judge, Ruling } from "./host.js";
 
 /**
@@ -61,4 +61,4 @@ const judge: Host["judge"] = (rules, classify, setting = { mode: "default" }) =>
   return setting.mode === "dontAsk" ? (call, decision) => withoutPrompt(rule(call, decision)) : rule;
 };
 
-export const claudeCode: Host = { read: readRules, judge, examples, twins, withTwin };
+export const claudeCode: Host = { read: readRules, judge, examples, twins, everything: "Bash", exclusionFor, withTwin };

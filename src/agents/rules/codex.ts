@@ -4,6 +4,7 @@ import { quote } from "../../shell/edit.js";
 import type { ParsedCommand } from "../../shell/parsed-command.js";
 import { programName, unquote } from "../../shell/word.js";
 import type { Decision, Host, Rule, Ruling } from "./host.js";
+import { patternAnywhere } from "./host.js";
 import { readCalls, type StarlarkCall } from "./starlark.js";
 
 /** Each word, or the words that may stand there. */
@@ -21,7 +22,8 @@ const listText = (items: Pattern): string =>
   `[${items.map((item) => (typeof item === "string" ? JSON.stringify(item) : listText(item))).join(", ")}]`;
 const ruleText = (pattern: Pattern, list: Decision): string =>
   `prefix_rule(pattern = ${listText(pattern)}, decision = "${NAMES[list]}")`;
-const patternOf = ({ text }: Rule): Pattern => JSON.parse(text.slice(text.indexOf("["), text.lastIndexOf("]") + 1));
+const patternOf = ({ text }: Pick<Rule, "text">): Pattern =>
+  JSON.parse(text.slice(text.indexOf("["), text.lastIndexOf("]") + 1));
 
 const ruleCalls = (text: string, file: string): StarlarkCall[] =>
   readCalls(text, file).filter(({ name }) => name === "prefix_rule");
@@ -37,9 +39,10 @@ const read = (text: string, file: string): Rule[] =>
     return { list, text: ruleText(pattern, list), source: { file, line } };
   });
 
-/** Codex splits only a chain of plain words. Any other call is one script, which no prefix matches. */
-const isSplit = ({ error, tokens }: ParsedCommand): boolean =>
+/** Codex splits only a chain of plain words, with no program in quotes. Any other call is one script, which no prefix matches. */
+const isSplit = ({ error, tokens, commands }: ParsedCommand): boolean =>
   !error &&
+  !commands.some(({ words }) => /["']/.test(words[0]?.text ?? "")) &&
   tokens.every(({ kind, text }) =>
     kind === "word"
       ? !/[$`\\*?[{~]/.test(text.replace(/'[^']*'|"[^"$`\\]*"/g, ""))
@@ -86,13 +89,18 @@ const examples = (rule: Rule): string[] =>
     )
     .flatMap((words) => [words, [...words, "a"]].map((some) => some.map(quote).join(" ")));
 
-function twins(rule: Rule, [rtk = "", subcommand = "", ...args]: string[]): string[][] {
-  const pattern = patternOf(rule);
-  const kept = pattern.slice(1).filter((choices) => [choices].flat().some((word) => args.includes(word)));
-  return [
-    [rtk, ...pattern],
-    [rtk, subcommand, ...kept],
-  ].map((twin) => [ruleText(twin, rule.list)]);
+/** The prefixes differ only in their last word, so one rule with a choice of words serves for all. */
+const twins: Host["twins"] = (rule, prefixes) => {
+  const words = prefixes.map((prefix) => prefix.split(" "));
+  const start =
+    words.length > 1 ? [...(words[0] ?? []).slice(0, -1), words.flatMap((one) => one.slice(-1))] : words.flat();
+  return [ruleText([...start, ...patternOf(rule)], rule.list)];
+};
+
+/** Where the rule offers a choice of words, the exclusion ends before it. */
+function exclusionFor(rule: Rule): string | undefined {
+  const pattern = [...patternOf(rule), []];
+  return patternAnywhere([pattern.slice(0, pattern.findIndex(Array.isArray)).join(" ")]);
 }
 
 const withTwin: Host["withTwin"] = (text, rule, twin) => {
@@ -102,4 +110,12 @@ const withTwin: Host["withTwin"] = (text, rule, twin) => {
   return `${text.slice(0, at)}${text.includes("\r\n") ? "\r\n" : "\n"}${twin}${text.slice(at)}`;
 };
 
-export const codexPolicy: Host = { read, judge, examples, twins, withTwin };
+export const codexPolicy: Host = {
+  read,
+  judge,
+  examples,
+  twins,
+  everything: ruleText([], "ask"),
+  exclusionFor,
+  withTwin,
+};

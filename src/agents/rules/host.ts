@@ -1,3 +1,4 @@
+import { escapeRegExp } from "../../base/escape.js";
 import type { Location } from "../../base/paths.js";
 import type { Classify } from "../../shell/classify.js";
 import type { ParsedCommand } from "../../shell/parsed-command.js";
@@ -15,6 +16,8 @@ export interface Rule {
   /** As its file has it. */
   text: string;
   source: Location;
+  /** It names files, as `Read(./.env)` does, and not commands. */
+  isOnFiles?: boolean;
   /** The absolute folder that `/` stands for in `Read(/x)`: `~/.claude` in the user's settings. By default the project. */
   anchor?: string;
 }
@@ -24,6 +27,8 @@ export const PERMISSION_MODES = ["default", "acceptEdits", "plan", "auto", "dont
 /** What decides a call besides the rules. Codex's model reads none of it. */
 export interface HostSetting {
   mode: (typeof PERMISSION_MODES)[number];
+  /** No flag or file sets the mode. It is then `default` for a script, and `auto` for a person at the terminal. */
+  isModeUnset?: boolean;
   /** Present if the sandbox is on. `excludedCommands` are written like the inside of `Bash(…)`. */
   sandbox?: { autoAllow: boolean; excludedCommands: string[] };
   /** Absolute. Without it, most calls that name an absolute path are `unsure`. */
@@ -86,10 +91,14 @@ export interface Host {
   /** Simple commands that the rule is about. */
   examples(rule: Rule): string[];
   /**
-   * Sets of rules, best first, that may do for a rewritten command what this rule does for the typed one. `words` are
-   * those of the rewrite, from `rtk` on.
+   * The same rule for its commands behind each prefix: `Bash(rtk git push *)` for `Bash(git push *)` and `rtk`. A rule on
+   * files has no twin, since a glob over a command cannot tell a path from a search pattern or a message.
    */
-  twins(rule: Rule, words: string[]): string[][];
+  twins(rule: Pick<Rule, "list" | "text">, prefixes: string[]): string[];
+  /** The text of a rule on all commands. */
+  everything: string;
+  /** An entry for RTK's `exclude_commands` that matches each command which has the rule's words. It may match more. */
+  exclusionFor(rule: Rule): string | undefined;
   /** The text of a file with `twin` after the rule, and every other byte as it was. */
   withTwin(text: string, rule: Pick<Rule, "list" | "text">, twin: string): string;
 }
@@ -98,3 +107,15 @@ export const isLooser = (a: Decision, b: Decision): boolean => DECISIONS.indexOf
 
 export const strictestOf = ({ permission, strictest = "deny" }: Ruling): Decision =>
   permission === "unsure" ? strictest : permission;
+
+/**
+ * A regular expression for RTK that finds these texts, in order, anywhere in a command: `^.*\bpip\s+install\b` for
+ * `pip install`. Undefined if they hold no word.
+ */
+export function patternAnywhere(literals: string[]): string | undefined {
+  const texts = literals.map((text) => escapeRegExp(text.trim()).replace(/\s+/g, "\\s+"));
+  const [first = "", last = ""] = [literals[0], literals.findLast((text) => text.trim()) ?? ""];
+  const isClosed = /\w\s+$/.test(last) || /\w$/.test(literals.at(-1) ?? "");
+  if (!/\w/.test(literals.join(""))) return undefined;
+  return `^.*${/^\w/.test(first) ? "\\b" : ""}${texts.filter(Boolean).join(".*")}${isClosed ? "\\b" : ""}`;
+}

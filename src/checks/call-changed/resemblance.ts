@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
 import { groupBy, memoize } from "../../base/lists.js";
 import { handlerOf } from "../../probes/handler.js";
-import { type CallProbe, probeSet } from "../../probes/probes.js";
+import type { CallProbe } from "../../probes/probes.js";
+import { probeSet } from "../../probes/probes.js";
 import type { ProbedCall } from "../../probes/shipped.js";
 import { type Reply, textOf } from "../../rtk/reply.js";
 import type { Classify } from "../../shell/classify.js";

@@ -37,19 +37,28 @@ function causeNamer(rules: Rule[]): (rule: Rule) => string {
   };
 }
 
-function faultOf(rulings: Rulings, causeOf: (rule: Rule) => string): Omit<Fault, "details"> | undefined {
-  const {
-    typed: { permission: typed, rule },
-    rewritten,
-    isByHook,
-  } = rulings;
-  if (typed === "unsure" || typed === rewritten.permission) return undefined;
-  if (rule && isLooser(strictestOf(rewritten), typed)) {
+export const RUNNER_CAUSE = "past-rules-by-runner";
+const IN_AUTO = "in auto mode, which Claude Code starts in";
+
+/** A runner is a fault only where the call runs unasked. Where it prompts, the user sees the command that it carries. */
+function runnerFault({ carried, rewritten, isUnaskedInAuto }: Rulings): Fault | undefined {
+  const isUnasked = strictestOf(rewritten) === "allow";
+  if (!carried || !(isUnasked || isUnaskedInAuto)) return undefined;
+  const { runner, rule } = carried;
+  const message = `a runner such as rtk ${runner} carries any command past the ${rule.list} rule ${rule.text}, with no prompt`;
+  return { cause: RUNNER_CAUSE, severity: "error", message: isUnasked ? message : `${message} ${IN_AUTO}` };
+}
+
+function faultOf(rulings: Rulings, causeOf: (rule: Rule) => string): Fault | undefined {
+  const { permission: typed, rule } = rulings.typed;
+  const { rewritten, isByHook, isUnaskedInAuto } = rulings;
+  const isPast = rule && typed !== "unsure" && isLooser(strictestOf(rewritten), typed);
+  if (rule && (isPast || isUnaskedInAuto)) {
     const now = rewritten.permission === "unsure" ? "" : `, and ${OUTCOMES[rewritten.permission]}`;
-    const message = `the rewrite gets past the ${typed} rule ${rule.text}${now}`;
+    const message = `the rewrite gets past the ${rule.list} rule ${rule.text}${isPast ? now : `, and loses its prompt ${IN_AUTO}`}`;
     return { cause: causeOf(rule), severity: "error", message };
   }
-  if (rewritten.permission === "unsure") return undefined;
+  if (typed === "unsure" || typed === rewritten.permission || rewritten.permission === "unsure") return undefined;
   if (isByHook)
     return {
       cause: "allowed-by-rtk",
@@ -61,6 +70,9 @@ function faultOf(rulings: Rulings, causeOf: (rule: Rule) => string): Omit<Fault,
   const message = `without RTK the call ${OUTCOMES[typed]}; with RTK it ${OUTCOMES[rewritten.permission]}${by}`;
   return { cause: `${typed}-becomes-${rewritten.permission}`, severity: "warning", message };
 }
+
+/** The deny or ask rule that a call gets past. */
+export const ruleEscaped = ({ typed, carried }: Rulings): Rule | undefined => carried?.rule ?? typed.rule;
 
 export const describePermission = (permission: CommandRecord["permission"]): string =>
   `${permission?.typed} as typed, ${permission?.rewritten} with RTK`;
@@ -83,13 +95,13 @@ export const permissionChanged: CommandCheck<"rulings", Rulings> = {
   run(observations, { rtk: { environment } }) {
     const causeOf = causeNamer(rulesOf(environment.permissions, environment.agent));
     return observations.map(({ rulings, input }) => {
-      const fault = rulings && faultOf(rulings, causeOf);
+      const fault = rulings && (runnerFault(rulings) ?? faultOf(rulings, causeOf));
       // The built-in cases seek out RTK's corners. Only a team's own commands, and those made from its rules, fail it.
       return fault
         ? [
             {
               ...fault,
-              severity: input.builtIn || (input.isIllustration && !rulings.typed.rule) ? "warning" : fault.severity,
+              severity: input.builtIn || (input.isIllustration && !ruleEscaped(rulings)) ? "warning" : fault.severity,
               details: rulings,
             },
           ]
@@ -98,7 +110,7 @@ export const permissionChanged: CommandCheck<"rulings", Rulings> = {
   },
   usedBy: ["test", "check", "fuzz", "audit", "doctor", "gate"],
   evidence({ subject: { command }, details }) {
-    const rule = details?.typed.rule ?? details?.rewritten.rule;
+    const rule = details && (ruleEscaped(details) ?? details.rewritten.rule);
     return rowsOf(...permissionRows(command.permission), rule && ["the rule", describeLocation(rule.source)]);
   },
   remedy: { propose: async (...given) => (await import("./remedy.js")).proposeForGap(...given) },

@@ -1,31 +1,29 @@
-import { join } from "node:path";
-import type { Rule, Ruling } from "../../agents/rules/host.js";
+import type { Host, Rule, Ruling } from "../../agents/rules/host.js";
 import { escapeRegExp } from "../../base/escape.js";
-import { uniqueBy } from "../../base/lists.js";
-import { shownPath } from "../../base/paths.js";
-import { settingsRoot } from "../../project/root.js";
+import { handlerOf } from "../../probes/handler.js";
+import { isInProject } from "../../project/trust.js";
 import { exclusionOf, ruleIn, twinOf } from "../../remedies/apply.js";
 import { plainExclusions, withOption } from "../../remedies/exclusions.js";
 import type { Draft } from "../../remedies/remedy.js";
+import type { Environment } from "../../rtk/environment.js";
+import { isOnRtk, rulesOf } from "../../rtk/permissions.js";
 import { textOf } from "../../rtk/reply.js";
+import { matcherFor } from "../../rtk/rtk-config.js";
+import type { CarriedCall } from "../../rtk/rulings.js";
 import { catcherOf, type Rulings } from "../../rtk/rulings.js";
+import { subcommandsOf } from "../../rtk/subcommands.js";
 import type { ParsedCommand } from "../../shell/parsed-command.js";
 import { unquote } from "../../shell/word.js";
 import { withoutWrappers } from "../../shell/wrappers.js";
 import { type AboutCommand, type FaultOf, isError, type Proposal, type RemedyContext } from "../check.js";
+import { RUNNER_CAUSE } from "./index.js";
 
-/** Each simple command that RTK changed: its words as typed, past any wrappers, and its words from `rtk` on. */
-function changedCommands(parsed: ParsedCommand, rewrite: ParsedCommand): { typed: string; rewritten: string[] }[] {
-  return rewrite.commands.flatMap(({ words }, index) => {
-    const [before = [], after = []] = [parsed.commands[index]?.words, words].map((some) =>
-      some?.map(({ text }) => unquote(text)),
-    );
-    const at = after.indexOf("rtk");
-    return at < 0 || before.includes("rtk")
-      ? []
-      : [{ typed: withoutWrappers(before.join(" ")), rewritten: after.slice(at) }];
+/** Each simple command that RTK changed, as it was typed, past any wrappers. */
+const changedCommands = (parsed: ParsedCommand, rewrite: ParsedCommand): string[] =>
+  parsed.commands.flatMap(({ words }, index) => {
+    const typed = words.map(({ text }) => unquote(text));
+    return handlerOf(rewrite.commands[index]) && !typed.includes("rtk") ? withoutWrappers(typed.join(" ")) : [];
   });
-}
 
 /** A path that may lie outside the project, as an operand of one of these programs. */
 const withOutsidePath = (programs: string): string => String.raw`^${programs}( .*)? ["']?(/|~|\.\./)`;
@@ -43,42 +41,74 @@ function patternsForGuard({ guard }: Ruling, typed: string): string[] {
     : [];
 }
 
-/** The allow rules behind a call. A command that only reads needs none, so it gets one made from its own words. */
-function allowRulesFor({ allowedBy = [] }: Ruling, typed: string): Rule[] {
-  const source = { file: shownPath(join(settingsRoot(), ".claude/settings.json")), line: 1 };
-  const head = plainExclusions(typed)[0];
-  const made = [`Bash(${head} *)`, ...(typed === head ? [`Bash(${head})`] : [])].map(
-    (text): Rule => ({ list: "allow", text, source }),
-  );
-  return allowedBy.length > 0 ? allowedBy : made;
+/** With more twins than this for the runners, a settings file would be mostly twins. */
+const MOST_RUNNER_TWINS = 30;
+
+/**
+ * No exclusion stops a runner, since it is the agent that types it. Twins of the rules behind each runner change no other
+ * call, so they come first. If a rule has no twin, or they are too many, each runner gets one rule that makes it prompt.
+ */
+function draftsForRunner(
+  { runner, rule, alias }: CarriedCall,
+  environment: Environment,
+  runners: string[],
+  handlers: Set<string>,
+): Draft[] {
+  const [host, rules] = [environment.permissions?.host as Host, rulesOf(environment.permissions, environment.agent)];
+  const isNew = ({ list, text }: Draft): boolean => !rules.some((one) => one.list === list && one.text === text);
+  const twinsOf = (guard: Rule, prefixes: string[]): Draft[] =>
+    host
+      .twins(
+        guard,
+        prefixes.map((words) => `rtk ${words}`),
+      )
+      .map((text) => twinOf(guard, text));
+  if (alias && rule.text.includes(alias)) return [twinOf(rule, rule.text.replace(alias, runner))];
+  const guards = rules.filter((one) => one.list !== "allow" && !isOnRtk(one) && host.examples(one).length > 0);
+  const twins = guards.map((one) => twinsOf(one, runners));
+  if (twins.every(({ length }) => length > 0) && twins.flat().length <= MOST_RUNNER_TWINS)
+    return twinsOf(rule, runners).filter(isNew);
+  // The hook itself writes `rtk lint`, so that must prompt only where it runs a guarded program, as in `rtk lint git`.
+  const program = host.examples(rule)[0]?.split(" ")[0];
+  const prefixes = handlers.has(runner) ? [`${runner} ${program}`] : runners.filter((name) => !handlers.has(name));
+  const { source } = guards.find((one) => isInProject(one.source.file)) ?? rule;
+  const prompts = twinsOf({ list: "ask", text: host.everything, source }, prefixes);
+  return prompts.filter(isNew).map((draft) => ({ ...draft, beside: undefined }));
 }
 
 /**
- * Twin rules come first: a team shares them, and they cost none of RTK's savings. Then come exclusions. A remedy for a
- * warning is optional. That is either a twin which gives a lost `allow` back, or a way to get a prompt back.
+ * A twin comes first, since it costs none of RTK's savings. Then come exclusions, narrowest first. They give a command
+ * the outcome that it has without RTK, however wide they are. The remedy for a warning is optional.
  */
-export function proposeForGap(
+export async function proposeForGap(
   fault: FaultOf<AboutCommand, Rulings>,
-  { rtk: { environment }, classify }: RemedyContext,
-): Proposal | undefined {
-  const [host, rulings] = [environment.permissions?.host, fault.details];
-  const isLostAllow = fault.cause === "allow-becomes-ask" && !rulings?.rewritten.rule;
-  if (!host || !rulings || !(isError(fault) || isLostAllow || rulings.isByHook)) return undefined;
+  { rtk, classify, handlers }: RemedyContext,
+): Promise<Proposal | undefined> {
+  const [{ environment }, rulings] = [rtk, fault.details as Rulings];
+  const [host, { rule }] = [environment.permissions?.host as Host, rulings.typed];
+  if (fault.cause === RUNNER_CAUSE && rulings.carried)
+    return {
+      options: [
+        draftsForRunner(rulings.carried, environment, (await subcommandsOf(rtk)).runners ?? [], await handlers()),
+      ],
+    };
+  // An allow rule for the rewrite would lift Claude Code's own guards too, as for `rtk git log --output=.bashrc`.
+  const isLostAllow = rulings.typed.permission === "allow" && !rulings.rewritten.rule;
+  if (!(isError(fault) || isLostAllow || rulings.isByHook)) return undefined;
   const { command, actual } = fault.subject.command;
   const rewrite = classify(textOf(actual) ?? "");
-  const changed = changedCommands(classify(command), rewrite);
-  const twins = changed.flatMap(({ typed, rewritten }) =>
-    (isLostAllow ? allowRulesFor(rulings.typed, typed) : [rulings.typed.rule ?? []].flat()).flatMap((rule) =>
-      host.twins(rule, rewritten).map((set) => set.map((text) => twinOf(rule, text))),
-    ),
+  const twins = rule ? host.twins(rule, ["rtk"]).map((text) => twinOf(rule, text)) : [];
+  const patterns = changedCommands(classify(command), rewrite).flatMap((typed) =>
+    [
+      ...[(rule && host.exclusionFor(rule)) ?? []].flat(),
+      ...patternsForGuard(rulings.typed, typed),
+      // To close one rule on files, RTK is not switched off for a whole program.
+      ...(rule?.isOnFiles && host.exclusionFor(rule) ? [] : plainExclusions(typed)),
+    ].filter((pattern) => [command, typed, typed.replace(/^\S*\//, "")].some(matcherFor(pattern))),
   );
-  const catchesRewrite = (set: Draft[]): boolean => catcherOf(environment, classify, set.map(ruleIn))(rewrite);
-  const patterns = isLostAllow
-    ? []
-    : changed.flatMap(({ typed }) => [...patternsForGuard(rulings.typed, typed), ...plainExclusions(typed)]);
-  const options = [...twins.filter(catchesRewrite), ...patterns.map((text) => [exclusionOf(text, environment)])];
-  const marked = isError(fault)
-    ? options
-    : options.map((set) => set.map((draft): Draft => ({ ...draft, optional: true })));
-  return { options: uniqueBy(marked, JSON.stringify) };
+  const drafts = [
+    ...twins.filter((twin) => catcherOf(environment, classify, [ruleIn(twin)])(rewrite)),
+    ...[...new Set(patterns)].map((text) => exclusionOf(text, environment)),
+  ];
+  return { options: drafts.map((draft) => [isError(fault) ? draft : { ...draft, optional: true }]) };
 }

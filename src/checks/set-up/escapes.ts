@@ -36,14 +36,26 @@ async function candidates({ pattern, matches }: Exclusion): Promise<string[]> {
   const listed = known.filter(matches);
   if (!pattern.startsWith("^")) return [...listed.slice(0, 2), pattern.trim(), `${pattern.trim()} a`];
   if (listed.length > 0 || !compileRustRegex(pattern)) return listed;
+  // A pattern that may match anywhere is often about a path, so its text is tried as an operand too.
+  const [start = ""] = /^\^(\(\?i\))?\.\*/.exec(pattern) ?? [];
   try {
     const { default: fc } = await import("fast-check");
     const made = fc.sample(
-      fc.stringMatching(new RegExp(`${pattern.replaceAll("\\b", "").replaceAll("\\s", " ")}$`), { size: "xsmall" }),
+      fc.stringMatching(
+        new RegExp(
+          `^${pattern
+            .slice(start.length || 1)
+            .replaceAll("\\b", "")
+            .replaceAll("\\s", " ")}$`,
+        ),
+        { size: "xsmall" },
+      ),
       { seed: 1, numRuns: 200 },
     );
     const plain = made.map((text) => text.trim()).filter((text) => /^[\w ./:=-]+$/.test(text));
-    return [...new Set(plain)].sort(shortestFirst).flatMap((text) => [text, `${text} a`]);
+    return [...new Set(plain)]
+      .sort(shortestFirst)
+      .flatMap((text) => [text, `${text} a`, ...(start ? [`cat ${text}`] : [])]);
   } catch {
     // The generator knows only a part of the syntax of regular expressions.
     return [];

@@ -1,6 +1,10 @@
+import type { Rule } from "../../agents/rules/host.js";
 import { uniqueBy } from "../../base/lists.js";
 import { count } from "../../base/numbers.js";
 import { type Row, rowsOf } from "../../base/rows.js";
+import { firstFew } from "../../base/sentences.js";
+import { exclusionOf, twinOf } from "../../remedies/apply.js";
+import type { Draft } from "../../remedies/remedy.js";
 import type { AboutFile, FaultOf, ProjectCheck, Proposal } from "../check.js";
 import type { Survey } from "../survey.js";
 
@@ -35,13 +39,15 @@ const escaped = ({ exclusions = [], rtk }: Survey): SetUpFault[] =>
     return [{ ...fault, cause: "exclusion-escaped", message, details: { rows: [...rows, ["excluded", witness]] } }];
   });
 
-const tooWide = ({ wideRules = [] }: Survey): SetUpFault[] =>
-  wideRules.map(({ rule, allowsAll, escapes, narrow }) => {
+const tooWide = ({ wideRules = [], rtk }: Survey): SetUpFault[] =>
+  wideRules.map(({ rule, allowsAll, escapes }) => {
     const [first] = escapes;
-    const passes = first && `a typed \`${first.typed}\` gets past the deny rule ${first.rule.text}`;
+    const passes = first && `a typed \`${first.typed}\` gets past the ${first.rule.list} rule ${first.rule.text}`;
     const effect = allowsAll
       ? `lets every rewritten command run with no prompt${passes ? `, and ${passes}` : ""}`
       : `is so wide that ${passes}`;
+    const twinsOf = (guard: Rule): Draft[] =>
+      rtk.environment.permissions?.host?.twins(guard, ["rtk"]).map((text) => twinOf(guard, text)) ?? [];
     return {
       cause: "rtk-allowed",
       severity: "warning",
@@ -49,16 +55,32 @@ const tooWide = ({ wideRules = [] }: Survey): SetUpFault[] =>
       subject: { file: rule.source },
       details: {
         rows: rowsOf(
-          allowsAll && [
-            "better",
-            `remove it: RTK's hook allows what your other rules allow${narrow.length > 0 ? `. For commands that only read, add ${narrow.join(", ")}` : ""}`,
-            { prose: true },
-          ],
+          allowsAll && ["better", "remove it: RTK's hook allows what your other rules allow", { prose: true }],
         ),
-        proposals: escapes.map(({ options }) => ({ options })),
+        proposals: escapes.map((one) => ({ options: [twinsOf(one.rule)] })),
       },
     };
   });
+
+/** RTK never reads a project's config, so each teammate's own has to hold the team's exclusions. */
+function notInstalled({ teamConfig, rtk: { environment } }: Survey): SetUpFault[] {
+  const installed = new Set(environment.config?.exclusions.map(({ pattern }) => pattern));
+  const missing = teamConfig?.exclusions.filter(({ pattern }) => !installed.has(pattern)) ?? [];
+  if (!teamConfig || !missing[0]) return [];
+  const patterns = firstFew(
+    missing.map(({ pattern }) => `"${pattern}"`),
+    MOST_ESCAPES,
+  );
+  return [
+    {
+      cause: "exclusion-not-installed",
+      severity: "error",
+      message: `RTK reads only your own config, which lacks ${count(missing.length, "exclusion")} of the team's: ${patterns}`,
+      subject: { file: { file: teamConfig.path, line: missing[0].line } },
+      details: { proposals: missing.map(({ pattern }) => ({ options: [[exclusionOf(pattern, environment)]] })) },
+    },
+  ];
+}
 
 const unlisted = ({ unlistedCopies = [], settings }: Survey): SetUpFault[] =>
   unlistedCopies.map(({ mendWith, hasLine, ...file }) => ({
@@ -72,7 +94,7 @@ const unlisted = ({ unlistedCopies = [], settings }: Survey): SetUpFault[] =>
 
 export const setUp: ProjectCheck<AboutFile, SetUpFault["details"]> = {
   needs: "survey",
-  run: (survey) => [logged, tooWide, unlisted, escaped].flatMap((part) => part(survey)),
+  run: (survey) => [logged, notInstalled, tooWide, unlisted, escaped].flatMap((part) => part(survey)),
   usedBy: ["doctor", "gate"],
   evidence: ({ details }) => details?.rows ?? [],
   remedy: { propose: ({ details }) => details?.proposals },

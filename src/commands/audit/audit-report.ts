@@ -121,7 +121,7 @@ export function auditReport({
         "call",
       ),
     ),
-    { full: true, entries: exposureEntries(exposed.flat(), rtk, { noun: "call", withFlags: false }) },
+    { full: true, entries: exposureEntries(exposed.flat(), { noun: "call", withFlags: false }) },
     {
       entries: [
         ...callEntries(refusals, "RTK refused the call and printed its usage text"),

@@ -1,3 +1,4 @@
+import { codex } from "../../agents/codex.js";
 import { abridge } from "../../base/escape.js";
 import { count } from "../../base/numbers.js";
 import { describeLocation } from "../../base/paths.js";
@@ -7,7 +8,7 @@ import { permissionRows } from "../../checks/permission-changed/index.js";
 import { remediesOf } from "../../engine/mend.js";
 import { mergeResults } from "../../engine/probes.js";
 import { type Examined, publicResults } from "../../engine/result.js";
-import { exactPrefixOf, shippedOutputs } from "../../probes/shipped.js";
+import { shippedOutputs } from "../../probes/shipped.js";
 import { levelOf, messageOf, resultTest, titleOf } from "../../report/findings.js";
 import { nextSteps, remedyRows } from "../../report/remedies.js";
 import type { Mark, Report, TestCase } from "../../report/report.js";
@@ -116,13 +117,21 @@ const OUTPUTS = {
 function outputRows({ output, actual }: Examined, rtk: Rtk, wasMeasured: boolean): Row[] {
   if (!output || actual.kind !== "rewritten") return [];
   const shipped = shippedOutputs(rtk);
-  if (!shipped && !wasMeasured) return [["output", "not known for this binary; add --run-probes to measure it", PROSE]];
+  const exact = rowsOf(
+    ...(output.exact?.split("\n") ?? []).map(
+      (line, index): Row => [index === 0 ? "exact output" : "", line, { pasted: true }],
+    ),
+    Boolean(output.exact) &&
+      rtk.environment.agent === codex && ["", "Codex applies none of your rules to a call that is written so", PROSE],
+  );
+  if (!shipped && !wasMeasured)
+    return [["output", "not known for this binary; add --run-probes to measure it", PROSE], ...exact];
   const saved = output.saved ? `. RTK saves about ${Math.round(100 * output.saved)}% of the bytes` : "";
   const where = wasMeasured ? "just now" : `with RTK's defaults on ${shipped?.platform}`;
   return rowsOf(
     ["output", `${OUTPUTS[output.verdict]}${saved}`, PROSE],
     output.verdict !== "unknown" && ["", `measured on commands like it, ${where}`, PROSE],
-    output.verdict !== "same" && ["exact output", `put \`${exactPrefixOf(shipped)}\` before the command`, PROSE],
+    ...(output.verdict === "same" ? [] : exact),
   );
 }
 

@@ -1,6 +1,7 @@
 import { abridge } from "../../base/escape.js";
 import { kindsFor, needsAction } from "../../checks/index.js";
 import { generatedInput } from "../../corpus/input.js";
+import { exactSpelling } from "../../engine/exact-spelling.js";
 import { type ExamineOptions, examine } from "../../engine/examine.js";
 import { addRemedies } from "../../engine/mend.js";
 import { examineProbes } from "../../engine/probes.js";
@@ -53,6 +54,7 @@ export async function explainCommand(rtk: Rtk, text: string, options: ExamineOpt
     loadClassifier(),
   ]);
   await addRemedies(rtk, (result as Examined).findings, options);
+  if (result?.output) result.output.exact = await exactSpelling(rtk, result, classify);
   const observation = result?.observation as Explainable;
   const { parsed, reasons, silence } = observation;
   const explained = await explainCommands(rtk, observation, classify);

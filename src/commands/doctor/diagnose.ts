@@ -15,9 +15,11 @@ import type { HandbookOptions } from "../../handbook/documents.js";
 import { type Log, logUnreadable } from "../../project/problem.js";
 import type { Project } from "../../project/project.js";
 import { type Rtk, withoutRules } from "../../rtk/open.js";
+import { loadClassifier } from "../../shell/classify.js";
 import { checkEveryCopy } from "../../subagents/copies.js";
 import { handbookOptions, type Session } from "../session.js";
-import { sparingShared, withoutPersonal } from "./shared-documents.js";
+import { asShared, sparingShared } from "./shared-documents.js";
+import type { TeamConfig } from "./team-config.js";
 
 /** What every diagnosis in one run of `doctor` shares. */
 export interface Examination {
@@ -26,6 +28,7 @@ export interface Examination {
   /** The project's own commands. */
   inputs: Input[];
   options: ExamineOptions;
+  team?: TeamConfig;
   log: Log;
 }
 
@@ -41,8 +44,9 @@ export interface Diagnosis {
 
 /** A statement anywhere in a document counts, and a renamed subcommand is changed only for a team that pins its release. */
 export async function checkDocuments(
-  { session, project, log }: Pick<Examination, "session" | "project" | "log">,
+  { session, project, team, log }: Pick<Examination, "session" | "project" | "team" | "log">,
   rtk: Rtk,
+  newExclusions: string[] = [],
   check = checkHandbook,
   isChosen = (_path: string): boolean => true,
 ): Promise<HandbookResult | undefined> {
@@ -54,7 +58,7 @@ export async function checkDocuments(
     leave: pinned ? leave : [...leave, "deprecated-subcommand"],
     mayWrite: (path) => session.mayWrite(path) && isChosen(path),
   };
-  const shared = project.handbooks.length > 0 && (await withoutPersonal(rtk, session));
+  const shared = project.handbooks.length > 0 && (await asShared(rtk, session.settings, team?.config, newExclusions));
   return unlessFaulty(
     () => checkEveryCopy(respondentOf(rtk), project.handbooks, options, shared ? sparingShared(shared, check) : check),
     logUnreadable(log, "error"),
@@ -65,18 +69,19 @@ export async function checkDocuments(
 async function examineAgent(
   { inputs, options }: Examination,
   rtk: Rtk,
-  isFirst: boolean,
+  peers: Rtk[],
   earlier?: Examined[],
 ): Promise<Examined[]> {
+  const isFirst = rtk === peers[0];
   const forRules: ExamineOptions = { ...options, kinds: ["permission-changed"], shown: null };
   if (!isFirst && !rtk.environment.permissions?.host) return [];
   const own = await examine(rtk, inputs, isFirst ? { ...options, kinds: kindsFor("doctor") } : forRules);
   const isOwn = new Set(own.map(({ command }) => command));
   // No remedy makes RTK rewrite a call that it left alone, so after one only the others are asked about again.
   const ofRules = earlier?.filter(({ input }) => input.topic === RULES_TOPIC && !input.isIllustration);
-  const settled = ofRules?.filter(({ actual }) => actual.kind !== "rewritten") ?? [];
-  const open =
-    ofRules?.flatMap(({ actual, input }) => (actual.kind === "rewritten" ? input : [])) ?? (await ruleCommands(rtk));
+  const isSettled = ({ actual, findings }: Examined): boolean => actual.kind !== "rewritten" && findings.length === 0;
+  const settled = ofRules?.filter(isSettled) ?? [];
+  const open = ofRules?.flatMap((one) => (isSettled(one) ? [] : one.input)) ?? (await ruleCommands(rtk));
   const isNew = ({ command }: Input): boolean => !isOwn.has(command) && !settled.some((one) => one.command === command);
   const ruled = await examine(rtk, [...open, ...allowanceCommands(rtk)].filter(isNew), forRules);
   const results = [
@@ -84,7 +89,7 @@ async function examineAgent(
     ...settled,
     ...ruled.filter(({ input, findings }) => !input.isIllustration || findings.length > 0),
   ];
-  await addRemedies(rtk, findingsIn(results), { ...options, thorough: true });
+  await addRemedies(rtk, findingsIn(results), { ...options, peers, thorough: true });
   return results;
 }
 
@@ -94,16 +99,24 @@ export async function diagnose(
   handbook: HandbookResult | undefined,
   earlier?: Diagnosis,
 ): Promise<Diagnosis> {
-  const [[rtk], { session, log }] = [rtks, examination];
+  const [[rtk], { session, log, team }] = [rtks, examination];
   const byAgent = await Promise.all(
-    rtks.map((one, index) => examineAgent(examination, one, index === 0, earlier?.byAgent[index])),
+    rtks.map((one, index) => examineAgent(examination, one, rtks, earlier?.byAgent[index])),
   );
   const exclusions = await tryExclusions(await withoutRules(rtk));
   const ofProject = examineSurvey(
-    { rtk, settings: session.settings, handbook, log, exclusions, wideRules: await wideRulesOf(rtk) },
+    {
+      rtk,
+      settings: session.settings,
+      handbook,
+      log,
+      exclusions,
+      teamConfig: team?.config,
+      wideRules: wideRulesOf(rtk, await loadClassifier()),
+    },
     "doctor",
   );
-  await addRemedies(rtk, ofProject, { thorough: true });
+  await addRemedies(rtk, ofProject, { peers: rtks, thorough: true });
   const results = byAgent.reduce(mergeResults);
   return { rtks, byAgent, results, handbook, findings: [...findingsIn(results), ...ofProject] };
 }

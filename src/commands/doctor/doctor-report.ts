@@ -6,6 +6,7 @@ import { describePlaces } from "../../base/paths.js";
 import { inWords } from "../../base/sentences.js";
 import type { FileChange } from "../../base/write-files.js";
 import { isError } from "../../checks/check.js";
+import type { Finding } from "../../checks/index.js";
 import { isAboutCommand, isGap, needsAction, sourceOf } from "../../checks/index.js";
 import type { Settings } from "../../config/settings.js";
 import { type FindingGroup, groupFindings } from "../../engine/groups.js";
@@ -46,6 +47,10 @@ interface DoctorOutcome {
   changes: FileChange[];
   cautions: string[];
   written: boolean;
+  /** There are exclusions that teammates need too, and the project has no file for them. */
+  couldShare: boolean;
+  /** The changes include the team's file of exclusions. */
+  isTeamChanged: boolean;
   probed?: Examined[];
   log: Log;
   verbose: boolean;
@@ -83,14 +88,21 @@ function findingSectionsOf({
   // That calls run with no prompt under `Bash(rtk *)` is told once, of that rule.
   const isTold = ([first]: FindingGroup): boolean =>
     first.cause === "ask-becomes-allow" && findings.some(({ cause }) => cause === "rtk-allowed");
-  const isQuiet = (group: FindingGroup): boolean => group[0].known || isRoutine(group) || isTold(group);
+  // A command that was made from a deny or ask rule is there to show a gap, and nobody types it.
+  const isMadeUp = (one: Finding): boolean =>
+    !isError(one) &&
+    isAboutCommand(one) &&
+    one.subject.command.input.topic === RULES_TOPIC &&
+    !one.subject.command.input.isIllustration;
+  const isQuiet = (group: FindingGroup): boolean =>
+    group[0].known || isRoutine(group) || isTold(group) || group.every(isMadeUp);
   const open = groups.filter((group) => !isQuiet(group));
   const exposed = open.filter(([first]) => isExposure(first));
   return [
     { entries: entriesOf(open.filter(([first]) => isError(first))) },
     // A warning on the rules or the hook comes with its advice. Any other gets one line.
     { full: true, entries: entriesOf(open.filter((group) => !isError(group[0]) && urgency(group) <= 1)) },
-    { full: true, entries: verbose ? entriesOf(exposed) : exposureEntries(exposed.flat(), rtk) },
+    { full: true, entries: verbose ? entriesOf(exposed) : exposureEntries(exposed.flat()) },
     {
       entries: entriesOf(open.filter((group) => !isError(group[0]) && urgency(group) > 1 && !exposed.includes(group))),
     },
@@ -136,10 +148,7 @@ function rewordingSteps({ now, left }: DoctorOutcome): string[] {
 function stepsOf(outcome: DoctorOutcome): string[] {
   const { left, remedies, unwritable, changes, written, settings } = outcome;
   const applied = written ? remedies.filter(({ file }) => changes.some(({ path }) => path === file)) : [];
-  const isLocked =
-    applied.some(({ kind }) => kind === "exclude") &&
-    (settings.here || settings.rtkConfig) &&
-    existsSync(lockFileOf(settings));
+  const isLocked = applied.some(({ kind }) => kind === "exclude") && settings.here;
   const outside = changes.filter(({ path }) => written && !isInProject(path));
   const documents =
     left.handbook?.files.flatMap(({ path }) =>
@@ -151,7 +160,14 @@ function stepsOf(outcome: DoctorOutcome): string[] {
       ({ path, before }) =>
         `To undo the change outside this project, ${before === null ? "delete" : "take the added entries out of"} ${path}`,
     ),
-    ...(isLocked ? ["The lock was made with the old config: rtk-conform gate --update"] : []),
+    ...(outcome.couldShare
+      ? [
+          "An exclusion goes into your own config, so teammates keep the fault. To share it: rtk-conform doctor --write --share",
+        ]
+      : []),
+    ...((isLocked || (written && outcome.isTeamChanged)) && existsSync(lockFileOf(settings))
+      ? ["The lock was made with the old config: rtk-conform gate --update"]
+      : []),
     ...[...new Set([...unwritable.map(({ file }) => file), ...documents])].map(
       (file) => `${describeNotWritten(file)}.`,
     ),

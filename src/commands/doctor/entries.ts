@@ -4,6 +4,7 @@ import { rowsOf } from "../../base/rows.js";
 import { firstFew } from "../../base/sentences.js";
 import { isError } from "../../checks/check.js";
 import { isAboutCommand, isGap } from "../../checks/index.js";
+import { RUNNER_CAUSE } from "../../checks/permission-changed/index.js";
 import type { FindingGroup } from "../../engine/groups.js";
 import { remediesOf } from "../../engine/mend.js";
 import type { Remedy } from "../../remedies/remedy.js";
@@ -13,20 +14,20 @@ import type { Entry } from "../../report/report.js";
 import type { Rtk } from "../../rtk/open.js";
 import { describeAnswer } from "../../rtk/reply.js";
 
-/** From so many rules with twins in one list on, they share an entry. */
+/** If the remedies of more rules than this go into one list, those rules share an entry. */
 const MOST_APART = 3;
 const MOST_NAMED = 4;
 
-/** Groups that one remedy mends are one entry, and so are many rules whose twins go into one list. */
+/** Groups that one remedy mends are one entry, and so are many rules whose remedies go into one list. */
 export function byRemedy(groups: FindingGroup[]): FindingGroup[][] {
   const remediesIn = (group: FindingGroup): Remedy[] => (isAboutCommand(group[0]) ? remediesOf(group) : []);
-  const listOfTwins = (group: FindingGroup): string => {
-    const twin = remediesIn(group).find(({ kind }) => kind === "rule");
-    return twin ? `${twin.file} ${twin.list}` : "";
+  const listOfRemedies = (group: FindingGroup): string => {
+    const [remedy] = isGap(group[0]) && isError(group[0]) && group[0].cause !== RUNNER_CAUSE ? remediesIn(group) : [];
+    return remedy ? `${remedy.file} ${remedy.list}` : "";
   };
-  const byList = groupBy(groups, listOfTwins);
+  const byList = groupBy(groups, listOfRemedies);
   const keyOf = (group: FindingGroup): unknown => {
-    const list = listOfTwins(group);
+    const list = listOfRemedies(group);
     if (list && (byList.get(list)?.length ?? 0) > MOST_APART) return list;
     return (
       remediesIn(group)
@@ -50,17 +51,21 @@ export function briefEntry(groups: FindingGroup[], rtk: Rtk): Entry {
   const remedies = pricedRows(findings);
   if (!isAboutCommand(first)) return { ...entry, rows: [...evidenceOf(first), ...remedies] };
   const { command, actual } = first.subject.command;
+  const left = findings.filter((one) => !one.remedies?.length).length;
   const others = groups.slice(1).map(([{ cause }]) => cause);
   return {
     ...entry,
     brief: abridge(command, 60),
     rows: rowsOf(
       [
-        "rewrite",
-        `${command} → ${describeAnswer(actual)}${findings.length > 1 ? `  (and ${findings.length - 1} more)` : ""}`,
+        actual.kind === "unchanged" ? "command" : "rewrite",
+        `${command}${actual.kind === "unchanged" ? "" : ` → ${describeAnswer(actual)}`}${findings.length > 1 ? `  (and ${findings.length - 1} more)` : ""}`,
       ],
       others.length > 0 && ["likewise", firstFew(others, MOST_NAMED), { prose: true }],
       ...(remedies.length > 0 ? remedies : remedyRows(first)),
+      remedies.length > 0 &&
+        isGap(first) &&
+        left > 0 && ["", `${left} of these ${findings.length} would stay as they are`, { prose: true }],
     ),
   };
 }

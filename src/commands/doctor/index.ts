@@ -1,7 +1,7 @@
 import { AGENTS } from "../../agents/index.js";
 import { SetupError } from "../../base/errors.js";
 import { uniqueBy } from "../../base/lists.js";
-import { isInside } from "../../base/paths.js";
+import { isInside, realPath } from "../../base/paths.js";
 import { isError } from "../../checks/check.js";
 import { type ListedRemedy, remediesOf } from "../../engine/mend.js";
 import { examineProbes } from "../../engine/probes.js";
@@ -17,9 +17,10 @@ import type { CommonFlags, Session } from "../session.js";
 import { checkDocuments, diagnose } from "./diagnose.js";
 import { doctorReport } from "./doctor-report.js";
 import { openForDoctor } from "./set-up.js";
-import { proveLoads, setUpChanges, treat } from "./treat.js";
+import { teamChanges, teamConfigOf } from "./team-config.js";
+import { neededByTeammates, proveLoads, setUpChanges, treat } from "./treat.js";
 
-type DoctorFlags = CommonFlags & { write?: boolean; only?: string[]; verbose?: boolean };
+type DoctorFlags = CommonFlags & { write?: boolean; share?: boolean; only?: string[]; verbose?: boolean };
 
 type Choice = Pick<ListedRemedy, "id" | "optional" | "causes">;
 
@@ -40,12 +41,14 @@ export async function doctor(_: string[], flags: DoctorFlags, session: Session):
   const log: Log = [];
   const { rtks, lines } = await openForDoctor(flags, session, log);
   const project = await findProject(settings.handbook.files, settings.handbook.label, log);
-  const handbook = await checkDocuments({ session, project, log }, rtks[0]);
+  const team = teamConfigOf(settings, flags.share);
+  const handbook = await checkDocuments({ session, project, team, log }, rtks[0]);
   const { inputs, counts } = await commandsOf(project, handbook?.claims.flatMap(({ places }) => places) ?? [], log);
   const examination = {
     session,
     project,
     inputs,
+    team,
     log,
     options: { exact, runProbes, known: settings.known, onProgress },
   };
@@ -54,12 +57,14 @@ export async function doctor(_: string[], flags: DoctorFlags, session: Session):
   const own = usersOwnFiles();
   const isWanted = (remedy: Choice): boolean => (only ? only.some((name) => isCalled(remedy, name)) : !remedy.optional);
   const treated = await treat(examination, first, (remedy) => isWanted(remedy) && session.mayWrite(remedy.file, own));
+  // A new list also gets the exclusions that this project needs, and that the user has installed already.
+  const shared = [...(flags.share ? await neededByTeammates(examination, rtks) : []), ...treated.shared];
   const isChosenFile = (file: string): boolean =>
     !treated.diagnosis.handbook?.files.some(({ path }) => path === file) ||
     isWanted({ id: remedyId({ kind: "edit", file, text: "" }), causes: [] });
   const documentsAfter = (check: typeof checkHandbook) =>
-    checkDocuments(examination, treated.diagnosis.rtks[0], check, isChosenFile);
-  const documents = only ? await documentsAfter(checkHandbook) : treated.diagnosis.handbook;
+    checkDocuments(examination, treated.diagnosis.rtks[0], shared, check, isChosenFile);
+  const documents = only || flags.share ? await documentsAfter(checkHandbook) : treated.diagnosis.handbook;
   const offered = uniqueBy([...treated.remedies, ...remediesOf(treated.diagnosis.findings)], ({ id }) => id);
   const unknown = only?.find((name) => !offered.some((remedy) => isCalled(remedy, name)));
   if (unknown)
@@ -67,7 +72,10 @@ export async function doctor(_: string[], flags: DoctorFlags, session: Session):
       `--only ${unknown}: no remedy has that id; it may be applied already. Run doctor to see the ids`,
     );
 
-  const changes = [...setUpChanges(first, treated.remedies), ...(documents?.changes ?? [])];
+  const changes = uniqueBy(
+    [...setUpChanges(first, treated.remedies), ...teamChanges(team, shared), ...(documents?.changes ?? [])],
+    ({ path }) => realPath(path),
+  );
   const written = flags.write === true && changes.length > 0;
   const left =
     written && documents?.changes.length
@@ -82,6 +90,8 @@ export async function doctor(_: string[], flags: DoctorFlags, session: Session):
     unwritable: offered.filter(({ file }) => !session.mayWrite(file, own)),
     changes,
     cautions: documents?.cautions ?? [],
+    couldShare: !team && shared.length > 0,
+    isTeamChanged: changes.some(({ path }) => path === team?.config.path),
     written,
     probed: runProbes
       ? await examineProbes(

@@ -1,12 +1,18 @@
+import { existsSync } from "node:fs";
+import type { Agent } from "../../agents/agent.js";
 import { AGENTS, agentNamed } from "../../agents/index.js";
 import { type SetupError, unlessFaulty } from "../../base/errors.js";
+import { isSameFile, shownPath } from "../../base/paths.js";
+import type { Settings } from "../../config/settings.js";
 import { findHooks, isRegistered } from "../../project/hooks/installed.js";
 import { type Log, logUnreadable } from "../../project/problem.js";
 import { rulesOutOfReach } from "../../project/rule-reach.js";
 import { describeNotRun, isInProject } from "../../project/trust.js";
 import { onPath } from "../../rtk/binary.js";
 import { projectPipelines, trustedOf } from "../../rtk/here.js";
+import { distinctFiles } from "../../rtk/load-environment.js";
 import type { Rtk } from "../../rtk/open.js";
+import { readRuleFile } from "../../rtk/permissions.js";
 import { DroppedInput } from "../../rtk/proofs.js";
 import { isRelease } from "../../rtk/releases.js";
 import type { CommonFlags, Session } from "../session.js";
@@ -39,7 +45,7 @@ async function openAgents(
   };
   const open = (agent?: string, rtk = spec): Promise<Rtk> => session.open(rtk, { rtk, agent, here: true, onDropped });
   // Rules that are named say whose they are.
-  if (!named && (flags.permissions ?? session.settings.permissions)) {
+  if (!named && flags.permissions) {
     const own = statuses[0]?.isByPath ? statuses[0].rtk?.path : undefined;
     return [await open(undefined, spec ?? own)];
   }
@@ -49,7 +55,7 @@ async function openAgents(
       ({ message }) => log.push({ what: `what RTK does for ${agent.name}`, why: message }),
     );
   const [first, ...rest] = rtks;
-  return first ? [first, ...rest] : [await open(named)];
+  return first ? [first, ...rest] : [await open(named ?? session.settings.agent)];
 }
 
 /** Logs where the RTK that was examined is not the one that the user has. */
@@ -71,6 +77,22 @@ async function compareWithInstalled(rtk: Rtk, statuses: HookStatus[], { session,
     );
 }
 
+/** The project's rule files that were not judged, since their agent has no hook here or does not load them. */
+async function unjudgedRules(rtks: Rtk[], { permissions: listed = [] }: Settings): Promise<Log> {
+  const loaded = AGENTS.flatMap((agent) => agent.rules?.places().map((path) => ({ path, agent })) ?? []);
+  const isJudged = (path: string, agent?: Agent): boolean =>
+    rtks.some(({ environment }) => environment.agent === agent) || !existsSync(path) || !isInProject(path);
+  const unjudged = distinctFiles([...listed, ...loaded.map(({ path }) => path)]).map(async (path): Promise<Log> => {
+    const agent = loaded.find((one) => isSameFile(one.path, path))?.agent;
+    if (isJudged(path, agent) || !(await unlessFaulty(() => readRuleFile(path)))?.rules.length) return [];
+    const why = agent
+      ? `RTK's hook for ${agent.name} was not examined; to judge them for teammates who have it, add --agent ${agent.name}`
+      : "no agent loads that file; to judge it all the same, name it with --permissions";
+    return [{ what: `the permission rules in ${shownPath(path)}`, why }];
+  });
+  return (await Promise.all(unjudged)).flat();
+}
+
 async function untrustedPipelines(): Promise<Log> {
   const trusted = (await unlessFaulty(() => trustedOf(projectPipelines()))) ?? [];
   return projectPipelines()
@@ -88,7 +110,7 @@ export async function openForDoctor(flags: CommonFlags, session: Session, log: L
   const pinned = isForeign ? undefined : settings.rtk;
   const context = { flags, log, session: { ...session, settings: { ...settings, rtk: pinned } } };
 
-  const named = flags.agent ?? settings.agent;
+  const named = flags.agent ?? (flags.permissions && settings.agent);
   const found = await Promise.all((named ? [agentNamed(named)] : AGENTS).map(findHooks));
   const statuses: HookStatus[] = [];
   for (const hooks of found.filter(isRegistered)) statuses.push(await examineHooks(hooks, context));
@@ -96,9 +118,9 @@ export async function openForDoctor(flags: CommonFlags, session: Session, log: L
 
   if (!flags.rtk) await compareWithInstalled(rtks[0], statuses, context);
   const { agent } = rtks[0].environment;
-  const isAskedFor = statuses.length === 0 || (flags.permissions ?? settings.permissions);
+  const isAskedFor = statuses.length === 0 || flags.permissions;
   if (isAskedFor && !statuses.some((status) => status.agent === agent)) log.push(missingHook(agent));
   for (const { environment } of rtks) log.push(...(await rulesOutOfReach(environment)));
-  log.push(...(await untrustedPipelines()));
+  log.push(...(await untrustedPipelines()), ...(flags.permissions ? [] : await unjudgedRules(rtks, settings)));
   return { rtks, lines: statuses.map(({ line }) => line) };
 }

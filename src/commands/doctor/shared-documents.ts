@@ -1,19 +1,26 @@
-import { isSameFile } from "../../base/paths.js";
+import type { Settings } from "../../config/settings.js";
 import { respondentOf } from "../../engine/observe.js";
 import { checkHandbook, type HandbookResult } from "../../handbook/check-files.js";
 import type { HandbookFile, HandbookOptions } from "../../handbook/documents.js";
-import { isInProject, leavesProject } from "../../project/trust.js";
-import { usersConfigFile } from "../../rtk/here.js";
+import { leavesProject } from "../../project/trust.js";
+import { NO_SET_UP } from "../../rtk/environment.js";
+import { loadEnvironment } from "../../rtk/load-environment.js";
 import type { Rtk } from "../../rtk/open.js";
-import type { Session } from "../session.js";
+import type { RtkConfig } from "../../rtk/rtk-config.js";
+import { parseRtkConfig } from "../../rtk/rtk-config.js";
+import { withTeamExclusions } from "./team-config.js";
 
-/** RTK as a teammate has it, without the config and the pipelines of this user's home. Null if it has none of those. */
-export async function withoutPersonal(rtk: Rtk, { settings }: Pick<Session, "settings">): Promise<Rtk | null> {
-  const { config, pipeline, found } = rtk.environment;
-  const isPersonal = config !== null && !settings.rtkConfig && isSameFile(config.path, usersConfigFile("config.toml"));
-  const shared = pipeline?.filter(({ path }) => !found.includes("pipeline") || isInProject(path));
-  if (!isPersonal && shared?.length === pipeline?.length) return null;
-  return rtk.variant({ config: isPersonal ? null : config, pipeline: shared?.length ? shared : null });
+/** RTK as CI has it: with the project's config, once that has these `patterns` too, and with nothing from the user's home. */
+export async function asShared(
+  rtk: Rtk,
+  { rtkPipeline }: Settings,
+  team?: RtkConfig,
+  patterns: string[] = [],
+): Promise<Rtk> {
+  const [change] = team ? withTeamExclusions(team, patterns) : [];
+  const config = change ? parseRtkConfig(change.after?.replace(/^\ufeff/, "") ?? "", change.path) : team;
+  const { pipeline } = await loadEnvironment({ rtkPipeline });
+  return rtk.variant({ ...NO_SET_UP, config: config?.text ? config : null, pipeline });
 }
 
 const faultsIn = ({ claims }: HandbookResult): string[] =>

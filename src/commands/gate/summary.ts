@@ -6,6 +6,7 @@ import type { Row, Tone } from "../../base/rows.js";
 import { firstFew, inWords } from "../../base/sentences.js";
 import { isError } from "../../checks/check.js";
 import { type Finding, type FindingKind, isGap, needsAction, sourceOf } from "../../checks/index.js";
+import { ruleEscaped } from "../../checks/permission-changed/index.js";
 import type { Survey } from "../../checks/survey.js";
 import type { FindingChange } from "../../engine/diff.js";
 import type { NotChecked } from "../../project/problem.js";
@@ -32,7 +33,7 @@ const errorsOf = (changes: FindingChange[]): Finding[] =>
 function aboutRules(errors: Finding[], verb: string): string[] {
   const rules = errors
     .filter(isGap)
-    .map((one) => (one.details as Rulings).typed.rule?.text ?? "a prompt of the agent's own");
+    .map((one) => ruleEscaped(one.details as Rulings)?.text ?? "a prompt of the agent's own");
   return rules.length > 0 ? [`calls ${verb} get past ${firstFew([...new Set(rules)], MOST_NAMED)}`] : [];
 }
 

@@ -3,10 +3,9 @@ import { join, relative } from "node:path";
 import { claude } from "../../agents/claude.js";
 import { codex } from "../../agents/codex.js";
 import { unlessFaulty } from "../../base/errors.js";
-import { askGit } from "../../base/git.js";
 import { ancestorsOf, isInside } from "../../base/paths.js";
 import { projectRoot } from "../../project/root.js";
-import { isInProject } from "../../project/trust.js";
+import { isSharedFile } from "../../project/trust.js";
 import { warnOfDropped } from "../../rtk/load-environment.js";
 import { readRuleFile } from "../../rtk/permissions.js";
 
@@ -20,13 +19,11 @@ const SHARED_FILES: Record<string, () => string[]> = {
   [codex.name]: codex.rules.places,
 };
 
-/** CI has only what is committed, so a file that lies outside the project, or that git ignores, is of no use there. */
-const reachesCi = (path: string): boolean =>
-  isInside(projectRoot(), path) && isInProject(path) && askGit(".", ["check-ignore", "--quiet", path]) === undefined;
-
 /** The project's own files that hold permission rules for an agent, as paths from the current folder. */
 export async function sharedRules(agent: string): Promise<string[]> {
-  const paths = (SHARED_FILES[agent]?.() ?? []).filter(reachesCi).map((path) => relative(".", path));
+  const paths = (SHARED_FILES[agent]?.() ?? [])
+    .filter((path) => isInside(projectRoot(), path) && isSharedFile(path))
+    .map((path) => relative(".", path));
   const files = await Promise.all(paths.map((path) => unlessFaulty(() => readRuleFile(path), warnOfDropped)));
   return files.flatMap((file) => (file?.rules.length ? file.path : []));
 }

@@ -2,7 +2,8 @@ import { sha256 } from "../../base/digest.js";
 import { SetupError } from "../../base/errors.js";
 import { markdownCode } from "../../base/escape.js";
 import { lowerFirst } from "../../base/sentences.js";
-import { exactPrefixOf, shippedOutputs } from "../../probes/shipped.js";
+import { shippedOutputs } from "../../probes/shipped.js";
+import { DISABLED } from "../../rtk/controls.js";
 import { type Respondent, type Verifier, verifierFor } from "../verify/question.js";
 import { DEFAULT_GUIDE_BYTES, GUIDE_TITLE, type Stamp, stampLine } from "./find-guides.js";
 import { type MisleadingTool, misleadingTools } from "./misleading.js";
@@ -10,8 +11,8 @@ import { measureSkippedForms, ordersOnForms, type SkippedForms } from "./shell-f
 
 /** All that a guide says, as measured. */
 export interface GuideFacts extends Omit<Stamp, "maxBytes"> {
-  /** What to put before a command to get its own output. */
-  exactPrefix: string | undefined;
+  /** RTK leaves alone a command that has `RTK_DISABLED=1` before it. */
+  canDisable: boolean;
   /** Undefined for a release whose output was never measured. */
   misleading: MisleadingTool[] | undefined;
   exclusions: string[];
@@ -23,17 +24,17 @@ export async function measureGuide(verifier: Verifier, version = verifier.versio
   const { hook, control, exclusions = [] } = verifier;
   // Any build of a release gets that release's guide, so that teammates on other platforms agree.
   const outputs = shippedOutputs({ version, pinned: true });
-  const prefix = exactPrefixOf(outputs);
+
   const [forms, misleading, behindPrefix] = await Promise.all([
     measureSkippedForms(verifier),
     outputs && misleadingTools(verifier, outputs.runs),
-    hook(`${prefix} ${control}`),
+    hook(`${DISABLED} ${control}`),
   ]);
   const skipped = [...forms.beside, ...forms.around].map(([, call]) => call);
   return {
     version: verifier.version,
     setUp: sha256(JSON.stringify([exclusions.toSorted(), skipped, forms.consumers])).slice(0, 8),
-    exactPrefix: behindPrefix.kind === "unchanged" ? prefix : undefined,
+    canDisable: behindPrefix.kind === "unchanged",
     misleading,
     exclusions: exclusions.toSorted(),
     forms,
@@ -63,15 +64,16 @@ function orderOnExclusions(exclusions: string[]): string {
 /** A line of the guide. Lines are chosen by `rank`, lowest first, for as long as they fit. Rank 0 must fit. */
 type RankedLine = [rank: number, line: string];
 
-function linesOf({ exactPrefix, misleading, exclusions, forms }: GuideFacts): RankedLine[] {
-  const remedy = exactPrefix ? `put \`${exactPrefix}\` before them` : "do not rely on them";
+function linesOf({ canDisable, misleading, exclusions, forms }: GuideFacts): RankedLine[] {
+  const remedy = canDisable ? "get their exact output" : "do not rely on them";
   const tools = (misleading ?? []).map(describeTool);
   const lines: (RankedLine | false)[] = [
     [0, GUIDE_TITLE],
     [0, `- ${WHAT_RTK_DOES}`],
-    !!exactPrefix && [
+    // Behind that variable, Codex applies no rule to a command.
+    canDisable && [
       0,
-      `- For exact output and exit code, put \`${exactPrefix}\` first: \`${exactPrefix} git diff\`.`,
+      `- For exact output and exit code, put \`${DISABLED}\` before each command of a chain or pipe, but never before one that needs approval.`,
     ],
     !misleading && [1, "- Which outputs mislead has not been measured for this release."],
     tools.length > 0 && [1, `- These can mislead. Where that matters, ${remedy}:\n${tools[0]}`],
