@@ -5,6 +5,9 @@ inputs:
   working-directory:
     description: The folder that holds rtk-conform.toml.
     default: .
+  rtk:
+    description: The RTK to check, in place of the config's. Name a path here to run a binary that is no pinned release.
+    default: ""
   run-probes:
     description: true runs the probes even if the lock holds none.
     default: "false"
@@ -103,6 +106,7 @@ runs:
       env:
         NODE: ${{ steps.build.outputs.node }}
         BASE: ${{ steps.base.outputs.revision }}
+        RTK: ${{ inputs.rtk }}
         RUN_PROBES: ${{ inputs.run-probes }}
         LOCK_HAS_PROBES: ${{ steps.lock.outputs.probes }}
       run: |
@@ -111,6 +115,7 @@ runs:
           exit 2
         fi
         args=(gate)
+        if [[ $RTK ]]; then args+=("--rtk=$RTK"); fi
         if [[ $BASE ]]; then args+=("--base=$BASE"); fi
         if [[ $RUN_PROBES == true || $LOCK_HAS_PROBES == true ]]; then args+=(--run-probes); fi
         # On GitHub Actions the gate writes the job summary and the annotations itself.

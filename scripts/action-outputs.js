@@ -2,8 +2,12 @@
 import { cachePath } from "../dist/base/cache-folder.js";
 import { sha256 } from "../dist/base/digest.js";
 import { unlessFaulty } from "../dist/base/errors.js";
+import { limitReads } from "../dist/base/text-file.js";
 import { loadSettings } from "../dist/config/load-settings.js";
 import { lockFileOf, readLock } from "../dist/lock/lock.js";
+import { isLinkedOut } from "../dist/project/trust.js";
+
+limitReads(isLinkedOut);
 
 // A config or lock that cannot be read is left for the gate to explain.
 const lock = await unlessFaulty(async () => readLock(lockFileOf(await loadSettings())));

@@ -4,6 +4,8 @@ import picomatch from "picomatch";
 import { onFile, SetupError } from "./errors.js";
 import { askGit } from "./git.js";
 import { byText } from "./lists.js";
+import { note } from "./notes.js";
+import { refusalToRead } from "./text-file.js";
 
 /** Which of a folder's files are wanted. */
 export interface FileKind {
@@ -32,7 +34,7 @@ const followLink = (entry: Dirent, path: string): Dirent | Stats | undefined =>
   entry.isSymbolicLink() ? (existsSync(path) ? statSync(path) : undefined) : entry;
 
 /** The files at most `depth` levels below a folder, dot folders included. Throws if a folder cannot be read. */
-function filesBelow(root: string, { ignored }: FileKind, depth = Infinity): string[] {
+function filesBelow(root: string, { ignored, pattern }: FileKind, depth = Infinity): string[] {
   const [skipped, entered] = [new Set<string>(), new Set<string>()];
   const walk = (folder: string, levelsLeft: number): string[] => {
     const real = realpathSync(folder);
@@ -46,7 +48,9 @@ function filesBelow(root: string, { ignored }: FileKind, depth = Infinity): stri
     return entries.flatMap((entry) => {
       const path = join(folder, entry.name);
       if (NEVER_ENTERED.has(entry.name) || ignored?.test(path) || skipped.has(resolve(path))) return [];
-      const found = followLink(entry, path);
+      const [found, refusal] = [followLink(entry, path), entry.isSymbolicLink() && refusalToRead(path)];
+      if (refusal && (found?.isDirectory() || pattern.test(path))) note(refusal);
+      if (refusal) return [];
       return found?.isDirectory() ? walk(path, levelsLeft - 1) : found?.isFile() ? [path] : [];
     });
   };

@@ -71,7 +71,14 @@ export const describeLocation = ({ file, line }: Location): string => `${file}:$
 export const describePlaces = (places: Location[], most = 12): string =>
   `${places.slice(0, most).map(describeLocation).join(", ")}${places.length > most ? ", …" : ""}`;
 
-export const lineAt = (text: string, offset: number): number => text.slice(0, offset).split("\n").length;
+let counted = { text: "", offset: 0, line: 1 };
+
+/** The line of an offset. It counts on from the last call, so that asking about a file's places in order takes linear time. */
+export function lineAt(text: string, offset: number): number {
+  const from = counted.offset <= offset && counted.text === text ? counted : { offset: 0, line: 1 };
+  counted = { text, offset, line: from.line + text.slice(from.offset, offset).split("\n").length - 1 };
+  return counted.line;
+}
 
 export function isProgramFile(path: string): boolean {
   try {

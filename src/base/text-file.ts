@@ -10,10 +10,24 @@ export const bytesIn = (limit: Limit): number => LIMITS[limit] << 20;
 export const tooLarge = (name: string, limit: Limit): SetupError =>
   new SetupError(`${name}: too large: over the limit of ${LIMITS[limit]} MiB`);
 
+let isOffLimits = (_path: string): boolean => false;
+
+/** From now on, no file is read or listed for which `test` holds. The command line keeps a clone's links inside it so. */
+export function limitReads(test: typeof isOffLimits): void {
+  isOffLimits = test;
+}
+
+/** Why a file is not read, if it is not. */
+export const refusalToRead = (path: string): string | undefined =>
+  isOffLimits(path)
+    ? `${path}: a link leads out of the project, so it is read only if you name it on the command line`
+    : undefined;
+
 /** Reads a whole file. The limit is checked while reading too, since a pipe or a device reports no size. */
 export function readBytes(path: string, limit: Limit): Buffer {
   return onFile(path, () => {
-    const stats = statSync(path);
+    const [stats, refusal] = [statSync(path), refusalToRead(path)];
+    if (refusal) throw new SetupError(refusal);
     if (stats.size > bytesIn(limit)) throw tooLarge(path, limit);
     const bytes = Buffer.allocUnsafe((stats.isFile() ? stats.size : bytesIn(limit)) + 1);
     const file = openSync(path, "r");

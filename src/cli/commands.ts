@@ -247,7 +247,7 @@ export const HOOK_COMMANDS: Record<string, CommandSpec> = {
     flags: [
       flag("--rtk <version|path>", "the RTK to ask, which is never downloaded"),
       flag("--rtk-config <file>", "the config.toml that RTK runs with"),
-      flag("--scope <user>", "ignore an RTK binary that the project's config file names"),
+      flag("--scope <user>", "marks a hook in your own settings, whose launcher takes no program from a project"),
     ],
     examples: ["< payload.json"],
     load: misplaced,

@@ -1,19 +1,25 @@
 import { existsSync } from "node:fs";
-import picomatch from "picomatch";
 import { SetupError } from "../base/errors.js";
 import { warn } from "../base/notes.js";
 import { writeFiles } from "../base/write-files.js";
 import type { OnProgress } from "../bulk/asker.js";
 import type { CommonFlags, Session } from "../commands/session.js";
 import type { Settings } from "../config/settings.js";
-import { describeNotRun, describeNotWritten, mayWrite, takeProjectOffPath } from "../project/trust.js";
+import {
+  describeNotRun,
+  describeNotWritten,
+  isChosen,
+  leavesProject,
+  requireRunnable,
+  takeProjectOffPath,
+} from "../project/trust.js";
 import { type OpenOptions, openRtk, type Rtk } from "../rtk/open.js";
 import { printAside } from "./output.js";
 import { catchInterrupt } from "./signals.js";
 
 /** The files and folders that the command line names. Of a glob, its fixed folder. */
-const pathsIn = (args: string[], flags: object): string[] => [
-  ...args.map((arg) => (existsSync(arg) ? arg : picomatch.scan(arg).base)),
+export const pathsIn = (args: string[], flags: object): string[] => [
+  ...args.map((arg) => (existsSync(arg) ? arg : arg.replace(/[^/]*[*?[{].*/s, ""))),
   ...Object.values(flags)
     .flat()
     .filter((value) => typeof value === "string"),
@@ -40,12 +46,16 @@ export function openSession({
   const isRun = projectRtk?.isChosenByUser && (!distrustsProject || flags.rtk === "rtk");
   const skippedRtk = isRun ? undefined : projectRtk?.path;
   const opened: Rtk[] = [];
-  const isWritable: Session["mayWrite"] = (path, own = []) => mayWrite(path, [...pathsIn(args, flags), ...own]);
+  // `doctor` reports the faults of the binaries that it opens, and this one must end it instead.
+  if (distrustsProject && flags.rtk === undefined) requireRunnable(settings);
+  const isWritable: Session["mayWrite"] = (path, own = []) =>
+    !leavesProject(path) || isChosen(path, [...pathsIn(args, flags), ...own]);
   return {
     settings,
     onProgress,
     catchInterrupt,
     skippedRtk,
+    named: { ...settings, ...flags },
     mayWrite: isWritable,
     write(changes, { own, ...options } = {}) {
       const foreign = changes.find(({ path }) => !isWritable(path, own));
@@ -61,10 +71,11 @@ export function openSession({
         permissions: undefined,
       };
       const options: OpenOptions = { ...settings, ...unlisted, ...flags, onDownload, ...overrides };
-      const rtk = spec ?? options.rtk;
+      const [rtk, installed] = [spec ?? options.rtk, isRun ? projectRtk?.path : undefined];
+      if (flags.rtk === undefined && rtk === settings.rtk) requireRunnable(settings, installed);
       if (skippedRtk && !distrustsProject && opened.length === 0 && (rtk ?? "rtk") === "rtk")
         warn(describeNotRun(skippedRtk));
-      const one = await openRtk({ ...options, rtk, installed: isRun ? projectRtk?.path : undefined });
+      const one = await openRtk({ ...options, rtk, installed });
       opened.push(one);
       return one;
     },

@@ -4,15 +4,17 @@ import { describeError, SetupError } from "../base/errors.js";
 import { escapeForTerminal } from "../base/escape.js";
 import { onNote } from "../base/notes.js";
 import { packageFile } from "../base/package-file.js";
+import { limitReads } from "../base/text-file.js";
 import type { CommonFlags } from "../commands/session.js";
 import { loadSettings } from "../config/load-settings.js";
 import { emptySettings, type Settings } from "../config/settings.js";
 import { CONFIG_NAME } from "../project/root.js";
+import { isChosen, isLinkedOut } from "../project/trust.js";
 import { requireStepSummary } from "../report/github.js";
 import { refuseWindows } from "../rtk/sandbox.js";
 import { COMMANDS, type CommandSpec, HOOK_COMMANDS } from "./commands.js";
 import { OUTPUT_FLAGS, RUN_PROBES } from "./flags.js";
-import { openSession } from "./open-session.js";
+import { openSession, pathsIn } from "./open-session.js";
 import { deliver, type OutputFlags, printAside } from "./output.js";
 import { startProgress } from "./progress.js";
 import { exitOnSignals } from "./signals.js";
@@ -32,11 +34,14 @@ async function runCommand(
 ): Promise<void> {
   // With no command to check, `check` opens a prompt, where the user's waiting is no work of ours.
   const progress = startProgress(name === "check" && args.length === 0 ? undefined : `rtk-conform ${name} is working`);
+  const said = new Set<string>();
   onNote((text) => {
     progress.clear();
-    say(text);
+    if (!said.has(text)) say(text);
+    said.add(text);
   });
   refuseWindows();
+  limitReads((path) => isLinkedOut(path) && !isChosen(path, pathsIn(args, flags)));
   if (spec.publishes) requireStepSummary();
   const [action, settings] = await Promise.all([spec.load(), settingsFor(spec)]);
   if (spec.flags.includes(RUN_PROBES)) flags.runProbes ??= settings.runProbes;

@@ -1,30 +1,30 @@
 // The stop hook's worker thread. It posts what the transcript alone tells, and then what was missed and broken.
+
 import { setTimeout as sleep } from "node:timers/promises";
 import { parentPort, workerData } from "node:worker_threads";
 import { atExit } from "../base/scratch.js";
+import { limitReads } from "../base/text-file.js";
 import { loadSettings } from "../config/load-settings.js";
 import { readTranscripts } from "../corpus/read-transcripts.js";
 import { isSettled } from "../corpus/transcript.js";
 import { lossesOf } from "../engine/losses.js";
+import { isLinkedOut, mayRun } from "../project/trust.js";
 import { type OpenOptions, openRtk } from "../rtk/open.js";
 import { isRelease } from "../rtk/releases.js";
 import type { AuditJob, HookFlags } from "../subagents/handler.js";
-import { isUnscoped } from "../subagents/inspect.js";
 import type { AuditResult, Counts } from "../subagents/log-entry.js";
-import { targetsFor } from "../subagents/target.js";
 
 /** Claude Code writes a transcript in the background, so its last records can arrive just after the hook starts. */
 const LAG_MS = 200;
 
 async function rtkFor(flags: HookFlags): Promise<OpenOptions> {
+  limitReads(isLinkedOut);
   // A session's folder can wander out of its project.
   const nearest = await loadSettings();
   const { rtk, rtkConfig, edition } = nearest.file ? nearest : await loadSettings(process.env.CLAUDE_PROJECT_DIR);
-  // An older user-level hook does not say that it is one, so while one is installed, any call may be its.
-  const mayBeUsers = (): boolean => flags.has("scope") || isUnscoped(targetsFor({ user: true })[0]);
-  const isForeign = rtk !== undefined && !isRelease(rtk) && mayBeUsers();
+  const isRefused = rtk !== undefined && !isRelease(rtk) && !mayRun(rtk);
   return {
-    rtk: flags.get("rtk") ?? (isForeign ? undefined : rtk),
+    rtk: flags.get("rtk") ?? (isRefused ? undefined : rtk),
     rtkConfig: flags.get("rtk-config") ?? rtkConfig,
     edition,
     offline: true,

@@ -4,10 +4,14 @@ import type { FileChange, WriteOptions } from "../base/write-files.js";
 import type { OnProgress } from "../bulk/asker.js";
 import type { Settings } from "../config/settings.js";
 import type { ExamineOptions } from "../engine/examine.js";
+import { respondentOf } from "../engine/observe.js";
 import type { HandbookOptions } from "../handbook/documents.js";
 import { REFERENCE_RULE } from "../handbook/rule.js";
+import { NO_SET_UP } from "../rtk/environment.js";
 import type { EnvironmentOptions } from "../rtk/load-environment.js";
+import { loadEnvironment } from "../rtk/load-environment.js";
 import type { OpenOptions, Rtk } from "../rtk/open.js";
+import type { Respondents } from "../subagents/copies.js";
 
 /** The flags of every command that asks RTK. */
 export interface CommonFlags extends EnvironmentOptions {
@@ -23,6 +27,8 @@ export interface Session {
   settings: Settings;
   /** The RTK that the flags and the config file name, or another in the same environment. It is closed at the end. */
   open(spec?: string, overrides?: OpenOptions): Promise<Rtk>;
+  /** The set-up that the flags and the config file name, with nothing from the user's home. */
+  named: EnvironmentOptions;
   /** Whether a file is the project's own, or one that the user chose. `own` adds to those on the command line. */
   mayWrite(path: string, own?: string[]): boolean;
   /** Changes all the files or none. It refuses one that may not be written. */
@@ -72,3 +78,16 @@ export const handbookOptions = ({ settings: { handbook, known }, mayWrite }: Ses
   leave: [...known.keys()],
   mayWrite: (path) => mayWrite(path),
 });
+
+/**
+ * A file of the project's is judged and generated as CI would do it, by the project's own config, so that nothing from the
+ * user's home gets into it. `change` is one that this config is about to get.
+ */
+export async function respondentsFor(rtk: Rtk, { named }: Session, change?: FileChange): Promise<Respondents> {
+  const own = respondentOf(rtk);
+  if (rtk.environment.found.length === 0) return { own, shared: own };
+  const { config, pipeline } = await loadEnvironment({ rtkConfig: named.rtkConfig, rtkPipeline: named.rtkPipeline });
+  const { parseRtkConfig } = await import("../rtk/rtk-config.js");
+  const changed = change?.after ? parseRtkConfig(change.after.replace(/^\ufeff/, ""), change.path) : config;
+  return { own, shared: respondentOf(await rtk.variant({ ...NO_SET_UP, config: changed, pipeline })) };
+}

@@ -1,9 +1,11 @@
 import { dirname, relative, resolve } from "node:path";
 import * as v from "valibot";
 import { PERMISSION_MODES } from "../agents/rules/host.js";
+import { SetupError } from "../base/errors.js";
 import { readText } from "../base/text-file.js";
 import { parseToml } from "../base/toml.js";
 import { validate } from "../base/validate.js";
+import { leavesProject } from "../project/trust.js";
 import { isRelease } from "../rtk/releases.js";
 import { readPin } from "./pin.js";
 import type { Settings } from "./settings.js";
@@ -61,7 +63,13 @@ const fromHere = (path: string): string => relative(process.cwd(), path) || ".";
 export function parseConfig(source: string, path: string): Settings {
   const file = fromHere(path);
   const config = validate(schema, parseToml(source, file), file);
-  const locate = (entry: string): string => fromHere(resolve(dirname(path), entry));
+  const locate = (entry: string): string => {
+    const located = fromHere(resolve(dirname(path), entry));
+    if (!leavesProject(located, dirname(path))) return located;
+    throw new SetupError(
+      `${file}: ${entry} lies outside the project, so it is not read; move it inside, or name it on the command line instead`,
+    );
+  };
   const optional = (entry: string | undefined): string | undefined => entry && locate(entry);
   return {
     file,

@@ -1,9 +1,7 @@
-import { dirname } from "node:path";
 import { runInNewContext } from "node:vm";
 import { describeError, SetupError } from "../base/errors.js";
 import { lineAt } from "../base/paths.js";
 import { readText } from "../base/text-file.js";
-import { leavesProject } from "../project/trust.js";
 import { isVersion } from "../rtk/releases.js";
 import type { Settings } from "./settings.js";
 
@@ -22,7 +20,6 @@ function firstMatch(pattern: string, text: string): RegExpExecArray | null {
 /** The version that the pattern's first group finds in the team's own file. `config` is the file that names them. */
 export function readPin(file: string, pattern: string, config: string): Pick<Settings, "rtk" | "pin"> {
   try {
-    if (leavesProject(file, dirname(config))) throw new Error(`${file} lies outside the project, so it is not read`);
     const text = readText(file, "document");
     const match = firstMatch(pattern, text);
     if (!match) throw new Error(`the pattern ${pattern} matches nothing in ${file}`);

@@ -9,7 +9,6 @@ import type { ProbeRun } from "../probes/run.js";
 import { shippedCalls, shippedOutputs } from "../probes/shipped.js";
 import type { NotChecked } from "../project/problem.js";
 import type { Rtk } from "../rtk/open.js";
-import { pinnedDigest } from "../rtk/releases.js";
 import { loadClassifier } from "../shell/classify.js";
 import { inputOfProbe, PINNED_FAULT } from "./context.js";
 import { type ExamineOptions, examine } from "./examine.js";
@@ -32,9 +31,9 @@ export interface ProbeRuns {
   outputs?: OutputRuns;
 }
 
-/** What the package ships of a pinned release. Undefined for any other binary. */
-export function shippedRuns(release: Pick<Rtk, "version" | "sha256">): ProbeRuns | undefined {
-  const known = { version: release.version, pinned: pinnedDigest(release.version) === release.sha256 };
+/** What the package ships of a pinned release, on whichever platform it was built. Undefined for any other release. */
+export function shippedRuns(version: string): ProbeRuns | undefined {
+  const known = { version, pinned: true };
   const [calls, outputs] = [shippedCalls(known), shippedOutputs(known)];
   return (
     calls && outputs && { calls: new Map(calls.map(({ input, run }) => [input.command, run])), outputs: outputs.runs }

@@ -51,8 +51,7 @@ export interface HandbookResult {
   strayBullets: (Mention & Location & { handbook: string })[];
   /** What `--write` would change, or has changed. */
   changes: FileChange[];
-  /** Warnings on those changes, such as that teammates on an older release lack a subcommand. */
-  cautions: string[];
+
   /** Why `--write` would refuse. */
   refusal: string | null;
 }
@@ -153,27 +152,13 @@ async function inspect(
     ),
     strayBullets: strays,
     changes: [],
-    cautions: [],
+
     refusal: null,
   };
 }
 
 const readAll = (verifier: Verifier, documents: Document[], options: HandbookOptions): Promise<ReadDocument[]> =>
   Promise.all(documents.map((document) => readDocument(verifier, document, options)));
-
-/** The edits that turn `documents` into `mended`, with warnings such as that older releases lack a new name. */
-function outcomeOf(
-  documents: ReadDocument[],
-  mended: Document[],
-  { leave = [] }: HandbookOptions,
-): Pick<HandbookResult, "changes" | "cautions"> {
-  const edited = documents.filter(({ text }, index) => text !== mended[index]?.text);
-  const claims = edited.flatMap(({ remarks, isWhole }) =>
-    remarks.flatMap(({ claims, isGenerated }) => (isWhole && !isGenerated ? claims : [])),
-  );
-  const cautions = claims.flatMap(({ cause = "", caution }) => (caution && !leave.includes(cause) ? caution : []));
-  return { changes: changesBetween(documents, mended), cautions: [...new Set(cautions)] };
-}
 
 /** Checks all that the files say about RTK. It changes nothing. */
 export async function checkHandbook(
@@ -185,7 +170,7 @@ export async function checkHandbook(
   const documents = await readAll(verifier, loadDocuments(files), options);
   const report = await inspect(verifier, documents, options);
   try {
-    return { ...report, ...outcomeOf(documents, await mendDocuments(verifier, documents, options), options) };
+    return { ...report, changes: changesBetween(documents, await mendDocuments(verifier, documents, options)) };
   } catch (error) {
     // A false line is a result even if it cannot be mended. A file that is over its budget already is not.
     if (!(error instanceof SetupError) || documents.some(isOverBudget)) throw error;
@@ -203,7 +188,7 @@ export async function planMending(
   const documents = await readAll(verifier, loadDocuments(files), options);
   const mended = await mendDocuments(verifier, documents, options);
   const report = await inspect(verifier, await readAll(verifier, mended, options), options);
-  return { ...report, ...outcomeOf(documents, mended, options) };
+  return { ...report, changes: changesBetween(documents, mended) };
 }
 
 /** The report on a file as it will be with the line or the guide added, unless it has that. The file need not be there yet. */

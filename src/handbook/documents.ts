@@ -16,6 +16,8 @@ export interface HandbookFile {
   checksums?: string;
   /** Each bullet of this file must stand verbatim in that one. */
   verbatimIn?: string;
+  /** The config does not list it, so only its generated guide counts. */
+  isGuideOnly?: boolean;
 }
 
 /** A file with its text. One that was named twice, or through a link, is one document with all its demands. */
@@ -25,6 +27,7 @@ export interface Document {
   maxBytes: number;
   checksums: string[];
   verbatimIn: string[];
+  isGuideOnly?: boolean;
 }
 
 export interface HandbookOptions {
@@ -49,13 +52,14 @@ export interface ReadDocument extends Document {
 /** `readFile` gives each file's text. */
 export function loadDocuments(files: HandbookFile[], readFile: (path: string) => string = readExact): Document[] {
   const documents = new Map<string, Document>();
-  for (const { path, maxBytes = Number.POSITIVE_INFINITY, checksums, verbatimIn } of files) {
+  for (const { path, maxBytes = Number.POSITIVE_INFINITY, checksums, verbatimIn, isGuideOnly } of files) {
     const document = documents.get(realPath(path)) ?? {
       path,
       text: readFile(path),
       maxBytes,
       checksums: [],
       verbatimIn: [],
+      isGuideOnly,
     };
     documents.set(realPath(path), document);
     document.maxBytes = Math.min(document.maxBytes, maxBytes);
@@ -66,6 +70,9 @@ export function loadDocuments(files: HandbookFile[], readFile: (path: string) =>
   return [...documents.values()];
 }
 
+/** Each guide is measured on the binary. */
+const MOST_GUIDES = 20;
+
 /** Reads and judges what a document says. It is an error if nothing in it can be checked. */
 export async function readDocument(
   verifier: Verifier,
@@ -74,6 +81,9 @@ export async function readDocument(
 ): Promise<ReadDocument> {
   const { path, text } = document;
   const { label = DEFAULT_LABEL, wholeFile = false } = options;
+  if (findGuides(text).length > MOST_GUIDES)
+    throw new SetupError(`${path}: it holds over ${MOST_GUIDES} RTK guides, and one is enough; delete the others`);
+  if (document.isGuideOnly) return { ...document, copies: [], remarks: [], isWhole: false };
   const copies = readCopies(path, text, label);
   const remarks = await remarksIn(text, copies);
   if (copies.length + findGuides(text).length === 0 && !remarks.some(isCheckable)) {

@@ -89,5 +89,6 @@ export function shippedCalls({ version, pinned }: Release): Required<ProbedCall>
   });
 }
 
-export const isShippedOutputCause = (cause: string): boolean =>
-  Object.hasOwn((readReport("outputs.json") as OutputsFile).faults, cause);
+/** Each fault in the output of any pinned release. */
+export const shippedFaults = (): NamedFault[] =>
+  Object.entries((readReport("outputs.json") as OutputsFile).faults).map(([cause, fault]) => ({ cause, ...fault }));

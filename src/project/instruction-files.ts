@@ -10,7 +10,7 @@ import { uniqueBy } from "../base/lists.js";
 import { filesEndingIn, realPath, shownPath, withHome } from "../base/paths.js";
 import { DOCUMENTS, readLoosely } from "../handbook/read/discover.js";
 import { openCodeHome } from "./hooks/registrations.js";
-import { isInProject } from "./trust.js";
+import { isInProject, isOfClone, leavesProject } from "./trust.js";
 
 const MOST_HOPS = 4;
 
@@ -24,7 +24,7 @@ const inTheHome = (): string[] => [
   ),
 ];
 
-/** A cloned project could import `@~/.ssh/id_rsa`, so outside the project only a document is read. */
+/** An import can name any file, such as a key. Outside the project, only a document is read. */
 function isDocument(path: string): boolean {
   try {
     return statSync(path).isFile() && (DOCUMENTS.pattern.test(realPath(path)) || (isInProject(path) && !extname(path)));
@@ -43,7 +43,9 @@ export function importsIn(text: string): string[] {
 
 async function importedBy(file: string): Promise<string[]> {
   const text = (await unlessFaulty(() => readLoosely(file))) ?? "";
-  return importsIn(text).map((path) => resolve(dirname(file), withHome(path)));
+  const paths = importsIn(text).map((path) => resolve(dirname(file), withHome(path)));
+  // A clone could import `@~/notes.md`, and have a private file quoted in the report.
+  return paths.filter((path) => !leavesProject(path) || !isOfClone(file));
 }
 
 /**

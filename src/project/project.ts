@@ -1,16 +1,17 @@
-import { relative } from "node:path";
+import { dirname, relative, resolve } from "node:path";
 import { unlessFaulty } from "../base/errors.js";
 import { filesIn } from "../base/find-files.js";
 import { memoize, uniqueBy } from "../base/lists.js";
 import { isSameFile, type Location, realPath } from "../base/paths.js";
 import type { Input } from "../corpus/input.js";
 import type { HandbookFile } from "../handbook/documents.js";
-import { DOCUMENTS, findHandbooks } from "../handbook/read/discover.js";
+import { findGuides } from "../handbook/guide/find-guides.js";
+import { DOCUMENTS, findHandbooks, readLoosely, withChecksums } from "../handbook/read/discover.js";
 import { fits } from "../rtk/surfaces.js";
 import { loadClassifier } from "../shell/classify.js";
 import { furtherInstructions } from "./instruction-files.js";
 import { type Log, logUnreadable } from "./problem.js";
-import { isPersonal, projectRoot } from "./root.js";
+import { CONFIG_NAME, foldersWith, isPersonal, projectRoot } from "./root.js";
 import { SOURCES } from "./sources/index.js";
 import { instructionFiles } from "./sources/instructions.js";
 import { packageScripts, readScripts, type Script } from "./sources/package-scripts.js";
@@ -96,3 +97,18 @@ const scriptsUnder = memoize(async (absoluteRoot: string): Promise<Script[]> => 
 
 /** The scripts of every package.json in the project that can be read. */
 export const projectScripts = (): Promise<Script[]> => scriptsUnder(projectRoot());
+
+/** The documents that hold a generated guide and are not `listed`. One below another config file is that config's. */
+export async function unlistedGuides(
+  listed: HandbookFile[],
+  configFile: string | null,
+  log: Log,
+): Promise<HandbookFile[]> {
+  const [root, ours] = [rootFromHere(), configFile && resolve(dirname(configFile))];
+  const isOurs = (path: string): boolean => (foldersWith([CONFIG_NAME], dirname(path))[0] ?? ours) === ours;
+  const paths = (await filesOfProject(root, [DOCUMENTS.pattern], log)).filter(
+    (path) =>
+      findGuides(readLoosely(path)).length > 0 && isOurs(path) && !listed.some((file) => isSameFile(file.path, path)),
+  );
+  return withChecksums(paths, root).map((file) => ({ ...file, isGuideOnly: true }));
+}

@@ -1,13 +1,17 @@
 // What a cloned project may make this tool do. Whoever wrote the project chose its files, its links and its
 // rtk-conform.toml. The user chose only the command line, the environment and what lies in the home. So a project
 //  - supplies no helper program, such as git or python3;
-//  - supplies RTK only through its config or a folder that the user put on PATH, and never to `doctor`;
-//  - gets no file written outside itself, and no pin read from there.
+//  - supplies RTK only if that is a pinned release, or the `rtk` on the user's own PATH;
+//  - gets no file outside itself read or written, whether by a path or by a link.
 
 import { devNull } from "node:os";
-import { delimiter, dirname, isAbsolute, join, resolve } from "node:path";
+import { basename, delimiter, dirname, isAbsolute, join, resolve } from "node:path";
+import { SetupError } from "../base/errors.js";
 import { askGit } from "../base/git.js";
-import { isInside, isProgramFile, realPath, shownPath } from "../base/paths.js";
+import { ancestorsOf, isInside, isProgramFile, isSameFile, realPath, shownPath } from "../base/paths.js";
+import { identify, onPath } from "../rtk/binary.js";
+import { isRelease } from "../rtk/releases.js";
+import { quote } from "../shell/edit.js";
 import { CONFIG_NAME, foldersWith, isPersonal } from "./root.js";
 
 /**
@@ -55,14 +59,11 @@ export function takeProjectOffPath(): ProjectRtk | undefined {
 }
 
 export const describeNotRun = (path: string): string =>
-  `${shownPath(path)} lies in the project, so it is not run; to run it, name its path with --rtk`;
+  `${shownPath(path)} is the project's choice, so it is not run; to run it, name its path with --rtk`;
 
-/**
- * Whether a file may be written. It must really lie in the project, or be one of the files or folders that the user
- * chose: those on the command line, and the user's own settings, which may well be links to dotfiles.
- */
-export const mayWrite = (path: string, chosenByUser: string[]): boolean =>
-  !leavesProject(path) || chosenByUser.some((chosen) => isInside(realPath(chosen), realPath(path)));
+/** Whether a file is, or lies in, one of the files or folders that the user chose. Those may well be links to dotfiles. */
+export const isChosen = (path: string, chosenByUser: string[]): boolean =>
+  chosenByUser.some((chosen) => isInside(realPath(chosen), realPath(path)));
 
 export function describeNotWritten(path: string): string {
   const real = realPath(path);
@@ -70,8 +71,36 @@ export function describeNotWritten(path: string): string {
   return `${path} ${where}, so it is changed only if you name it on the command line`;
 }
 
+const isIgnoredByGit = (path: string): boolean =>
+  askGit(dirname(path), ["check-ignore", "--quiet", "--", basename(path)]) !== undefined;
+
+/** Whether a file is one person's by its place or its name, as `CLAUDE.local.md` is. */
+export const isPersonalFile = (path: string): boolean => leavesProject(path) || /\.local\.\w+$/.test(path);
+
 /** Whether teammates and CI get a file too: it lies in the project, is not named as one person's, and git does not ignore it. */
 export const isSharedFile = (path: string): boolean =>
-  isInProject(path) &&
-  !/\.local\.\w+$/.test(path) &&
-  askGit(".", ["check-ignore", "--quiet", "--", path]) === undefined;
+  isInProject(path) && !isPersonalFile(path) && !isIgnoredByGit(path);
+
+/** Whether a file may have come with the clone. Git delivers no file that it ignores, so such a one is the user's. */
+export const isOfClone = (path: string): boolean => isInProject(dirname(path)) && !isIgnoredByGit(path);
+
+/** Whether a path seems to lie in the project, and a link that may have come with the clone leads it out. */
+export function isLinkedOut(path: string): boolean {
+  const clone = cloneAround(".");
+  if (clone === undefined || !isInside(clone, resolve(path)) || !leavesProject(path)) return false;
+  return isOfClone(ancestorsOf(path).findLast((step) => isInside(clone, step) && leavesProject(step)) ?? path);
+}
+
+/** Whether a binary that the project names may run. `installed` is the `rtk` on the user's own PATH. */
+export const mayRun = (path: string, installed = onPath("rtk")): boolean =>
+  isProgramFile(path) && ((installed !== undefined && isSameFile(installed, path)) || identify(path, path).pinned);
+
+/** Throws unless the RTK that the config file names may run. */
+export function requireRunnable({ file, rtk }: { file: string | null; rtk?: string }, installed?: string): void {
+  // A path that leads to no program gets its own error when it is opened.
+  if (rtk === undefined || isRelease(rtk) || !isProgramFile(rtk) || mayRun(rtk, installed)) return;
+  const path = quote(shownPath(rtk).replace(/^(?!\/)/, "./"));
+  throw new SetupError(
+    `${file}: rtk: ${path} is neither a pinned release nor the rtk on your PATH, so it is not run; if you trust it, add --rtk ${path}`,
+  );
+}

@@ -1,18 +1,41 @@
-import { structuredPatch } from "diff/lib/patch/create.js";
+import { diffArrays, structuredPatch } from "diff";
 import type { FileChange } from "../base/write-files.js";
 
 /** A diff takes time by the square of its length. */
-const MOST_LINES = 600;
+const MOST_EDITS = 600;
 
-/** The hunks of a unified diff. */
-export function hunkLines({ before, after }: FileChange, context: number): string[] {
-  const patch = structuredPatch("", "", before ?? "", after ?? "", "", "", { context, maxEditLength: MOST_LINES });
-  if (!patch) return [`@@ over ${MOST_LINES} lines change @@`];
-  return patch.hunks.flatMap(({ oldStart, oldLines, newStart, newLines, lines }) => [
+/** A line of these files may hold much else beside an edit, such as an API key. */
+const SETTINGS = /\.(json|toml|rules)$/i;
+
+/** A string, a run of white space, a word, or any other character. */
+const TOKEN = /"(?:[^"\\\n]|\\.)*"|\s+|\w+|./gs;
+
+/** Only the text that is added or removed, with the line on which it starts. */
+function editLines({ before, after }: FileChange): string[] | undefined {
+  const [old = [], now = []] = [before, after].map((text) => text?.match(TOKEN) ?? []);
+  let line = 1;
+  return diffArrays(old, now, { maxEditLength: 10 * MOST_EDITS })?.flatMap(({ added, removed, value }) => {
+    const [text, start] = [value.join(""), line];
+    line += removed ? 0 : text.split("\n").length - 1;
+    const lines = text.split(/\r?\n/).map((one) => one.replace(/^\s*,?\s*|,?\s*$/g, ""));
+    const shown = added || removed ? lines.filter(Boolean).map((one) => `${added ? "+" : "-"}${one}`) : [];
+    return shown.length > 0 ? [`@@ line ${start} @@`, ...shown] : [];
+  });
+}
+
+function unifiedLines({ before, after }: FileChange, context: number): string[] | undefined {
+  const patch = structuredPatch("", "", before ?? "", after ?? "", "", "", { context, maxEditLength: MOST_EDITS });
+  return patch?.hunks.flatMap(({ oldStart, oldLines, newStart, newLines, lines }) => [
     `@@ -${oldStart},${oldLines} +${newStart},${newLines} @@`,
     ...lines.filter((line) => !line.startsWith("\\")),
   ]);
 }
+
+/** The hunks of a unified diff. Of a settings file they show the edit, and none of the values around it. */
+export const hunkLines = (change: FileChange, context: number): string[] =>
+  (SETTINGS.test(change.path) && change.before && change.after ? editLines(change) : unifiedLines(change, context)) ?? [
+    `@@ over ${MOST_EDITS} lines change @@`,
+  ];
 
 /** A diff for reading and not for `patch`: it has no carriage returns, and each format spells out its tabs. */
 export const diffLines = (change: FileChange, context = 0): string[] => [

@@ -1,6 +1,5 @@
 import { abridge, escapeForTerminal } from "../base/escape.js";
 import { count } from "../base/numbers.js";
-import type { Row } from "../base/rows.js";
 import type { FileChange } from "../base/write-files.js";
 import { CHECKS, type Finding, needsAction } from "../checks/index.js";
 import { claimEvidence } from "../checks/statement-false/index.js";
@@ -127,11 +126,10 @@ export function handbookSteps(checked: CheckedDocuments, mendWith: string, writt
   ];
 }
 
-/** The files as a diff, and whom the change can hurt. */
-export const changeSections = (changes: FileChange[], cautions: string[], written: boolean): Section[] => [
-  { title: written ? "Changed:" : "--write would change:", diff: changes.flatMap((change) => diffLines(change)) },
-  { rows: cautions.map((caution): Row => ["caution", caution, { tone: "warn", prose: true }]) },
-];
+export const changeSection = (changes: FileChange[], written: boolean): Section & { diff: string[] } => ({
+  title: written ? "Changed:" : "--write would change:",
+  diff: changes.flatMap((change) => diffLines(change)),
+});
 
 export function handbookReport(checked: CheckedDocuments, rtk: Rtk, mendWith: string, written = false): Report {
   const { result, findings } = checked;
@@ -153,7 +151,7 @@ export function handbookReport(checked: CheckedDocuments, rtk: Rtk, mendWith: st
     heading: [describeRtk(rtk)],
     sections: [
       { entries: entriesOf(findings.filter(needsAction)) },
-      ...changeSections(result.changes, result.cautions, written),
+      changeSection(result.changes, written),
       { entries: [...entriesOf(findings.filter((one) => !needsAction(one))), ...claimsThat("unchecked")] },
       { verbose: true, entries: claimsThat("holds") },
       { verbose: true, title: "Exceptions", lines: exceptions },

@@ -38,7 +38,7 @@ export interface BinaryOptions {
   onDownload?: (version: string) => void;
 }
 
-function identify(path: string, origin: string): Binary {
+export function identify(path: string, origin: string): Binary {
   const { ino, size, mtimeMs, ctimeMs } = statSync(path);
   // Hashing takes as long as a call to RTK, and no edit leaves the change time as it was.
   const store = new Store("digests");

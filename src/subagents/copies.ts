@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { sha256 } from "../base/digest.js";
+import { groupBy } from "../base/lists.js";
 import { isSameFile, shownPath } from "../base/paths.js";
 import { readExact } from "../base/text-file.js";
 import type { FileChange } from "../base/write-files.js";
@@ -8,6 +9,7 @@ import { checkHandbook, type HandbookResult } from "../handbook/check-files.js";
 import type { HandbookFile, HandbookOptions } from "../handbook/documents.js";
 import { findHandbooks } from "../handbook/read/discover.js";
 import type { Respondent } from "../handbook/verify/question.js";
+import { isPersonalFile } from "../project/trust.js";
 import { DEFAULT_MAX_BYTES } from "./handler.js";
 import { findHook } from "./hook-settings.js";
 import {
@@ -79,9 +81,24 @@ function withCopiesInStep({ changes, files }: HandbookResult, copies: InstalledC
   ];
 }
 
+/** One result for two sets of files. */
+function joined(first: HandbookResult, second: HandbookResult): HandbookResult {
+  const members = Object.entries(first).map(([key, value]) => {
+    const other = second[key as keyof HandbookResult];
+    return [key, Array.isArray(value) ? value.concat(other ?? []) : (value ?? other)];
+  });
+  return Object.fromEntries(members);
+}
+
+/** RTK as a team's shared files must describe it, and as the user has it. */
+export interface Respondents {
+  shared: Respondent;
+  own: Respondent;
+}
+
 /** Checks or mends the files together with the installed blocks. Undefined if there is nothing to check. */
 export async function checkEveryCopy(
-  rtk: Respondent,
+  { shared, own }: Respondents,
   files: HandbookFile[],
   options: HandbookOptions,
   check = checkHandbook,
@@ -89,6 +106,7 @@ export async function checkEveryCopy(
 ): Promise<HandbookResult | undefined> {
   const all = await withCopies(files, copies, options.label);
   if (all.length === 0) return undefined;
-  const result = await check(rtk, all, options);
-  return result.refusal ? result : { ...result, changes: withCopiesInStep(result, copies, rtk.version) };
+  const parts = [...groupBy(all, ({ path }) => (isPersonalFile(path) ? own : shared))];
+  const result = (await Promise.all(parts.map(([rtk, some]) => check(rtk, some, options)))).reduce(joined);
+  return result.refusal ? result : { ...result, changes: withCopiesInStep(result, copies, shared.version) };
 }

@@ -4,6 +4,7 @@ import * as v from "valibot";
 import { sha256 } from "../base/digest.js";
 import { SetupError } from "../base/errors.js";
 import { readBytes } from "../base/text-file.js";
+import { leavesProject } from "../project/trust.js";
 import { roleFile } from "./handler.js";
 import { CONTAINERS } from "./hook-settings.js";
 import { LAUNCHER_NAME } from "./shell-command.js";
@@ -58,11 +59,13 @@ export interface InstalledBlock {
   isOwnWork: boolean;
 }
 
-export function installedBlocks({ folder }: Target, manifest: Manifest | null): InstalledBlock[] {
+export function installedBlocks({ folder, project }: Target, manifest: Manifest | null): InstalledBlock[] {
   return [[undefined, manifest?.block] as const, ...Object.entries(manifest?.roles ?? {})].map(
     ([agentType, stored]) => {
       const path = join(folder, blockName(agentType));
-      const [text, source] = [readInstalled(path)?.toString(), stored?.source ? resolve(folder, stored.source) : null];
+      const [text, named] = [readInstalled(path)?.toString(), stored?.source ? resolve(folder, stored.source) : null];
+      // A project's manifest may be a stranger's, so it gets no outside file read.
+      const source = named && project !== null && leavesProject(named, project) ? null : named;
       // Git may have given it other line ends.
       const isAsChecked = [text, text?.replaceAll("\r\n", "\n")].some((one) => sha256(one ?? "") === stored?.sha256);
       return {

@@ -40,6 +40,17 @@ function runtime(target: Target, localPaths: string[]): Record<string, string> {
   };
 }
 
+/** Whether a start hook would run only what this release installs, and so nothing of a stranger's. */
+export function runsOnlyOurs(target: Target, command: string): boolean {
+  const [files, textOf] = [runtime(target, []), (name: string) => readInstalled(join(target.folder, name))?.toString()];
+  const start = hookCommand(target, "subagent-start", { block: { path: join(target.folder, FILES.block) } });
+  return (
+    command.replace(/ --roles "\$root"\/[\w./-]+| --max-bytes \d+/g, "") === start &&
+    [FILES.launcher, FILES.handler].every((name) => textOf(name)?.replaceAll("\r\n", "\n") === files[name]) &&
+    (textOf(FILES.local) ?? `${process.execPath}\n`).startsWith(`${process.execPath}\n`)
+  );
+}
+
 /** `rtk` is the release that the block was checked on, and `rtkFlags` name it for the audit. The settings come last. */
 export function planInstall(
   target: Target,

@@ -1,6 +1,6 @@
 import { uniqueBy } from "../../base/lists.js";
 import { rowsOf } from "../../base/rows.js";
-import { isShippedOutputCause } from "../../probes/shipped.js";
+import { shippedFaults } from "../../probes/shipped.js";
 import type { CommandCheck, Fault } from "../check.js";
 import type { OutputFault } from "./output-forecast.js";
 import { faultsOfOutput } from "./run-faults.js";
@@ -31,6 +31,6 @@ export const outputChanged: CommandCheck<"output", Details> = {
   usedBy: ["check", "doctor", "audit", "gate"],
   evidence: ({ details }) => rowsOf(details && ["seen on", details.probe]),
   remedy: { propose: async (...given) => (await import("./remedy.js")).proposeForOutput(...given) },
-  causes: { test: (cause) => cause.endsWith("-output-wrong") || isShippedOutputCause(cause) },
+  causes: { test: (cause) => cause.endsWith("-output-wrong") || shippedFaults().some((one) => one.cause === cause) },
   nextStep: "Exclude the command from RTK, or stay on the older release.",
 };

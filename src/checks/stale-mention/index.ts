@@ -35,7 +35,7 @@ function outdated({ leftovers, rtk, handbook }: Survey): StaleFault[] {
       at(
         place,
         change === "lost" ? "missing-subcommand" : "deprecated-subcommand",
-        `rtk ${name} is ${change === "lost" ? "gone" : change}${successor ? `, and is now rtk ${successor}` : ""}`,
+        `rtk ${name} ${change === "lost" ? "is gone" : "still works, but is deprecated"}${successor ? ` in favour of rtk ${successor}` : ""}`,
       ),
     ),
   );

@@ -59,7 +59,6 @@ export function claimEvidence({
   write,
   mendedBy,
   advice,
-  caution,
   observed = [],
   places,
 }: PlacedClaim): Row[] {
@@ -78,7 +77,7 @@ export function claimEvidence({
       `"${abridge(advice, 120)}" depends on the false statement, so rewrite both by hand`,
       { prose: true },
     ],
-    caution && ["caution", caution, { prose: true }],
+
     places.length > 1 && ["also at", describePlaces(places.slice(1), MOST_PLACES)],
   );
 }

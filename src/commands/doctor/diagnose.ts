@@ -5,7 +5,6 @@ import type { Input } from "../../corpus/input.js";
 import { type ExamineOptions, examine, examineSurvey } from "../../engine/examine.js";
 import { findingsIn } from "../../engine/groups.js";
 import { addRemedies } from "../../engine/mend.js";
-import { respondentOf } from "../../engine/observe.js";
 import { mergeResults } from "../../engine/probes.js";
 import type { Examined } from "../../engine/result.js";
 import { allowanceCommands, RULES_TOPIC, ruleCommands } from "../../engine/rule-commands.js";
@@ -16,10 +15,10 @@ import { type Log, logUnreadable } from "../../project/problem.js";
 import type { Project } from "../../project/project.js";
 import { type Rtk, withoutRules } from "../../rtk/open.js";
 import { loadClassifier } from "../../shell/classify.js";
-import { checkEveryCopy } from "../../subagents/copies.js";
-import { handbookOptions, type Session } from "../session.js";
-import { asShared, sparingShared } from "./shared-documents.js";
+import { checkEveryCopy, installedCopies } from "../../subagents/copies.js";
+import { handbookOptions, respondentsFor, type Session } from "../session.js";
 import type { TeamConfig } from "./team-config.js";
+import { withTeamExclusions } from "./team-config.js";
 
 /** What every diagnosis in one run of `doctor` shares. */
 export interface Examination {
@@ -42,7 +41,7 @@ export interface Diagnosis {
   findings: Finding[];
 }
 
-/** A statement anywhere in a document counts, and a renamed subcommand is changed only for a team that pins its release. */
+/** A statement anywhere in a document counts. `newExclusions` are those that the team's config is about to get. */
 export async function checkDocuments(
   { session, project, team, log }: Pick<Examination, "session" | "project" | "team" | "log">,
   rtk: Rtk,
@@ -50,17 +49,15 @@ export async function checkDocuments(
   check = checkHandbook,
   isChosen = (_path: string): boolean => true,
 ): Promise<HandbookResult | undefined> {
-  const { handbook, rtk: pinned } = session.settings;
-  const { leave = [], ...usual } = handbookOptions(session);
   const options: HandbookOptions = {
-    ...usual,
-    wholeFile: handbook.wholeFile ?? true,
-    leave: pinned ? leave : [...leave, "deprecated-subcommand"],
+    ...handbookOptions(session),
+    wholeFile: session.settings.handbook.wholeFile ?? true,
     mayWrite: (path) => session.mayWrite(path) && isChosen(path),
   };
-  const shared = project.handbooks.length > 0 && (await asShared(rtk, session.settings, team?.config, newExclusions));
+  if (project.handbooks.length + installedCopies().length === 0) return undefined;
+  const respondents = await respondentsFor(rtk, session, team && withTeamExclusions(team.config, newExclusions)[0]);
   return unlessFaulty(
-    () => checkEveryCopy(respondentOf(rtk), project.handbooks, options, shared ? sparingShared(shared, check) : check),
+    () => checkEveryCopy(respondents, project.handbooks, options, check),
     logUnreadable(log, "error"),
   );
 }

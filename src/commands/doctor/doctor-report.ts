@@ -23,7 +23,7 @@ import { describeNotWritten, isInProject, leavesProject } from "../../project/tr
 import type { Remedy } from "../../remedies/remedy.js";
 import { exposureEntries, isExposure } from "../../report/exposure.js";
 import { distinctFindings, findingsJson, groupEntries, isRoutine } from "../../report/findings.js";
-import { changeSections, claimsJson, stepsByHand } from "../../report/handbook.js";
+import { changeSection, claimsJson, stepsByHand } from "../../report/handbook.js";
 import { allNotChecked, notCheckedRows, unreadStatements } from "../../report/not-checked.js";
 import { nextSteps } from "../../report/remedies.js";
 import type { Entry, Report, Section } from "../../report/report.js";
@@ -45,7 +45,7 @@ interface DoctorOutcome {
   /** Those whose file leads out of the project. */
   unwritable: Remedy[];
   changes: FileChange[];
-  cautions: string[];
+
   written: boolean;
   /** There are exclusions that teammates need too, and the project has no file for them. */
   couldShare: boolean;
@@ -110,17 +110,12 @@ function findingSectionsOf({
   ];
 }
 
-function diffSections({ changes, cautions, written, verbose }: DoctorOutcome): Section[] {
-  return changeSections(changes, cautions, written).map((section) => {
-    if (!("diff" in section) || verbose) return section;
-    const diff = section.diff.map((line) => abridge(line, LONGEST_DIFF_LINE));
-    if (diff.length <= MOST_DIFF_LINES) return { ...section, diff };
-    const files = inWords(changes.map(({ path }) => path));
-    return {
-      ...section,
-      diff: [...diff.slice(0, MOST_DIFF_LINES / 2), `… and more, in ${files}. --verbose shows it all.`],
-    };
-  });
+function diffSection({ changes, written, verbose }: DoctorOutcome): Section {
+  const section = changeSection(changes, written);
+  if (verbose) return section;
+  const diff = section.diff.map((line) => abridge(line, LONGEST_DIFF_LINE));
+  const rest = `… and more, in ${inWords(changes.map(({ path }) => path))}. --verbose shows it all.`;
+  return { ...section, diff: diff.length <= MOST_DIFF_LINES ? diff : [...diff.slice(0, MOST_DIFF_LINES / 2), rest] };
 }
 
 /** An exclusion can make a statement false that the report shows as true, or as one that `--write` corrects. */
@@ -226,7 +221,7 @@ export function doctorReport(outcome: DoctorOutcome): Report {
   const skipped = notCheckedBy(outcome);
   return {
     heading: [...outcome.lines, describeRtk(rtk)],
-    sections: [...findingSectionsOf(outcome), ...diffSections(outcome), { rows: notCheckedRows(skipped) }],
+    sections: [...findingSectionsOf(outcome), diffSection(outcome), { rows: notCheckedRows(skipped) }],
     next: stepsOf(outcome),
     verdict: `${errors > 0 ? "FAIL" : "OK"}: ${count(errors, "error")}, ${count(warnings, "warning")}${describeExamined(outcome)}`,
     ok: errors === 0,

@@ -9,7 +9,7 @@ import { doubtOfCodexTrust } from "../../project/hooks/switches.js";
 import type { RtkCall } from "../../project/hooks/targets.js";
 import { type HookVerdict, NOT_ON_PATH, verdictOn, warningsOn } from "../../project/hooks/verdict.js";
 import type { Log, Problem } from "../../project/problem.js";
-import { describeNotRun, isInProject } from "../../project/trust.js";
+import { describeNotRun, isInProject, isOfClone, mayRun } from "../../project/trust.js";
 import { onPath } from "../../rtk/binary.js";
 import type { Rtk } from "../../rtk/open.js";
 import { optionsOfHook } from "../../rtk/proofs.js";
@@ -73,9 +73,9 @@ async function inspectBinary(
 ): Promise<HookState> {
   const path = call.path ?? session.skippedRtk ?? onPath("rtk");
   const named = flags.rtk ?? (call.path && session.settings.rtk);
-  if (path && isInProject(path)) {
+  if (path && (isInProject(path) || (call.path && isOfClone(hook.file.path))) && !mayRun(path)) {
     if (!flags.rtk) log.push({ what: `the binary that the hook of ${agent.name} runs`, why: describeNotRun(path) });
-    return { state: `runs ${shownPath(path)}, which lies in the project` };
+    return { state: `runs ${shownPath(path)}, which the project chose` };
   }
   if (path && !named) {
     const rtk = await openPlain(session, path, agent.name);

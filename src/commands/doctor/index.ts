@@ -89,7 +89,7 @@ export async function doctor(_: string[], flags: DoctorFlags, session: Session):
     remedies: only ? offered.filter(isWanted) : offered,
     unwritable: offered.filter(({ file }) => !session.mayWrite(file, own)),
     changes,
-    cautions: documents?.cautions ?? [],
+
     couldShare: !team && shared.length > 0,
     isTeamChanged: changes.some(({ path }) => path === team?.config.path),
     written,

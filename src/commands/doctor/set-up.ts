@@ -14,7 +14,6 @@ import { distinctFiles } from "../../rtk/load-environment.js";
 import type { Rtk } from "../../rtk/open.js";
 import { readRuleFile } from "../../rtk/permissions.js";
 import { DroppedInput } from "../../rtk/proofs.js";
-import { isRelease } from "../../rtk/releases.js";
 import type { CommonFlags, Session } from "../session.js";
 import { examineHooks, type HookContext, type HookStatus, missingHook, openPlain } from "./hook-status.js";
 
@@ -103,18 +102,14 @@ async function untrustedPipelines(): Promise<Log> {
 /** Opens RTK in the user's real set-up, and logs what is amiss there. */
 export async function openForDoctor(flags: CommonFlags, session: Session, log: Log): Promise<RealSetUps> {
   const { settings, skippedRtk } = session;
-  const isForeign = settings.rtk !== undefined && !isRelease(settings.rtk) && isInProject(settings.rtk);
-  for (const path of flags.rtk ? [] : [skippedRtk, isForeign && settings.rtk])
-    if (path) log.push(warning("rtk-not-run", describeNotRun(path)));
-  // From here on, a binary that the project names is as good as none.
-  const pinned = isForeign ? undefined : settings.rtk;
-  const context = { flags, log, session: { ...session, settings: { ...settings, rtk: pinned } } };
+  if (skippedRtk && !flags.rtk) log.push(warning("rtk-not-run", describeNotRun(skippedRtk)));
+  const context = { flags, log, session };
 
   const named = flags.agent ?? (flags.permissions && settings.agent);
   const found = await Promise.all((named ? [agentNamed(named)] : AGENTS).map(findHooks));
   const statuses: HookStatus[] = [];
   for (const hooks of found.filter(isRegistered)) statuses.push(await examineHooks(hooks, context));
-  const rtks = await openAgents(statuses, flags.rtk ?? pinned, named, context);
+  const rtks = await openAgents(statuses, flags.rtk ?? settings.rtk, named, context);
 
   if (!flags.rtk) await compareWithInstalled(rtks[0], statuses, context);
   const { agent } = rtks[0].environment;

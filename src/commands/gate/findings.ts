@@ -23,11 +23,11 @@ const acceptedAs = <F extends Finding>(finding: F, acceptance: Acceptance): F =>
 
 /**
  * A finding at the gate's own level. What the upgrade did not bring is only a warning. The lock holds no rules, so
- * `--update` does not accept a new gap.
+ * it accepts no new gap: only a remedy or `[known]` does.
  */
 export function atTheGate(one: FindingChange, acceptance: Acceptance): CommandFinding {
   if (!isWorse(one)) return { ...one.finding, severity: "warning" };
-  return isGap(one.finding) && acceptance === "updated" ? one.finding : acceptedAs(one.finding, acceptance);
+  return isGap(one.finding) ? one.finding : acceptedAs(one.finding, acceptance);
 }
 
 const CHECK_CHANGED = {

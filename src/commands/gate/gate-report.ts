@@ -13,7 +13,7 @@ import { describeEvidence } from "../../engine/tally.js";
 import type { HandbookRule } from "../../handbook/rule.js";
 import type { NotChecked } from "../../project/problem.js";
 import { findingEntry, findingsJson } from "../../report/findings.js";
-import { changeSections, handbookJson, handbookSteps, mendCommand } from "../../report/handbook.js";
+import { changeSection, handbookJson, handbookSteps, mendCommand } from "../../report/handbook.js";
 import { allNotChecked, notCheckedRows, unreadStatements } from "../../report/not-checked.js";
 import { nextSteps } from "../../report/remedies.js";
 import type { Entry, Report } from "../../report/report.js";
@@ -70,6 +70,7 @@ function editsByHand(findings: Finding[], { settings, unlistedCopies = [] }: Sur
       !one.known &&
       !isError(one) &&
       one.cause !== "other-version" &&
+      one.cause !== "deprecated-subcommand" &&
       !one.remedies?.length,
   );
   const steps = [...groupBy(stale, ({ message }) => message)].map(([message, same]) => {
@@ -135,17 +136,26 @@ export function gateReport(outcome: GateOutcome): Report {
     rtk,
   );
   const skipped = notCheckedBy(outcome);
-  const isUpgrade = shown.old !== null && shown.old.rtk.sha256 !== rtk.sha256;
+  const isUpgrade =
+    (shown.old !== null && shown.old.rtk.version !== rtk.version) ||
+    (shown.old?.isSameRelease === false && !shown.old.lock);
   const entriesOf = (some: Finding[]): Entry[] => some.map((finding) => findingEntry(finding, { rtk }));
   // A gap wants closing even if it is old. A broken rewrite wants a remedy only on a command of the team's.
-  const toMend = upgrade.changes.filter((one) =>
+  const toMend = [
+    ...upgrade.changes,
+    ...(accepted?.changes.filter((one) => isWorse(one) && isGap(one.finding)) ?? []),
+  ].filter((one) =>
     isGap(one.finding)
       ? one.change !== "mended"
       : isWorse(one) && (upgrade.answers.isOwn(one.after.command) || !isBreak(one.finding)) && acceptance === "open",
   );
+  const hasNewGap = findings.some((one) => isGap(one) && needsAction(one));
   const verdict = [
     ...verdictOn(shown, updated),
-    ...(accepted ? [deciding.some(needsAction) ? "the lock is not up to date" : "the lock accepts this"] : []),
+    ...(accepted && deciding.some(needsAction) ? ["the lock is not up to date"] : []),
+    ...(accepted && !deciding.some(needsAction)
+      ? [`the lock accepts ${hasNewGap ? "the changes, but no gap" : "this"}`]
+      : []),
     ...(!accepted && upgrade.answers.changes.length > 0 && updated === null
       ? ["any change fails until you accept it"]
       : []),
@@ -168,7 +178,7 @@ export function gateReport(outcome: GateOutcome): Report {
     sections: [
       { entries: newEntries(upgrade, rtk, rule, acceptance) },
       {
-        title: "Accepted since the base",
+        title: "Since the base",
         full: true,
         entries: accepted ? newEntries(accepted, rtk, rule, "committed") : [],
       },
@@ -178,7 +188,7 @@ export function gateReport(outcome: GateOutcome): Report {
         entries: shippedEntries(shown.shipped ?? []),
       },
       { entries: entriesOf(ofProject.filter(needsAction)) },
-      ...(result && !ok ? changeSections(result.changes, result.cautions, false) : []),
+      ...(result && !ok ? [changeSection(result.changes, false)] : []),
       {
         entries: [
           ...changeEntries(

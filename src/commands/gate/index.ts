@@ -4,6 +4,7 @@ import { SetupError, unlessFaulty } from "../../base/errors.js";
 import { warn } from "../../base/notes.js";
 import { count } from "../../base/numbers.js";
 import { describeLocation } from "../../base/paths.js";
+import { isGap } from "../../checks/index.js";
 import { tryExclusions } from "../../checks/set-up/escapes.js";
 import { isPrivate } from "../../corpus/input.js";
 import { readCorpus } from "../../corpus/read.js";
@@ -17,6 +18,7 @@ import { type Rtk, withoutRules } from "../../rtk/open.js";
 import { isVersion } from "../../rtk/releases.js";
 import { quote } from "../../shell/edit.js";
 import { type CommonFlags, engineOptions, type Session, skippedNote } from "../session.js";
+import { isWorse } from "./findings.js";
 import { gateReport } from "./gate-report.js";
 import { type GateRun, lockSide, releaseSide } from "./old-side.js";
 import { checkTeamFiles, leftoversOf } from "./survey.js";
@@ -33,7 +35,7 @@ export interface GateFlags extends CommonFlags {
 async function renewedLock(rtk: Rtk, { old, answers, probes }: Upgrade): Promise<string> {
   const lock = old?.lock;
   const outputs = probes && new Map([...probes.outputs].map(([{ id }, run]) => [id, run]));
-  const runs = probes ? { probes: probes.calls, outputs } : lock?.rtk.sha256 === rtk.sha256 ? lock : undefined;
+  const runs = probes ? { probes: probes.calls, outputs } : old?.isSameRelease ? lock : undefined;
   if (lock?.probes && !runs)
     throw new SetupError(
       `${lock.path}: the lock holds the probes of RTK ${lock.rtk.version}; add --run-probes to renew them`,
@@ -62,21 +64,39 @@ function notesOn({ rtk, inputs, session: { settings } }: GateRun, lock: Lock | n
   return notes.filter((one) => typeof one === "string" && one !== "") as string[];
 }
 
-/** The change since a git revision. Undefined if its lock is today's, or cannot be had: plain `gate` then tells all. */
-async function sinceBase(run: GateRun, lock: Lock, revision: string): Promise<Upgrade | undefined> {
-  const skip = ({ message }: Error): void => {
-    run.log.push({ what: `the change since ${revision}`, why: message });
+const skipBase =
+  ({ log }: GateRun, revision: string) =>
+  ({ message }: Error): void => {
+    log.push({ what: `the change since ${revision}`, why: message });
     warn(`--base: ${message}`);
   };
-  const base = await unlessFaulty(() => lockAtRevision(lock.path, revision), skip);
+
+/** The lock at `--base`. Undefined if it is today's, or cannot be had: plain `gate` then tells all. */
+async function baseLock(
+  run: GateRun,
+  lock: Lock,
+  { base: revision, lock: named }: GateFlags,
+): Promise<Lock | undefined> {
+  if (revision === undefined) return undefined;
+  const config = named === undefined ? run.session.settings.file : null;
+  const base = await unlessFaulty(() => lockAtRevision(lock.path, config, revision), skipBase(run, revision));
   if (!base || isDeepStrictEqual({ ...base, path: lock.path }, lock)) return undefined;
   const why = "RTK's config or the agent changed too, so some changes may come of that";
   await unlessFaulty(
     () => requireSameSetting(base, run.rtk),
     () => run.log.push({ what: "the release by itself", why }),
   );
-  return unlessFaulty(() => compareWith(run, lockSide(base, run.rtk, run.session, run.log)), skip);
+  return base;
 }
+
+/** A lock accepts only what it records. So where the release has changed, a line that was deleted since the base still counts. */
+const withDeletedLines = (lock: Lock, base: Lock | undefined, rtk: Rtk): Lock =>
+  base && base.rtk.version !== rtk.version
+    ? {
+        ...lock,
+        answers: new Map([...lock.answers, ...[...base.answers].filter(([command]) => !lock.answers.has(command))]),
+      }
+    : lock;
 
 export async function gate(files: string[], flags: GateFlags, session: Session): Promise<Report> {
   const { settings } = session;
@@ -88,14 +108,25 @@ export async function gate(files: string[], flags: GateFlags, session: Session):
   const lock = flags.from !== undefined || (isUpdate && !existsSync(path)) ? null : readLock(path);
   if (lock && !isUpdate) requireSameSetting(lock, rtk);
   const release = flags.from === undefined ? undefined : await session.open(flags.from);
-  const old = release ? releaseSide(release) : lock && lockSide(lock, rtk, session, run.log);
+  const base = lock ? await baseLock(run, lock, flags) : undefined;
+  const old = release
+    ? releaseSide(release, rtk)
+    : lock && lockSide(withDeletedLines(lock, base, rtk), rtk, session, run.log);
 
   const [exclusions, team] = await Promise.all([
     withoutRules(rtk).then(tryExclusions),
     checkTeamFiles(rtk, session, run.log),
   ]);
   const upgrade = await compareWith(run, old, isUpdate);
-  const accepted = lock && flags.base !== undefined ? await sinceBase(run, lock, flags.base) : undefined;
+  const accepted =
+    base &&
+    (await unlessFaulty(
+      () => compareWith(run, lockSide(base, rtk, session, run.log)),
+      skipBase(run, flags.base ?? ""),
+    ));
+  // Once the lock is the new release's, nothing would show that a gap came with the upgrade.
+  const isRefused = isUpdate && upgrade.changes.some((one) => isWorse(one) && isGap(one.finding));
+  const isWritten = isUpdate && !isRefused;
   const leftovers = await leftoversOf(accepted ?? upgrade, rtk, team.paths);
   const survey = { rtk, settings, log: run.log, exclusions, leftovers, ...team };
   const ofProject = examineSurvey(survey, "gate");
@@ -108,13 +139,18 @@ export async function gate(files: string[], flags: GateFlags, session: Session):
     upgrade,
     accepted,
     rule: options.rule,
-    updated: isUpdate ? path : null,
-    notes: [...notesOn(run, lock, isUpdate), ...skippedNote(skipped)],
+    updated: isWritten ? path : null,
+    notes: [
+      ...(isRefused
+        ? [`${path} was not updated: first close each new gap in your rules, or accept it under [known].`]
+        : notesOn(run, lock, isUpdate)),
+      ...skippedNote(skipped),
+    ],
     onChange: release
       ? `To see why a command changed: rtk-conform check ${flagsFor(release, rtk)} COMMAND`
       : `Read the changes, and accept them: rtk-conform gate ${flagsFor(rtk)}${more} --update`,
   });
   // The lock is written last, so that a run which ends in exit 2 leaves it as it was.
-  if (isUpdate) session.write([lockChange(path, await renewedLock(rtk, upgrade))]);
+  if (isWritten) session.write([lockChange(path, await renewedLock(rtk, upgrade))]);
   return report;
 }

@@ -15,12 +15,15 @@ export interface OldSide {
   name: string;
   rtk: { version: string; sha256: string };
   lock?: Lock;
+  /** It is the release under test, if perhaps the build for another platform. */
+  isSameRelease: boolean;
   /** The binary itself, on which rules and probes are tried. Null if it is the new one, or cannot be had. */
   open(): Promise<Rtk | null>;
   subcommands(): Promise<Subcommands | undefined>;
 }
 
-export const releaseSide = (old: Rtk): OldSide => ({
+export const releaseSide = (old: Rtk, rtk: Rtk): OldSide => ({
+  isSameRelease: old.sha256 === rtk.sha256,
   name: describeRtk(old),
   rtk: rtkJson(old),
   open: async () => old,
@@ -29,9 +32,13 @@ export const releaseSide = (old: Rtk): OldSide => ({
 
 export function lockSide(lock: Lock, rtk: Rtk, session: Session, log: Log): OldSide {
   const { version, sha256 } = lock.rtk;
-  const skip = (why: string): void => void log.push({ what: `your rules and the probes on RTK ${version}`, why });
+  const skip = (why: string): void =>
+    void log.push({ what: `RTK ${version} itself, so a gap in your rules counts as new`, why });
+  // A release has another digest on each platform. Only a binary of unknown origin can differ from it under its version.
+  const isSameRelease =
+    sha256 === rtk.sha256 || (version === rtk.version && (rtk.pinned || rtk.origin.endsWith("release")));
   const open = async (): Promise<Rtk | null> => {
-    if (sha256 === rtk.sha256) return null;
+    if (isSameRelease) return null;
     // Only a release is fetched. A lock is the project's file, so a path in it must not choose what runs.
     const old = isVersion(version)
       ? await unlessFaulty(
@@ -39,14 +46,14 @@ export function lockSide(lock: Lock, rtk: Rtk, session: Session, log: Log): OldS
           ({ message }) => skip(message),
         )
       : undefined;
-    if (old && old.sha256 !== sha256) skip("the lock was made with another build of that version");
-    return old?.sha256 === sha256 ? old : null;
+    return old ?? null;
   };
   let opened: Promise<Rtk | null> | undefined;
   return {
     name: `RTK ${version} (${lock.path}, sha256 ${sha256.slice(0, 12)})`,
     rtk: lock.rtk,
     lock,
+    isSameRelease,
     open: () => (opened ??= open()),
     subcommands: async () => lock.subcommands ?? recordedFor(version),
   };

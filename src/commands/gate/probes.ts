@@ -61,7 +61,7 @@ export async function diffProbes(
 ): Promise<[ProbeComparison, FindingChange[]]> {
   const [results, outputs] = [await examineProbes(rtk, run.options), await runOutputProbes(rtk)];
   const [calls, before] = [callsIn(results), await oldRuns(side, outputs, run.options)];
-  const isUpgrade = side !== null && side.rtk.sha256 !== rtk.sha256;
+  const isUpgrade = side !== null && !side.isSameRelease;
   if (isUpgrade && !before.calls && !isUpdate)
     throw new SetupError(
       "the lock holds no probes, and its release cannot be had; name that with --from, or store them with --update",
@@ -76,7 +76,7 @@ export async function diffProbes(
     const then = before.calls?.get(command);
     return then === undefined || isDeepStrictEqual(then, after) ? [] : { command, before: then, after };
   });
-  // A binary has no fault that it lacks itself, though another machine's tools may make it look so.
+  // Within one release, a difference in output comes of this machine's tools, so it is no new fault.
   return [
     { results, changed, calls, outputs },
     await diffRuns(run, { ...before, outputs: isUpgrade ? before.outputs : undefined }, { calls, outputs }),
@@ -84,7 +84,7 @@ export async function diffProbes(
 }
 
 export async function diffShipped(run: GateRun, side: OldSide | null): Promise<FindingChange[] | undefined> {
-  const before = side && side.rtk.sha256 !== run.rtk.sha256 ? shippedRuns(side.rtk) : undefined;
-  const now = before && shippedRuns(run.rtk);
+  const before = side && side.rtk.version !== run.rtk.version ? shippedRuns(side.rtk.version) : undefined;
+  const now = before && shippedRuns(run.rtk.version);
   return before && now && diffRuns(run, before, now);
 }

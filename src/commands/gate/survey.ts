@@ -14,11 +14,12 @@ import type { HandbookFile } from "../../handbook/documents.js";
 import { findHandbooks, readLoosely } from "../../handbook/read/discover.js";
 import { findCopies } from "../../handbook/read/find-copies.js";
 import { type Log, logUnreadable } from "../../project/problem.js";
+import { unlistedGuides } from "../../project/project.js";
 import { mendCommand } from "../../report/handbook.js";
 import type { Rtk } from "../../rtk/open.js";
 import { subcommandsOf } from "../../rtk/subcommands.js";
 import { checkEveryCopy, installedCopies } from "../../subagents/copies.js";
-import { handbookOptions, type Session } from "../session.js";
+import { handbookOptions, respondentsFor, type Session } from "../session.js";
 import type { Upgrade } from "./upgrade.js";
 
 /** The team's files, which an upgrade can leave behind. */
@@ -32,7 +33,9 @@ export interface TeamFiles extends Pick<Survey, "handbook"> {
 async function checkUnlisted(file: HandbookFile, rtk: Rtk, session: Session): Promise<UnlistedCopy> {
   const options = handbookOptions(session);
   const result = await unlessFaulty(() => checkHandbook(respondentOf(rtk), [file], options));
-  const errors = examineSurvey({ rtk, settings: session.settings, handbook: result }, "handbook").filter(needsAction);
+  const errors = examineSurvey({ rtk, settings: session.settings, handbook: result }, "handbook").filter(
+    (one) => needsAction(one) && one.cause !== "guide-stale",
+  );
   const [copy] = findCopies(readLoosely(file.path), options.label);
   const line = copy?.line ?? (errors[0] && sourceOf(errors[0])?.line) ?? 1;
   return {
@@ -50,8 +53,16 @@ export async function checkTeamFiles(rtk: Rtk, session: Session, log: Log): Prom
     handbook: { files, label },
   } = session.settings;
   const copies = installedCopies();
-  const handbook = await checkEveryCopy(respondentOf(rtk), files, handbookOptions(session), checkHandbook, copies);
-  const checked = handbook?.files.map(({ path }) => path) ?? [];
+  const guides = await unlistedGuides(files, file, log);
+  const handbook = await checkEveryCopy(
+    await respondentsFor(rtk, session),
+    [...files, ...guides],
+    handbookOptions(session),
+    checkHandbook,
+    copies,
+  );
+  const checked =
+    handbook?.files.map(({ path }) => path).filter((path) => !guides.some((guide) => guide.path === path)) ?? [];
   const found = file
     ? await unlessFaulty(() => findHandbooks(label, dirname(file)), logUnreadable(log, "warning"))
     : [];
@@ -60,7 +71,7 @@ export async function checkTeamFiles(rtk: Rtk, session: Session, log: Log): Prom
     ...checked.filter((path) => !copies.some((copy) => !copy.isOwnWork && isSameFile(copy.path, path))),
     ...unlisted.map(({ path }) => path),
     ...[pin?.file, rtk.environment.config?.path].flatMap((path) => path ?? []),
-    ...(rtk.environment.permissions?.files.map(({ path }) => path) ?? []),
+
     ...copies.map(({ target }) => shownPath(target.settings)),
   ];
   const unlistedCopies = await Promise.all(unlisted.map((one) => checkUnlisted(one, rtk, session)));
@@ -73,7 +84,7 @@ export async function leftoversOf(
   rtk: Rtk,
   paths: string[],
 ): Promise<Leftovers | undefined> {
-  if (!old || old.rtk.sha256 === rtk.sha256) return undefined;
+  if (!old || old.isSameRelease) return undefined;
   const { version } = old.rtk;
   return {
     version,

@@ -4,9 +4,11 @@ import { diffFindings, type FindingChange } from "../../engine/diff.js";
 import { examine } from "../../engine/examine.js";
 import { addRemedies } from "../../engine/mend.js";
 import type { Examined } from "../../engine/result.js";
-import { ruleCommands } from "../../engine/rule-commands.js";
+import { RULES_TOPIC, ruleCommands } from "../../engine/rule-commands.js";
+import type { Lock } from "../../lock/lock.js";
 import { replayLock } from "../../lock/replay.js";
 import { type Rtk, withoutRules } from "../../rtk/open.js";
+import type { Answers } from "../../rtk/reply.js";
 import type { GateRun, OldSide } from "./old-side.js";
 import { diffProbes, diffShipped, type ProbeComparison } from "./probes.js";
 
@@ -24,17 +26,35 @@ export interface Upgrade {
   shipped?: FindingChange[];
 }
 
-/** Tries the user's commands under the rules, or else commands that are made from the rules. */
+/** Tries the user's commands under the rules, and commands that are made from the rules. */
 async function diffRules(
   { rtk, inputs, options }: GateRun,
   side: OldSide | null,
 ): Promise<[Examined[], FindingChange[]]> {
   if (!rtk.environment.permissions?.host) return [[], []];
   const old = await side?.open();
-  const tried = inputs.length > 0 ? inputs : [...(await ruleCommands(rtk)), ...(old ? await ruleCommands(old) : [])];
-  const on = (one: Rtk): Promise<Examined[]> => examine(one, tried, { ...options, kinds: ["permission-changed"] });
+  const made = [...(await ruleCommands(rtk)), ...(old ? await ruleCommands(old) : [])];
+  const on = (one: Rtk): Promise<Examined[]> =>
+    examine(one, [...inputs, ...made], { ...options, kinds: ["permission-changed"] });
   const now = await on(rtk);
-  return [inputs.length > 0 ? [] : now, diffFindings(old ? await on(old) : undefined, now, needsAction)];
+  // Where another release cannot be had, nothing shows that a gap is old.
+  const isUnknown = side !== null && side.rtk.version !== rtk.version;
+  const before = old ? await on(old) : isUnknown ? now.map((one) => ({ ...one, findings: [] })) : undefined;
+  return [now.filter(({ input }) => input.topic === RULES_TOPIC), diffFindings(before, now, needsAction)];
+}
+
+/**
+ * The lock, with the old release's answers to the built-in commands that it lacks. Otherwise an upgrade would pass once its
+ * changed lines were deleted. On the lock's own release they are left out, so that a newer rtk-conform changes no verdict.
+ */
+async function completed(side: OldSide | null, { rtk, options }: GateRun): Promise<Lock | null> {
+  const lock = side?.lock;
+  if (!lock || lock.rtk.version === rtk.version) return lock ?? null;
+  const lacking = (await builtInInputs()).filter(({ command }) => !lock.answers.has(command));
+  const old = lacking.length > 0 && (await side.open());
+  const asked = old ? await examine(await withoutRules(old), lacking, { ...options, kinds: [], shown: null }) : [];
+  const answers = asked.map(({ command, actual }): [string, Answers] => [command, { hook: actual, check: null }]);
+  return { ...lock, answers: new Map([...lock.answers, ...answers]) };
 }
 
 /** With `isUpdate`, the built-in commands and FILES join those of the lock. */
@@ -44,7 +64,12 @@ export async function compareWith(run: GateRun, old: OldSide | null, isUpdate = 
   const release = old && !old.lock && (await old.open());
   const answers = release
     ? await compareReleases(await withoutRules(release), free, inputs, options)
-    : await replayLock(old?.lock ?? null, free, isUpdate ? [...(await builtInInputs()), ...inputs] : [], options);
+    : await replayLock(
+        await completed(old, run),
+        free,
+        isUpdate ? [...(await builtInInputs()), ...inputs] : [],
+        options,
+      );
   const [ruleResults, gaps] = await diffRules(run, old);
   const [probes, faults = []] = flags.runProbes ? await diffProbes(run, free, old, isUpdate) : [];
   const changes = [...gaps, ...answers.faults, ...faults];

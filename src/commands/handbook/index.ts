@@ -4,7 +4,6 @@ import { safeJson } from "../../base/escape.js";
 import { isInside, isSameFile } from "../../base/paths.js";
 import { readExact, readIfThere } from "../../base/text-file.js";
 import type { FileChange } from "../../base/write-files.js";
-import { respondentOf } from "../../engine/observe.js";
 import { checkHandbook, checkLine, type HandbookResult, planAdding, planMending } from "../../handbook/check-files.js";
 import type { HandbookFile } from "../../handbook/documents.js";
 import { generateLine } from "../../handbook/edit/generate-line.js";
@@ -12,12 +11,14 @@ import { generateGuide } from "../../handbook/guide/generate-guide.js";
 import { findDocuments } from "../../handbook/read/discover.js";
 import { DEFAULT_LABEL } from "../../handbook/read/find-copies.js";
 import { receiptOf } from "../../handbook/receipt.js";
+import { unlistedGuides } from "../../project/project.js";
+import { isPersonalFile } from "../../project/trust.js";
 import { checkedDocuments, handbookReport, mendCommand } from "../../report/handbook.js";
 import type { Report } from "../../report/report.js";
 import { rtkJson } from "../../rtk/describe.js";
 import type { Rtk } from "../../rtk/open.js";
 import { checkEveryCopy, type InstalledCopy, installedCopies } from "../../subagents/copies.js";
-import { type CommonFlags, handbookOptions, type Session } from "../session.js";
+import { type CommonFlags, handbookOptions, respondentsFor, type Session } from "../session.js";
 
 export interface HandbookFlags extends CommonFlags {
   write?: boolean;
@@ -86,7 +87,8 @@ const copiesFor = (args: string[], files: HandbookFile[]): InstalledCopy[] =>
 /** With no file to check or to add to, `handbook` prints the line or the guide. */
 function isPrinting(args: string[], flags: HandbookFlags, listed: HandbookFile[]): boolean {
   if (flags.add !== undefined && args.length > 0) throw new SetupError("--add takes one file, and no others");
-  const prints = flags.print || ((flags.guide || args.length + listed.length === 0) && flags.add === undefined);
+  const prints =
+    flags.print || ((flags.guide || (args.length + listed.length === 0 && !flags.write)) && flags.add === undefined);
   if (!prints || (args.length === 0 && !flags.write && flags.checksums === undefined)) return prints;
   if (flags.guide)
     throw new SetupError(
@@ -101,9 +103,14 @@ export async function handbook(args: string[], flags: HandbookFlags, session: Se
   if (!/[^\s:]/.test(label)) throw new SetupError("--label must not be empty");
   const prints = isPrinting(args, flags, handbook.files);
   const rtk = await session.open();
-  const [subject, options] = [respondentOf(rtk), { ...handbookOptions(session), label, wholeFile, guide }];
+  const respondents = await respondentsFor(rtk, session);
+  const [subject, options] = [
+    add === undefined || isPersonalFile(add) ? respondents.own : respondents.shared,
+    { ...handbookOptions(session), label, wholeFile, guide },
+  ];
   const paths = add !== undefined ? [add] : args.length > 0 ? await findDocuments(args, label) : [];
   const files = prints ? [] : filesFor(paths, flags, handbook.files);
+  const guides = prints || paths.length > 0 ? [] : await unlistedGuides(files, session.settings.file, []);
   const result = prints
     ? await checkLine(
         subject,
@@ -113,8 +120,8 @@ export async function handbook(args: string[], flags: HandbookFlags, session: Se
     : add !== undefined
       ? await planAdding(subject, files[0] as HandbookFile, options)
       : await checkEveryCopy(
-          subject,
-          files,
+          respondents,
+          [...files, ...guides],
           options,
           flags.write ? planMending : checkHandbook,
           copiesFor(args, files),

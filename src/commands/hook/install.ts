@@ -3,7 +3,6 @@ import { count } from "../../base/numbers.js";
 import { shownPath } from "../../base/paths.js";
 import type { FileChange, writeFiles } from "../../base/write-files.js";
 import { needsAction } from "../../checks/index.js";
-import { respondentOf } from "../../engine/observe.js";
 import { diffLines, hunkLines } from "../../report/diff.js";
 import { type CheckedDocuments, checkedDocuments, handbookReport, mendCommand } from "../../report/handbook.js";
 import type { Report, Section } from "../../report/report.js";
@@ -17,6 +16,7 @@ import { applyChanges, planInstall, planUninstall } from "../../subagents/plan-i
 import type { Argument } from "../../subagents/shell-command.js";
 import { type Target, type TargetFlags, targetsFor } from "../../subagents/target.js";
 import type { CommonFlags, Session } from "../session.js";
+import { respondentsFor } from "../session.js";
 
 type InstallFlags = CommonFlags & TargetFlags & BlockFlags & { dryRun?: boolean };
 
@@ -56,7 +56,8 @@ export async function install(_: string[], flags: InstallFlags, session: Session
   const [target] = targetsFor(flags);
   const rtk = await session.open();
   // This also measures the binary, which the stop hook would have no time for.
-  const all = await Promise.all(checkBlocks(respondentOf(rtk), flags, session.settings));
+  const { own, shared } = await respondentsFor(rtk, session);
+  const all = await Promise.all(checkBlocks(target.project === null ? own : shared, flags, session.settings));
   const [main, ...roles] = all.map(({ block }) => block) as [Block, ...Block[]];
   const examined = await Promise.all(all.map(({ report }) => checkedDocuments(report, rtk, session.settings)));
   const shown = Math.max(

@@ -8,12 +8,13 @@ import { makeScratch } from "../../base/scratch.js";
 import { readBytes, readExact, readIfThere } from "../../base/text-file.js";
 import { writeFiles } from "../../base/write-files.js";
 import type { Entry, Report } from "../../report/report.js";
+import { quote } from "../../shell/edit.js";
 import { type HookUnderProof, proveDelivery, RUNS, refuseInsideProbe } from "../../subagents/delivery.js";
 import { DEFAULT_MAX_BYTES, stateFolder } from "../../subagents/handler.js";
 import { findHook } from "../../subagents/hook-settings.js";
 import { obstacles } from "../../subagents/inspect.js";
 import { FILES } from "../../subagents/manifest.js";
-import { applyChanges, planInstall, readSettings } from "../../subagents/plan-install.js";
+import { applyChanges, planInstall, readSettings, runsOnlyOurs } from "../../subagents/plan-install.js";
 import { type Target, type TargetFlags, targetAt, targetsFor } from "../../subagents/target.js";
 
 interface ProofFlags extends TargetFlags {
@@ -32,13 +33,17 @@ function installInScratch(path: string, maxBytes = DEFAULT_MAX_BYTES): Target {
   return target;
 }
 
-function subjectAmong(targets: Target[]): HookUnderProof {
+function subjectAmong(targets: Target[], isNamed: boolean): HookUnderProof {
   for (const target of targets) {
     const hook = findHook(readSettings(target) ?? "", target.settings, "SubagentStart");
     if (!hook) continue;
     // The probe loads none of these settings, so it would pass where no real session does.
     const [obstacle] = obstacles(targets);
     if (obstacle) throw new SetupError(obstacle);
+    if (!isNamed && !target.userLevel && !runsOnlyOurs(target, hook.command))
+      throw new SetupError(
+        `the project's hook is not the one that this release installs, so it is not run; run hook install again, or if you trust it, add --settings ${quote(shownPath(target.settings))}`,
+      );
     const path = join(target.folder, FILES.block);
     return { hook, block: readBytes(path, "document"), project: target.project };
   }
@@ -49,6 +54,7 @@ export async function probe(_: string[], flags: ProofFlags): Promise<Report> {
   refuseInsideProbe();
   const subject = subjectAmong(
     flags.block === undefined ? targetsFor(flags) : [installInScratch(flags.block, flags.maxBytes)],
+    flags.settings !== undefined,
   );
   const receipt = await proveDelivery(flags.claude.includes("/") ? resolve(flags.claude) : flags.claude, subject);
   const path = flags.receipt ?? join(stateFolder(), "probe-receipt.json");

@@ -2,7 +2,7 @@ import { lstatSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
 import { claude } from "../../agents/claude.js";
 import { codex } from "../../agents/codex.js";
-import { onFile, unlessFaulty } from "../../base/errors.js";
+import { onFile, SetupError, unlessFaulty } from "../../base/errors.js";
 import { warn } from "../../base/notes.js";
 import { count } from "../../base/numbers.js";
 import { gitRootOf, isSameFile } from "../../base/paths.js";
@@ -12,9 +12,11 @@ import { findHandbooks } from "../../handbook/read/discover.js";
 import { formatLock, LOCK_NAME } from "../../lock/lock.js";
 import { replayLock } from "../../lock/replay.js";
 import { CONFIG_NAME } from "../../project/root.js";
+import { leavesProject } from "../../project/trust.js";
 import type { Report } from "../../report/report.js";
 import { describeRtk, rtkJson } from "../../rtk/describe.js";
 import { type Rtk, withoutRules } from "../../rtk/open.js";
+import { isRelease } from "../../rtk/releases.js";
 import type { CommonFlags, Session } from "../session.js";
 import { addressOfFlag, describeAddress, installedFrom } from "./address.js";
 import { findDependency } from "./dependency.js";
@@ -88,7 +90,12 @@ export async function init(_: string[], flags: InitFlags, session: Session): Pro
   const asked = flags.action === undefined ? undefined : addressOfFlag(flags.action);
   const { rtk, rules, agent } = await openWithRules(flags, session);
   const files = settings.file ? settings.handbook.files : await findHandbooks(flags.label);
-  const fromHere = (path?: string): string | undefined => path && relative(".", path);
+  const fromHere = (path?: string): string | undefined => {
+    if (!path || !leavesProject(path) || isTaken(CONFIG_NAME)) return path && relative(".", path);
+    throw new SetupError(
+      `${path} lies outside the project, so ${CONFIG_NAME} cannot name it; copy it into the project`,
+    );
+  };
   const setUp = {
     rtk: specOf(rtk),
     edition: flags.edition,
@@ -142,6 +149,9 @@ export async function init(_: string[], flags: InitFlags, session: Session): Pro
     ...(rules
       ? [`${CONFIG_NAME} lists your permission rules, so the gate tells which calls get past them: ${rules.join(", ")}`]
       : []),
+    ...(isRelease(setUp.rtk)
+      ? []
+      : [`${setUp.rtk} is no pinned release, so each command needs --rtk ${setUp.rtk}, and the action its input rtk.`]),
     ...(agent ? [`Those are Codex's rules, so ${CONFIG_NAME} also says agent = "${agent}".`] : []),
     handbooks.length > 0
       ? `RTK is mentioned in ${count(handbooks.length, "file")}: ${handbooks.join(", ")}`

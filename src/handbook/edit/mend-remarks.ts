@@ -7,7 +7,7 @@ import type { Sentence } from "../read/read-line.js";
 import type { Assertion, Remark } from "../remark.js";
 import { isOnPipelines } from "../statement.js";
 import type { Verifier } from "../verify/question.js";
-import { successorOf, type VerifiedRemark, verifyRemarks } from "../verify/remarks.js";
+import { type VerifiedRemark, verifyRemarks } from "../verify/remarks.js";
 import { alternativesOf, inWordsOf, spellingsOf } from "../verify/spellings.js";
 import { adviceNear, sentencesIn } from "./advice.js";
 import { truthFor } from "./mend.js";
@@ -58,14 +58,14 @@ export async function trueWording(verifier: Verifier, sentence: Sentence, length
   return wordFacts(facts, length, verifier.producer).map(upperFirst).join(" ");
 }
 
-/** The edit for a faulty remark that only one correction can put right, and otherwise none. */
+/**
+ * The edit for a faulty remark that only one correction can put right, and otherwise none. A subcommand's name is never
+ * changed: the text may forbid it, quote a rule on it, or be meant for a release that lacks the other name.
+ */
 async function editsFor(verifier: Verifier, text: string, remark: VerifiedRemark, length: Length): Promise<Edit[]> {
   const { assertion } = remark;
   if (assertion.about === "pair") return mendPair(verifier, text, remark, assertion);
-  if (assertion.about === "subcommand") {
-    const successor = await successorOf(verifier, assertion.name.text);
-    return successor ? [{ ...assertion.name, text: successor }] : [];
-  }
+
   // A clause that was not read would be lost.
   if (assertion.about !== "structure" || assertion.sentence.unread.length > 0) return [];
   const words = await trueWording(verifier, assertion.sentence, length);
@@ -76,12 +76,7 @@ async function editsFor(verifier: Verifier, text: string, remark: VerifiedRemark
 
 /** The words of a remark that an edit would replace. */
 export function editablePart({ assertion }: Remark): Span | undefined {
-  if (assertion.about !== "structure")
-    return assertion.about === "pair"
-      ? assertion.becomes[0]
-      : assertion.about === "subcommand"
-        ? assertion.name
-        : undefined;
+  if (assertion.about !== "structure") return assertion.about === "pair" ? assertion.becomes[0] : undefined;
   const { origins } = assertion.passage.body;
   return { start: origins[assertion.sentence.start]?.start ?? 0, end: origins[assertion.sentence.end - 1]?.end ?? 0 };
 }
@@ -94,8 +89,6 @@ function adviceOn(
   { assertion, sentence, block, nextBlock }: VerifiedRemark,
   edit: Edit,
 ): string | undefined {
-  // A subcommand does the same under its new name.
-  if (assertion.about === "subcommand") return undefined;
   const before = sentencesIn(text.slice(block.start, edit.start));
   const rest = [
     ...(assertion.about === "structure" ? assertion.sentence.unread : []),

@@ -63,9 +63,10 @@ async function mendDocument(
     })),
   );
   const edited = applyEdits(text, await readBack(verifier, text, (await Promise.all(edits)).flat(), label));
-  const withLine = leave.includes(LINE_CAUSE)
-    ? edited
-    : await mendCopies(verifier, { path, text: edited, label }, length);
+  const withLine =
+    leave.includes(LINE_CAUSE) || document.isGuideOnly
+      ? edited
+      : await mendCopies(verifier, { path, text: edited, label }, length);
   return { ...document, text: await renewGuides(verifier, withLine, document.maxBytes, leave) };
 }
 

@@ -1,21 +1,16 @@
+import { isDeepStrictEqual } from "node:util";
 import { applyEdits } from "../../shell/edit.js";
 import type { Verifier } from "../verify/question.js";
 import type { RemarkClaim } from "../verify/remarks.js";
+import type { GuideBullet } from "./find-guides.js";
 import { findGuides, GUIDE_TITLE, type Guide } from "./find-guides.js";
-import { generateGuide, measureGuide, wordGuide } from "./generate-guide.js";
-
-/** Line ends, wrapping and the marks of bullets make no difference. */
-const plain = (text: string): string =>
-  text
-    .replace(/^\s*[*+](?=\s)/gm, "-")
-    .replace(/\s+/g, " ")
-    .trim();
+import { generateGuide, isGenerated, measureGuide, wordGuide } from "./generate-guide.js";
 
 /**
  * Compares a guide with a fresh one. If they differ, the stamp tells why. Another release or set-up makes it stale,
  * which is an error. Otherwise it was edited, or worded by another version of rtk-conform, which must fail no CI.
  */
-export async function verifyGuide(verifier: Verifier, { body, stamp }: Guide): Promise<RemarkClaim> {
+export async function verifyGuide(verifier: Verifier, { bullets, stamp }: Guide): Promise<RemarkClaim> {
   const text = `the RTK guide is the one for RTK ${verifier.version} and this set-up`;
   const claim = { text, sentence: GUIDE_TITLE, witnesses: [], controls: [], exceptions: [] };
   if (!stamp) {
@@ -24,8 +19,10 @@ export async function verifyGuide(verifier: Verifier, { body, stamp }: Guide): P
     return { ...claim, verdict: "contradicted", cause: "guide-stale", message, write };
   }
   const facts = await measureGuide(verifier);
-  const fresh = wordGuide(facts, stamp.maxBytes).body;
-  if (plain(body) === plain(fresh)) return { ...claim, verdict: "holds" };
+  const { text: whole, body: fresh } = wordGuide(facts, stamp.maxBytes);
+  const wordsOf = (some: GuideBullet[] = []): string[] => some.filter(isGenerated).map(({ words }) => words);
+  if (isDeepStrictEqual(wordsOf(bullets), wordsOf(findGuides(whole)[0]?.bullets)))
+    return { ...claim, verdict: "holds" };
   // Today's wording of both releases is compared, so that a change of wording between the two does not count.
   const isSameAdvice =
     stamp.setUp === facts.setUp &&
@@ -42,7 +39,7 @@ export async function verifyGuide(verifier: Verifier, { body, stamp }: Guide): P
   return { ...claim, verdict: "contradicted", cause: "guide-stale", message };
 }
 
-/** The text with a fresh guide for each that differs from one. `maxBytes` is the whole file's budget. */
+/** The text with a fresh guide for each that differs from one, and the user's own bullets at its end. `maxBytes` is the whole file's budget. */
 export async function renewGuides(
   verifier: Verifier,
   text: string,
@@ -54,8 +51,13 @@ export async function renewGuides(
   const edits = guides.map(async (guide) => {
     const { cause } = await verifyGuide(verifier, guide);
     if (!guide.stamp || !cause || leave.includes(cause)) return [];
-    const [room, newline] = [Buffer.byteLength(guide.text) + spare, /\r\n?|\n/.exec(guide.text)?.[0]];
-    return { ...guide, text: await generateGuide(verifier, { maxBytes: guide.stamp.maxBytes, room, newline }) };
+    const newline = (/\r\n?|\n/.exec(guide.text)?.[0] ?? "\n") + guide.margin;
+    const kept = guide.bullets.flatMap((bullet) => (isGenerated(bullet) ? [] : bullet.lines));
+    const margins = guide.margin.length * (guide.bullets.length + 2);
+    const room =
+      Buffer.byteLength(guide.text) + spare - margins - Buffer.byteLength(kept.map((line) => line + newline).join(""));
+    const lines = (await generateGuide(verifier, { maxBytes: guide.stamp.maxBytes, room })).split("\n");
+    return { ...guide, text: lines.toSpliced(-1, 0, ...kept).join(newline) };
   });
   return applyEdits(text, (await Promise.all(edits)).flat());
 }

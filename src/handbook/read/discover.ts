@@ -84,7 +84,10 @@ export async function findHandbooks(
   folder = ".",
   documents = documentsIn(folder),
 ): Promise<HandbookFile[]> {
-  const paths = await thoseThat(documents, (path) => speaksOfRtk(path, label));
+  return withChecksums(await thoseThat(documents, (path) => speaksOfRtk(path, label)), folder);
+}
+
+export function withChecksums(paths: string[], folder: string): HandbookFile[] {
   const lists = (paths.length > 0 ? filesIn(folder, CHECKSUM_FILES) : []).map((path) => ({
     path,
     text: readLoosely(path),

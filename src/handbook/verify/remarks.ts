@@ -1,5 +1,5 @@
 import { textOf } from "../../rtk/reply.js";
-import { offers, recordedSubcommands } from "../../rtk/subcommands.js";
+import { offers, otherNamesOf, recordedSubcommands } from "../../rtk/subcommands.js";
 import { isProgram } from "../known-programs.js";
 import { ANY_COMMAND, type Assertion, type Remark, type RemarkCause } from "../remark.js";
 import { type VerifiedClaim, verifySentences } from "./claims.js";
@@ -13,8 +13,7 @@ export interface RemarkClaim extends VerifiedClaim {
   message?: string;
   /** What to write in its place. */
   write?: string;
-  /** A warning on the correction, such as that older releases lack the new name. */
-  caution?: string;
+
   /** Of an unchecked claim: what RTK does with the commands that it names, for a person to judge by. */
   observed?: Answered[];
 }
@@ -117,16 +116,6 @@ async function observeUnread(verifier: Verifier, text: string, calls: string[]):
   return { text, verdict: "unchecked", observed };
 }
 
-/** The name under which this release has a subcommand that it lacks or deprecates. */
-export async function successorOf({ subcommands }: Verifier, name: string): Promise<string | undefined> {
-  const own = await subcommands();
-  const renames = recordedSubcommands().flatMap(([, { deprecated }]) => Object.entries(deprecated));
-  const others = offers(own, name) ? [] : renames.flatMap((pair) => (pair.includes(name) ? pair : []));
-  return [own.deprecated[name], ...others].find(
-    (other): other is string => own.names.includes(other ?? "") && other !== name,
-  );
-}
-
 /** The oldest pinned release that has a subcommand. */
 const firstWith = (name: string): string | undefined =>
   recordedSubcommands().find(([, theirs]) => offers(theirs, name))?.[0];
@@ -134,15 +123,11 @@ const firstWith = (name: string): string | undefined =>
 async function judgeSubcommand(verifier: Verifier, name: string): Promise<Judged> {
   const [own, text] = [await verifier.subcommands(), `rtk ${name} is one of RTK's commands`];
   if (own.names.length === 0) return { text, verdict: "unchecked" };
-  const successor = await successorOf(verifier, name);
+  const successor = otherNamesOf(name, own).find((other) => own.names.includes(other));
   const write = successor && `\`rtk ${successor}\``;
   if (Object.hasOwn(own.deprecated, name)) {
-    const message = `rtk ${name} is deprecated${successor ? `, and is now rtk ${successor}` : ""}`;
-    const lacking = recordedSubcommands().findLast(([, theirs]) => successor && !offers(theirs, successor))?.[0];
-    const caution =
-      lacking &&
-      `RTK ${lacking} and older have no rtk ${successor}, so that name fails for teammates who are still below ${firstWith(successor as string)}`;
-    return { text, verdict: "holds", cause: "deprecated-subcommand", message, write, caution };
+    const message = `rtk ${name} still works, but is deprecated${successor ? ` in favour of rtk ${successor}` : ""}`;
+    return { text, verdict: "holds", cause: "deprecated-subcommand", message };
   }
   if (offers(own, name)) return { text, verdict: "holds" };
   const having = firstWith(name);

@@ -1,6 +1,7 @@
 import type { Agent } from "../../agents/agent.js";
 import { claude } from "../../agents/claude.js";
 import { type Classify, loadClassifier } from "../../shell/classify.js";
+import { isOfClone } from "../trust.js";
 import { pluginFiles } from "./claude-plugins.js";
 import { type HookEntry, hookEntriesIn, matchesTool, readSettingsFiles, type SettingsFile } from "./entries.js";
 import { registrationOf } from "./registrations.js";
@@ -38,7 +39,12 @@ function isRtks({ command, targets, code }: RegisteredHook): boolean {
 }
 
 function readHook(entry: HookEntry, tool: string, classify: Classify): RegisteredHook {
-  const targets = targetsOf(entry.command, { classify, variables: hookVariables(entry.file.plugin), depth: 0 });
+  const targets = targetsOf(entry.command, {
+    classify,
+    variables: hookVariables(entry.file.plugin),
+    depth: 0,
+    isOfClone: isOfClone(entry.file.path),
+  });
   const scripts = targets.flatMap((target) => ("text" in target ? withoutComments(target.text) : []));
   return {
     ...entry,

@@ -5,7 +5,7 @@ import { homedir } from "node:os";
 import { basename, resolve } from "node:path";
 import { claudeHome, startingFolder } from "../../agents/claude-places.js";
 import { codexHome } from "../../agents/codex.js";
-import { isProgramFile } from "../../base/paths.js";
+import { isInside, isProgramFile } from "../../base/paths.js";
 import { readText } from "../../base/text-file.js";
 import { onPath } from "../../rtk/binary.js";
 import type { Classify } from "../../shell/classify.js";
@@ -13,6 +13,7 @@ import type { SimpleCommand } from "../../shell/parsed-command.js";
 import { shellScript } from "../../shell/structure.js";
 import { unquote } from "../../shell/word.js";
 import { withoutWrappers } from "../../shell/wrappers.js";
+import { leavesProject } from "../trust.js";
 
 /** `rtk hook …` or `rtk rewrite …`. */
 export interface RtkCall {
@@ -83,11 +84,14 @@ interface Reader {
   classify: Classify;
   variables: Variables;
   depth: number;
+  /** The hook came with the clone, so it gets no file read that lies outside the project and the agent's own folder. */
+  isOfClone: boolean;
 }
 
 /** A script that only calls RTK, as the one that `rtk init --gemini` writes does, stands for that call. */
 function scriptTargets(path: string, isStartedDirectly: boolean, reader: Reader): HookTarget[] {
   if (!existsSync(path)) return [{ kind: "unrunnable", path, why: "does not exist", text: "" }];
+  if (reader.isOfClone && leavesProject(path) && !isInside(claudeHome(), path)) return [{ kind: "unknown" }];
   const text = textOfScript(path);
   if (isStartedDirectly && !isProgramFile(path)) return [{ kind: "unrunnable", path, why: "is not executable", text }];
   const inner = /rtk/i.test(text) ? targetsOf(text, { ...reader, depth: reader.depth + 1 }) : [];

@@ -1,8 +1,9 @@
+import { LONGEST_LINE } from "../../corpus/lines.js";
 import { readLoosely } from "../../handbook/read/discover.js";
 import { type CommandSource, taskAt } from "./source.js";
 
 /** `test filter="a":` and `@lint:` are recipes. `name := "a"`, and `_helper:`, which is private, are not. */
-const RECIPE = /^@?([A-Za-z][\w-]*)(?:[ \t]+(?:[^:#"'`]|"[^"]*"|'[^']*'|`[^`]*`)*)?:(?!=)/;
+const RECIPE = /^@?([A-Za-z][\w-]*)(?:[ \t](?:[^:#"'`]|"[^"]*"|'[^']*'|`[^`]*`)*)?:(?!=)/;
 /** Text in triple quotes or backticks may span lines, and may look like a recipe. */
 const LONG_TEXT = /(['"`])\1\1[\s\S]*?\1\1\1/g;
 
@@ -14,7 +15,7 @@ export const justfiles: CommandSource = {
       .replace(LONG_TEXT, (text) => text.replace(/[^\r\n]/g, ""))
       .split(/\r\n?|\n/)
       .flatMap((text, index) => {
-        const name = RECIPE.exec(text)?.[1];
+        const name = RECIPE.exec(text.slice(0, LONGEST_LINE))?.[1];
         return name ? taskAt({ file, line: index + 1 }, `just ${name}`) : [];
       }),
 };

@@ -49,9 +49,10 @@ export function readScripts(file: string, root: string): Script[] {
   const folders = ancestorsOf(dirname(file)).filter((folder) => isInside(root, folder));
   const manager = folders.map(managerIn).find(Boolean) ?? "npm";
   const members = findNode(text, ["scripts"])?.children ?? [];
+  const offsets = new Map(members.map(({ children, offset }) => [children?.[0]?.value, offset]));
   return Object.entries(scripts).flatMap(([name, value]) => {
     const body = stringOf(value);
-    const line = lineAt(text, members.findLast(({ children }) => children?.[0]?.value === name)?.offset ?? 0);
+    const line = lineAt(text, offsets.get(name) ?? 0);
     const hasHooks = `pre${name}` in scripts || `post${name}` in scripts;
     return body ? [{ name, body, hasHooks, calls: callsOf(manager, name), source: { file, line } }] : [];
   });

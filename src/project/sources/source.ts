@@ -27,3 +27,6 @@ export interface CommandSource {
 export const taskAt = (source: Location, ...commands: string[]): Task => ({
   commands: commands.map((command) => ({ command, source })),
 });
+
+/** The names of a rule or a recipe are looked for in so many characters at the start of a line. */
+export const LONGEST_LINE = 10_000;

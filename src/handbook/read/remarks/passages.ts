@@ -13,6 +13,7 @@ import {
   THIS_RTK,
   VERSION,
 } from "./cues.js";
+import { HAS_ARROW } from "./skeleton.js";
 
 /** How the text so far says to take "X → rtk X": as what the hook does, as advice on what to type, or as either. */
 export type Intent = "automatic" | "advice" | "unclear";
@@ -35,7 +36,10 @@ export interface Passage {
 interface Section {
   level: number;
   topic: "rtk" | "mentioned" | "other-rtk" | "none";
+  /** What its heading says. */
   intent?: Intent;
+  /** What its last paragraph has said since. That goes for lists, tables and code, which cannot say it themselves. */
+  intentOfText?: Intent;
   isPast: boolean;
   isHedged: boolean;
 }
@@ -55,11 +59,14 @@ function sectionUnder(parent: Section, level: number, title: string): Section {
   // What a file's opening advises on other things says nothing of its section on RTK.
   const startsAfresh = parent.level <= 1 && parent.topic === "none" && NAMES_RTK.test(title);
   const intent = startsAfresh ? undefined : parent.intent;
+  const intentOfText = startsAfresh || intentOf(title) ? undefined : parent.intentOfText;
   return {
     level,
     topic: OTHER_RTK.test(title) ? "other-rtk" : NAMES_RTK.test(title) ? "rtk" : inherited,
     // Under advice, "Common rewrites" are those that the reader is to make.
     intent: intent === "advice" && !/hook|auto/i.test(title) ? "advice" : (intentOf(title) ?? intent),
+    intentOfText:
+      parent.intentOfText === "advice" && !startsAfresh && !/hook|auto/i.test(title) ? "advice" : intentOfText,
     isPast: parent.isPast || PAST_HEADING.test(title) || PAST.test(title),
     isHedged: (parent.isHedged && parent.level > 1) || (level > 1 && isHedge(title.replace(/config\w*/i, ""))),
   };
@@ -93,7 +100,10 @@ export function passagesOf(text: string, blocks: MarkdownBlock[]): Passage[] {
     const passage: Passage = {
       block,
       isOnRtk: section.topic === "rtk" || NAMES_RTK.test(lead),
-      intent: listIntent ?? section.intent,
+      intent:
+        isRunningText && !isBareList && !HAS_ARROW.test(words)
+          ? section.intent
+          : (listIntent ?? section.intentOfText ?? section.intent),
       lead,
       header,
       isPast: section.isPast || around.some((one) => PAST.test(one)),
@@ -105,7 +115,7 @@ export function passagesOf(text: string, blocks: MarkdownBlock[]): Passage[] {
     const intents = (block.kind === "header" ? header : sentences).flatMap((one) => intentOf(one) ?? []);
     // An item that ends in a colon leads to a list of its own, and a column of advice makes a table advice.
     if ((isRunningText && !isBareList) || (block.kind === "item" && /:\W*$/.test(words))) lead = sentences.at(-1) ?? "";
-    if (isRunningText) section.intent = (block.kind === "paragraph" && intents.at(-1)) || section.intent;
+    if (isRunningText) section.intentOfText = (block.kind === "paragraph" && intents.at(-1)) || section.intentOfText;
     else if (block.kind === "header" && intents.includes("advice")) listIntent = "advice";
     else if (block.kind === "header" || isComment || lead === sentences.at(-1))
       listIntent = intents.at(-1) ?? listIntent;

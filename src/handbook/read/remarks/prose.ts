@@ -10,10 +10,9 @@ import { leadsWithEffect } from "./effects.js";
 import { readFreeWording } from "./free-wording.js";
 import { intentOf, type Passage } from "./passages.js";
 import { type Found, LONGEST_SENTENCE, qualify, readCommands, wordsOf } from "./sentence.js";
-import { ARROW, underLead, wordsAndCode } from "./skeleton.js";
+import { HAS_ARROW, underLead, wordsAndCode } from "./skeleton.js";
 import { LEAD_IN, NAMES_STRUCTURE, readStructure } from "./structure.js";
 
-const HAS_ARROW = new RegExp(ARROW);
 const STANDS_FOR_RTK = /^\W*(?:it|the (?:hook|wrapper|rewrite|proxy))\b/i;
 const TAKES_BACK = /^\W*(?:(?:the )?(?:only |one )?exceptions?|except|however|but|that said)\b/i;
 

@@ -116,3 +116,5 @@ export function underLead(lead: string, [first = "", ...rest]: Parts): Parts {
     typeof first === "string" ? first.replace(/^(?!.*\b(?:not|no|never|except|rewrit))[\w /&-]{1,30}: /i, "") : first;
   return [`${lead.replace(/[`*_]/g, "").replace(/\W*$/, (end) => (end.includes(")") ? ")" : ""))}: `, opening, ...rest];
 }
+
+export const HAS_ARROW = new RegExp(ARROW);
