@@ -6,7 +6,7 @@ import { expect, test } from "vitest";
 import { findBinary } from "../src/rtk/binary.js";
 import { loadClassifier } from "../src/shell/classify.js";
 import { unquote } from "../src/shell/word.js";
-import { cli, folder, ROOT, slowTest } from "./support/index.js";
+import { cli, folder, ROOT } from "./support/index.js";
 import { gitIn } from "./support/repository.js";
 
 const classify = await loadClassifier();
@@ -42,7 +42,7 @@ function patternOf(shown) {
   return new RegExp(`^${lines.map((line) => (line === "…" ? "(?:.*\n)*" : literal(line))).join("")}$`);
 }
 
-slowTest.each(sessions)("$path shows the true output of $title", async ({ blocks }) => {
+test.each(sessions)("$path shows the true output of $title", async ({ blocks }) => {
   const [cwd, home] = [folder(), folder()];
   // doctor reads and writes the home. pip, which fetches the binary, needs the real one.
   const scratchHome = { HOME: home, XDG_CONFIG_HOME: undefined, CLAUDE_CONFIG_DIR: undefined, CODEX_HOME: undefined };
@@ -62,7 +62,7 @@ slowTest.each(sessions)("$path shows the true output of $title", async ({ blocks
   }
 });
 
-slowTest("the README's picture shows a real run", async () => {
+test("the README's picture shows a real run", async () => {
   const { exitCode, stderr } = await execa("node", ["scripts/picture.js", "--check"], { cwd: ROOT, reject: false });
   expect([exitCode, stderr]).toEqual([0, ""]);
 });

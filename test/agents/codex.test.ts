@@ -1,12 +1,10 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { readTranscripts } from "../../src/corpus/read-transcripts.js";
-import { findBinary } from "../../src/rtk/binary.js";
-import { cli, folder, shared, sharedTest } from "../support/index.js";
+import { cli, folder } from "../support/index.js";
 import { lines, result, use } from "../support/records.js";
-import { realRollout } from "./real-codex.js";
+import { program } from "./codex.support.js";
 
-const program = (input, call_id) => ({ type: "custom_tool_call", name: "exec", input, ...(call_id && { call_id }) });
 const typed = (input, id = "c1") => ({ type: "response_item", payload: program(input, id) });
 const ran = (id, command, aggregated_output = "") => ({
   type: "event_msg",
@@ -45,11 +43,6 @@ test("each command that ran is joined to the text that was typed for it, once", 
     ["rtk wc x", null, false],
     ["make", null, false],
   ]);
-});
-
-sharedTest("the reference rollout has one call, and no unknown record", async () => {
-  const { calls, skipped } = await readTranscripts([shared("codex/rollout.code-mode.jsonl")]);
-  expect([calls.map(({ command }) => command), skipped.unknown]).toEqual([["git diff | wc -l"], 0]);
 });
 
 const answered = (id, command, output) => [use(id, command), result(id, {}, output)];
@@ -99,21 +92,4 @@ test.each([[[]], [["--json"]]])("--counts-only %j names no program", async (flag
 test("a release with no hook for Codex says whose hook it asks", async () => {
   const { stderr, exitCode } = await audit(MIXED, "--rtk", "0.45.0");
   expect([exitCode, stderr]).toEqual([0, expect.stringContaining("checked with the hook for claude")]);
-});
-
-const { TEST_CODEX: codex } = process.env;
-
-test.skipIf(!codex)("a real rollout in code mode, behind RTK's real hook", async () => {
-  const items = [
-    'text((await tools.exec_command({cmd: "git status"})).output);',
-    'for (const cmd of ["ls -la", "git diff | wc -l"]) text((await tools.exec_command({cmd})).output);',
-  ].map((input) => program(input));
-  const hook = (await findBinary("0.50.0")).path;
-  const sessions = await realRollout({ codex, home: folder(), items, hook });
-  expect(JSON.parse((await cli(["audit", "--rtk", "0.50.0", "--json", sessions])).stdout)).toMatchObject({
-    agents: { codex: 3 },
-    skipped: { unknown: 0, unreadable: 0 },
-    recorded: { same: 2, neither: 1 },
-    causes: [{ program: "git", bytes: 3 }],
-  });
 });

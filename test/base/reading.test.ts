@@ -5,7 +5,7 @@ import { expect, test } from "vitest";
 import { sha256 } from "../../src/base/digest.js";
 import { readCorpus } from "../../src/corpus/read.js";
 import { findCopies } from "../../src/handbook/read/find-copies.js";
-import { BIN, cli, folder, slowTest } from "../support/index.js";
+import { BIN, cli, folder } from "../support/index.js";
 import { lines, use } from "../support/records.js";
 
 const LINE = "Automatic RTK: a call with a heredoc is never rewritten.\n";
@@ -47,7 +47,7 @@ test("a subfolder that cannot be read is named", async () => {
   expect(run).toMatchObject({ exitCode: 2, stderr: "rtk-conform: closed: permission denied" });
 });
 
-slowTest("init and handbook find the same documents and checksums, and none that git ignores", async () => {
+test("init and handbook find the same documents and checksums, and none that git ignores", async () => {
   const documents = [".claude/agents/a.md", ".windsurfrules", "B.MD", "vendor/c.rst"];
   const cwd = folder({
     ...Object.fromEntries([...documents, "out/d.md", "node_modules/e.md"].map((name) => [name, LINE])),
@@ -110,7 +110,7 @@ test("a shell's history never enters the lock, and a list does", async () => {
   expect(readFileSync(join(cwd, "rtk-conform.lock.json"), "utf8")).toMatch(/^(?!.*SECRET).*ls listed/s);
 });
 
-slowTest.each([
+test.each([
   [["handbook", "big"], "16 MiB"],
   [["gate", "--lock", "big"], "256 MiB"],
   [["check", "ls", "--rtk-config", "big"], "4 MiB"],

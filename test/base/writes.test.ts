@@ -5,7 +5,7 @@ import { beforeAll, expect, test } from "vitest";
 import { sha256 } from "../../src/base/digest.js";
 import { writeFiles } from "../../src/base/write-files.js";
 import { BLOCK, scratchUser, snapshot } from "../subagents/support.js";
-import { BIN, folder, ROOT, release, slowTest } from "../support/index.js";
+import { BIN, folder, ROOT, release } from "../support/index.js";
 
 const PADDING = "Some other words.\n".repeat(2500);
 const HANDBOOK = `${BLOCK}\n${PADDING}`;
@@ -22,7 +22,7 @@ beforeAll(() => Promise.all(["0.45.0", "0.50.0", "0.51.0"].map((version) => rele
 const MEND = ["handbook", "--rtk", "0.45.0", "--write"];
 const INSTALL = ["hook", "install", "--rtk", "0.50.0", "--block", "block.md"];
 
-slowTest.each([
+test.each([
   ["a handbook", { "a.md": HANDBOOK }, [...MEND, "a.md"]],
   ["the second of two handbooks", { "a.md": BLOCK, "b.md": HANDBOOK }, [...MEND, "a.md", "b.md"]],
   [
@@ -47,7 +47,7 @@ slowTest.each([
   expect(snapshot(project)).toEqual(before);
 });
 
-slowTest("an uninstall that stops half-way leaves the install whole", async () => {
+test("an uninstall that stops half-way leaves the install whole", async () => {
   const user = scratchUser({ ".claude/settings.json": SETTINGS });
   await user.install();
   const before = snapshot(user.project);
@@ -55,7 +55,7 @@ slowTest("an uninstall that stops half-way leaves the install whole", async () =
   expect([exitCode, snapshot(user.project)]).toEqual([2, before]);
 });
 
-slowTest("a hard-linked file keeps its bytes under both names", async () => {
+test("a hard-linked file keeps its bytes under both names", async () => {
   const cwd = folder({ "a.md": HANDBOOK });
   linkSync(join(cwd, "a.md"), join(cwd, "b.md"));
   expect((await withFileLimit(20, [BIN, ...MEND, "a.md"], { cwd })).exitCode).toBe(2);
@@ -89,7 +89,7 @@ test("a report that does not fit into the file it is sent to is exit 2", async (
   expect((await execa("bash", ["-c", script, "-", ...args], { cwd, reject: false })).exitCode).toBe(2);
 });
 
-slowTest("a read-only lock is refused", async () => {
+test("a read-only lock is refused", async () => {
   const user = scratchUser({ "rtk-conform.lock.json": LOCK });
   chmodSync(join(user.project, "rtk-conform.lock.json"), 0o444);
   expect(await user.run(["gate", "--rtk", "0.51.0", "--update"])).toMatchObject({
@@ -110,7 +110,7 @@ test("a link whose file is not there yet stays a link", () => {
   expect([lstatSync(join(at, "link")).isSymbolicLink(), existsSync(join(at, "real"))]).toEqual([true, true]);
 });
 
-slowTest("a second install keeps an edited block, and can adopt it", async () => {
+test("a second install keeps an edited block, and can adopt it", async () => {
   const user = scratchUser();
   const [copy, edited] = [join(user.project, ".claude/rtk-conform/block.md"), `${BLOCK}- Be brief.\n`];
   await user.install();
@@ -132,7 +132,7 @@ test("a write clears what a killed run left beside the file, and not what a runn
   expect(snapshot(at)).toEqual({ a: "new", ...kept });
 });
 
-slowTest.each([
+test.each([
   ["its probes cannot be renewed", { ...JSON.parse(LOCK), probes: [{ command: "ls", run: null }] }, {}],
   [
     "the step summary cannot be written",

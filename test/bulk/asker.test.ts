@@ -6,50 +6,27 @@ import { everydayCommands } from "../../src/corpus/vocabulary.js";
 import { examine } from "../../src/engine/examine.js";
 import { openRtk } from "../../src/rtk/open.js";
 import { textOf } from "../../src/rtk/reply.js";
-import { plantFault, RELEASES, release, sharedRows, sharedTest, slowestTest, slowTest } from "../support/index.js";
-import { corpusCommands, listOf, seededSample } from "../support/inputs.js";
+import { plantFault, release } from "../support/index.js";
+import { listOf, seededSample } from "../support/inputs.js";
+import { expectBulkToEqualExact, kindsOf } from "./asker.support.js";
 
 const numbered = (size, make) => Array.from({ length: size }, (_, n) => make(n));
-const kindsOf = (answers) => new Set(answers.map(({ evidence }) => evidence));
-
 async function faulty(fault) {
   const rtk = await openRtk({ rtk: await plantFault("0.50.0", fault) });
   onTestFinished(() => rtk.close());
   return rtk;
 }
 
-async function expectBulkToEqualExact(version, commands) {
-  const asker = await askerFor(await release(version));
-  const bulk = await asker.hook(commands, { mayInfer: () => true });
-  const exact = await asker.hook(commands, { exact: true });
-  expect(kindsOf(bulk)).toContain("batch");
-  expect(kindsOf(exact)).toEqual(new Set(["alone"]));
-  expect(bulk.map(textOf)).toEqual(exact.map(textOf));
-}
-
-slowTest("batched answers to everyday commands, alone and in chains, equal the lone ones", async () => {
+test("batched answers to everyday commands, alone and in chains, equal the lone ones", async () => {
   const some = seededSample([...everydayCommands()], 20);
   await expectBulkToEqualExact("0.50.0", [...some, ...some.map((command) => `cd a && ${command} | head`)]);
 });
 
-slowTest("batched answers to the built-in cases equal the lone ones", async () => {
+test("batched answers to the built-in cases equal the lone ones", async () => {
   await expectBulkToEqualExact(
     "0.50.0",
     (await builtInCases()).map(({ command }) => command),
   );
-});
-
-// BULK_SAMPLE=2000 is the full check, which takes about a minute a release.
-sharedTest.each(RELEASES)("on %s bulk answers to real commands equal the lone ones", async (version) => {
-  await expectBulkToEqualExact(version, seededSample(corpusCommands(), Number(process.env.BULK_SAMPLE ?? 100)));
-});
-
-sharedTest.each(RELEASES)("on %s bulk answers to odd commands equal the recorded ones", async (version) => {
-  const rows = ["structure", "damaged", "sound"]
-    .flatMap((name) => sharedRows(`rtk/${name}.jsonl`))
-    .filter(({ answers }) => version in answers);
-  const answers = await (await askerFor(await release(version))).hook(rows.map(({ command }) => command));
-  expect(answers.map(textOf)).toEqual(rows.map((row) => row.answers[version]));
 });
 
 test("a long list is batched and inferred, and a second run does not call RTK", async () => {
@@ -66,7 +43,7 @@ test("a long list is batched and inferred, and a second run does not call RTK", 
   expect(kindsOf((await examine(rtk, listOf(commands, "case"))).map(({ actual }) => actual))).not.toContain("inferred");
 });
 
-slowestTest("a binary that treats one program differently in a batch is noticed, and gets lone calls", async () => {
+test("a binary that treats one program differently in a batch is noticed, and gets lone calls", async () => {
   const asker = await askerFor(await faulty(`(command, ask) => command.startsWith("docker") ? null : ask(command)`));
   const answers = await asker.hook([...numbered(14, (n) => `git log -n ${n}`), "docker ps", "docker ps -a"]);
   expect([kindsOf(answers), answers.at(-1).kind, asker.trustsBatches]).toEqual([
@@ -76,7 +53,7 @@ slowestTest("a binary that treats one program differently in a batch is noticed,
   ]);
 });
 
-slowestTest("a blocked group is asked in full when its sample surprises", async () => {
+test("a blocked group is asked in full when its sample surprises", async () => {
   const asker = await askerFor(
     await faulty(`(command, ask) => command.startsWith("ls") ? "rtk " + command : ask(command)`),
   );

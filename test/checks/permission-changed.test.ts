@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { settings } from "../agents/rules/support.js";
-import { cli, folder, slowestTest, slowTest } from "../support/index.js";
+import { cli, folder } from "../support/index.js";
 
 const GAP = { allow: ["Bash(rtk *)"], deny: ["Bash(git push *)"] };
 const TWIN = "Bash(rtk git push *)";
@@ -14,7 +14,7 @@ async function json(cwd, ...args) {
   return { exitCode, ...JSON.parse(stdout) };
 }
 
-slowTest("with no files, test finds the gap in a rule, names its twin, and passes once that is added", async () => {
+test("with no files, test finds the gap in a rule, names its twin, and passes once that is added", async () => {
   const { exitCode, stdout } = await cli(["test", "--rtk", "0.50.0", ...RULES], { cwd: project(GAP) });
   expect(exitCode).toBe(1);
   expect(stdout).toContain("s.json:7: error: permission-changed [past-deny-git-push]");
@@ -26,7 +26,7 @@ slowTest("with no files, test finds the gap in a rule, names its twin, and passe
   expect(witnesses).toEqual(expect.arrayContaining(["git push", "nohup git push", "A=1 git push", "yadm push"]));
 });
 
-slowTest("gate shows a release that closes a gap, and fails on one that opens it", async () => {
+test("gate shows a release that closes a gap, and fails on one that opens it", async () => {
   const cwd = project(GAP);
   const wrapped = ({ permissions }) => permissions.find(({ command }) => command === "timeout 5 git push");
   expect(wrapped(await json(cwd, "gate", "--from", "1.0.1", "--rtk", "1.1.0", ...RULES))).toMatchObject({
@@ -39,7 +39,7 @@ slowTest("gate shows a release that closes a gap, and fails on one that opens it
   expect([back.exitCode, wrapped(back).change, back.remedies[0].text]).toEqual([1, "opened", TWIN]);
 });
 
-slowTest("editing the rules leaves the lock as good as it was", async () => {
+test("editing the rules leaves the lock as good as it was", async () => {
   const cwd = project(GAP);
   await cli(["init", "--rtk", "1.1.0", ...RULES], { cwd });
   expect(readFileSync(join(cwd, "rtk-conform.toml"), "utf8")).toContain('permissions = [ "s.json" ]');
@@ -49,7 +49,7 @@ slowTest("editing the rules leaves the lock as good as it was", async () => {
   expect(permissions).toContainEqual(expect.objectContaining({ command: "cargo test", change: "open" }));
 });
 
-slowTest.each([
+test.each([
   [{ allow: ["Bash"], ask: ["Bash(git push:*)"] }, "git push", "rule", "Bash(rtk git push:*)"],
   [{ allow: ["Bash"], ask: ["Bash(cat *)"] }, "cat a", "exclude", "cat"],
   [{ allow: ["Bash"], ask: ["Bash(npm run lint)"] }, "npm run lint", "rule", "Bash(rtk lint)"],
@@ -61,14 +61,14 @@ slowTest.each([
   expect([exitCode, forRules]).toMatchObject([1, [{ kind, text }]]);
 });
 
-slowTest("two rules with the same words have two causes, and the plain one keeps its name", async () => {
+test("two rules with the same words have two causes, and the plain one keeps its name", async () => {
   const cwd = project({ allow: ["Bash"], ask: ["Bash(git branch -D *)", "Bash(git branch -d *)"] });
   writeFileSync(join(cwd, "rtk-conform.toml"), '[known]\npast-ask-git-branch-d = "it loses nothing"\n');
   const exitOf = async (command) => (await json(cwd, "check", "--rtk", "0.50.0", ...RULES, command)).exitCode;
   expect([await exitOf("git branch -d a"), await exitOf("git branch -D a")]).toEqual([0, 1]);
 });
 
-slowTest("of a key that stands twice the last is read, as by the host", async () => {
+test("of a key that stands twice the last is read, as by the host", async () => {
   const cwd = folder({
     "s.json": '{"permissions": {"ask": []},\n"permissions": {"allow": ["Bash"], "ask": [],\n"ask": ["Bash(ls *)"]}}',
   });
@@ -104,7 +104,7 @@ test("the reason for a silent hook is the rule, with its file and line", async (
   expect(explanation.segments[0].reasons[0].message).toContain("Bash(git push *), at s.json:7");
 });
 
-slowestTest("Codex's rules choose its hook, and get their twin in its own syntax", async () => {
+test("Codex's rules choose its hook, and get their twin in its own syntax", async () => {
   const cwd = folder({ "a.rules": '\nprefix_rule(pattern = ["git", ["push", "pull"]], decision = "prompt")' });
   const { exitCode, rtk, remedies } = await json(cwd, "test", "--rtk", "0.50.0", "--permissions", "a.rules");
   expect([exitCode, rtk.agent]).toEqual([1, "codex"]);

@@ -3,11 +3,11 @@ import { join } from "node:path";
 import { execa } from "execa";
 import { expect, test } from "vitest";
 import { loadGrammar } from "../../src/fuzz/grammar.js";
-import { cli, folder, jsonLines, release, slowTest } from "../support/index.js";
+import { cli, folder, jsonLines, release } from "../support/index.js";
 
 const FEW = ["fuzz", "--rtk", "0.50.0", "--seed", "1", "--runs", "24"];
 
-slowTest("findings are printed as the contract's document, and saved once, as cases that show them again", async () => {
+test("findings are printed as the contract's document, and saved once, as cases that show them again", async () => {
   const cwd = folder();
   const first = await cli([...FEW, "--json", "--save", "found.sh"], { cwd });
   const { schema, rtk, results, summary } = JSON.parse(first.stdout);

@@ -1,47 +1,13 @@
-import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect } from "vitest";
+import { expect, test } from "vitest";
 import { sha256 } from "../../src/base/digest.js";
 import { PINNED } from "../../src/rtk/releases.js";
-import { LINE, PIPES, PIPES_ON_045, snapshot, teamFolder, textsWith } from "../handbook/support.js";
-import { cli, folder, plantFault, slowestSharedTest, slowestTest, slowSharedTest, slowTest } from "../support/index.js";
+import { LINE, PIPES, PIPES_ON_045, snapshot, textsWith } from "../handbook/support.js";
+import { folder, plantFault } from "../support/index.js";
+import { handbook } from "./handbook.support.js";
 
-const handbook = (cwd, words) => cli(["handbook", ...words.split(" ")], { cwd });
-const TEAM = "handbook.md hooks/block.md --checksums hooks/SHA256SUMS --max-bytes 3500 --rtk-config rtk-config.toml";
-
-slowSharedTest.each(["0.50.0", "1.1.0"])(
-  "the team's line holds on %s, and --write changes no byte",
-  async (version) => {
-    const cwd = teamFolder();
-    const before = snapshot(cwd);
-    const { exitCode, stdout } = await handbook(cwd, `${TEAM} --rtk ${version} --write --verbose`);
-    expect([exitCode, stdout.includes("bash -c")]).toEqual([0, version === "1.1.0"]);
-    expect(snapshot(cwd)).toEqual(before);
-  },
-);
-
-slowestSharedTest("the team's line is false on 0.45.0, and once mended is false on 0.50.0", async () => {
-  const cwd = teamFolder();
-  const before = snapshot(cwd);
-  const { exitCode, stdout } = await handbook(cwd, `${TEAM} --rtk 0.45.0`);
-  expect(exitCode).toBe(1);
-  expect(stdout).toContain(
-    "handbook.md:12: contradicted on RTK 0.45.0: a producer that feeds head is rewritten\n  command  git diff | head -n 5",
-  );
-  expect(stdout).toContain("vacuous on RTK 0.45.0: gh as a producer");
-  expect(snapshot(cwd)).toEqual(before);
-
-  expect((await handbook(cwd, /Mend the line: rtk-conform handbook (.*)/.exec(stdout)[1])).exitCode).toBe(0);
-  for (const name of ["handbook.md", "hooks/block.md"]) {
-    expect(snapshot(cwd)[name]).toBe(before[name].replace(/In a pipeline.*?rewritten\)\./g, PIPES_ON_045));
-  }
-  execFileSync("sha256sum", ["--check", "--strict", "SHA256SUMS"], { cwd: join(cwd, "hooks") });
-  expect((await handbook(cwd, `${TEAM} --rtk 0.45.0`)).exitCode).toBe(0);
-  expect((await handbook(cwd, `${TEAM} --rtk 0.50.0`)).exitCode).toBe(1);
-});
-
-slowTest("with no files, standard output is the line alone, and --json adds its claims", async () => {
+test("with no files, standard output is the line alone, and --json adds its claims", async () => {
   const cwd = folder();
   const { stdout, stderr } = await handbook(cwd, "--rtk 0.50.0");
   const { line, claims, rtk } = JSON.parse((await handbook(cwd, "--rtk 0.50.0 --json")).stdout);
@@ -50,7 +16,7 @@ slowTest("with no files, standard output is the line alone, and --json adds its 
   expect(new Set(claims.map(({ verdict }) => verdict))).toEqual(new Set(["holds"]));
 });
 
-slowTest("the config file's files, label and checksums are used from a folder below", async () => {
+test("the config file's files, label and checksums are used from a folder below", async () => {
   const line = LINE.replace("Automatic RTK:", "Hook:");
   const root = folder({
     "rtk-conform.toml":
@@ -68,7 +34,7 @@ slowTest("the config file's files, label and checksums are used from a folder be
   expect((await handbook(root, "--print")).stdout).toMatch(/^Hook: a Bash call/);
 });
 
-slowTest("a receipt is the same wherever it is made, and holds both surfaces' answers", async () => {
+test("a receipt is the same wherever it is made, and holds both surfaces' answers", async () => {
   const [one, other] = [
     folder({ "docs/a.md": LINE, "docs/c.md": Buffer.from("No liné.", "latin1") }),
     folder({ "docs/a.md": LINE }),
@@ -87,14 +53,14 @@ slowTest("a receipt is the same wherever it is made, and holds both surfaces' an
   });
 });
 
-slowestTest("a binary that stops splitting lines is caught, and the line is mended for it", async () => {
+test("a binary that stops splitting lines is caught, and the line is mended for it", async () => {
   const rtk = await plantFault("0.50.0", '(command, ask) => (command.includes("\\n") ? null : ask(command))');
   const cwd = folder({ "a.md": LINE });
   expect((await handbook(cwd, `a.md --rtk ${rtk} --write`)).exitCode).toBe(0);
   expect(snapshot(cwd)["a.md"]).toContain("segment by segment. Multi-line blocks are never rewritten. A supported");
 });
 
-slowTest.each([
+test.each([
   ["missing.md", "missing.md: no such file"],
   ["--write", "name the files"],
   ["a.md --checksums a.md", "no entry for any file given"],

@@ -8,7 +8,7 @@ import { describeAddress, installedFrom, parseAddress } from "../../src/commands
 import { findDependency } from "../../src/commands/init/dependency.js";
 import { WORKFLOW_PATH, workflowFor } from "../../src/commands/init/workflow.js";
 import { findBinary } from "../../src/rtk/binary.js";
-import { cli, folder, slowTest } from "../support/index.js";
+import { cli, folder } from "../support/index.js";
 import { repository } from "../support/repository.js";
 
 const LOCK = "rtk-conform.lock.json";
@@ -188,7 +188,7 @@ test("a config that exists is kept, and the rules that it lacks are named", asyn
   expect(JSON.parse(stdout).unstored).toEqual([".claude/settings.json"]);
 });
 
-slowTest.each([
+test.each([
   [".claude/settings.json", SETTINGS, "claude"],
   [".codex/rules/team.rules", CODEX_RULES, "codex"],
 ])("after init, the gate tells what gets past %s", async (path, text, agent) => {

@@ -4,7 +4,7 @@ import { XMLParser, XMLValidator } from "fast-xml-parser";
 import { lexer, walkTokens } from "marked";
 import { expect, test, vi } from "vitest";
 import { findBinary } from "../../src/rtk/binary.js";
-import { cli, folder, jsonLines, plantFault, ROOT, slowestTest, slowTest } from "../support/index.js";
+import { cli, folder, jsonLines, plantFault, ROOT } from "../support/index.js";
 
 const script = (body) => {
   const path = join(folder(), "rtk");
@@ -27,7 +27,7 @@ test.each(["0.50.0", "1.1.0"])("the built-in cases pass on %s", async (version) 
   expect(summary.commands).toBeGreaterThanOrEqual(200);
 });
 
-slowTest("a config's exclusions fail no built-in case", async () => {
+test("a config's exclusions fail no built-in case", async () => {
   const cwd = folder({ "c.toml": '[hooks]\nexclude_commands = ["diff", "cargo"]' });
   const { summary, results } = JSON.parse(
     (await cli(["test", "--rtk", "0.50.0", "--rtk-config", "c.toml", "--json"], { cwd })).stdout,
@@ -35,7 +35,7 @@ slowTest("a config's exclusions fail no built-in case", async () => {
   expect([summary.errors, results.find(({ command }) => command === "diff a b").actual.kind]).toEqual([0, "unchanged"]);
 });
 
-slowestTest("on 0.45.0 the pipeline rule is wrong, and hook check disagrees with the hook", async () => {
+test("on 0.45.0 the pipeline rule is wrong, and hook check disagrees with the hook", async () => {
   const { exitCode, stdout } = await cli(["test", "--rtk", "0.45.0"]);
   expect(exitCode).toBe(1);
   expect(stdout).toMatch(/cases\/\w+.sh:\d+: error: handbook-wrong \[producer-not-rewritten\]/);
@@ -43,7 +43,7 @@ slowestTest("on 0.45.0 the pipeline rule is wrong, and hook check disagrees with
   expect(stdout).toContain("reproduce  rtk-conform check --rtk 0.45.0 ");
 });
 
-slowestTest("a wrapper that leaves what follows || alone fails the cases", async () => {
+test("a wrapper that leaves what follows || alone fails the cases", async () => {
   const fault = `(command, ask) => {
     const text = ask(command)?.replaceAll("|| rtk ", "|| ") ?? command;
     return text === command ? null : text;
@@ -104,7 +104,7 @@ test("a command stays inert text in every format", async () => {
   expect(JSON.parse(json.stdout).results[0].command).toBe(hostile);
 });
 
-slowTest.each([
+test.each([
   ["is absent", () => "/no/such/rtk", /\/no\/such\/rtk: no such file/],
   ["is not RTK", () => script("echo other 1.0"), /is not RTK: --version prints "other 1.0"/],
   ["is too old", () => script("echo rtk 0.30.0"), /version 0.30.0, too old/],
@@ -122,7 +122,7 @@ slowTest.each([
   expect(stderr).toMatch(message);
 });
 
-slowTest("a binary that falls silent after the control is exit 2, and its silence is not cached", async () => {
+test("a binary that falls silent after the control is exit 2, and its silence is not cached", async () => {
   const at = folder();
   const rtk = answering(
     `[ -e ${at}/tired ] && exit\n[ -e ${at}/mended ] || touch ${at}/tired\nexec ${(await findBinary("0.50.0")).path} "$@"`,
@@ -167,7 +167,7 @@ test.runIf(process.platform === "linux").each(["SIGINT", "SIGTERM"])(
   },
 );
 
-slowestTest("concurrent runs share one empty cache", async () => {
+test("concurrent runs share one empty cache", async () => {
   const args = ["test", "--rtk", (await findBinary("0.50.0")).path, "--json", "-"];
   const options = {
     env: { XDG_CACHE_HOME: folder() },

@@ -8,13 +8,10 @@ import { replayLock } from "../../src/lock/replay.js";
 import { measureProfile } from "../../src/model/profile.js";
 import { openRtk } from "../../src/rtk/open.js";
 import { loadClassifier } from "../../src/shell/classify.js";
-import { folder, plantFault, ROOT, release, slowestSharedTest, slowestTest, slowTest } from "../support/index.js";
-import { corpusCommands, listOf } from "../support/inputs.js";
+import { folder, plantFault, ROOT, release } from "../support/index.js";
+import { between, headings } from "./compare.support.js";
 
-const between = async (from, to, inputs = []) => compareReleases(await release(from), await release(to), inputs);
-const headings = ({ behaviours }) => behaviours.map(({ kind, cause }) => `${kind} ${cause}`);
-
-slowestTest("a release against itself finds nothing", async () => {
+test("a release against itself finds nothing", async () => {
   // With an empty cache of its own, the second side has to ask the binary anew.
   const { path } = await release("0.50.0");
   vi.stubEnv("XDG_CACHE_HOME", folder());
@@ -24,7 +21,7 @@ slowestTest("a release against itself finds nothing", async () => {
   expect([changes, checkChanges, results.length > 1000]).toEqual([[], [], true]);
 });
 
-slowTest("the reports of the default release are current", async () => {
+test("the reports of the default release are current", async () => {
   const rtk = await release("0.50.0");
   const report = (name) => readFileSync(join(ROOT, `reports/0.50.0.${name}.json`), "utf8");
   const { results } = await replayLock(null, rtk, await builtInInputs());
@@ -32,7 +29,7 @@ slowTest("the reports of the default release are current", async () => {
   expect(await measureProfile(rtk, await loadClassifier())).toEqual(JSON.parse(report("profile")).profile);
 });
 
-slowestTest.each([
+test.each([
   ["0.45.0", "0.49.0", ["gained producer", "gained wrapper", "gained program-bun", "lost wrapper"], "sudo ls"],
   ["0.49.0", "0.50.0", ["changed program-head", "gained program-head"], "head -n 5 f"],
   ["0.50.0", "0.51.0", ["lost producer", "lost program-git"], "grep -l x f | head"],
@@ -51,7 +48,7 @@ test("the gate tells what a release lost, and its heading names the options that
   });
 });
 
-slowTest("a changed hook check and a mended rewrite are noted", async () => {
+test("a changed hook check and a mended rewrite are noted", async () => {
   expect((await between("0.49.0", "0.50.0")).checkChanges.map(({ change }) => change)).toContainEqual(
     expect.objectContaining({ command: "git status > /tmp/x.txt", kind: "lost" }),
   );
@@ -61,13 +58,7 @@ slowTest("a changed hook check and a mended rewrite are noted", async () => {
   );
 });
 
-slowestSharedTest("a whole history adds commands, not headings", async () => {
-  const comparison = await between("0.45.0", "0.49.0", listOf(corpusCommands()));
-  expect(comparison.changes.length).toBeGreaterThan(2000);
-  expect(comparison.behaviours.length).toBeLessThanOrEqual(30);
-});
-
-slowestTest("a wrapper's one flipped behaviour is named, and its other spacing is no change", async () => {
+test("a wrapper's one flipped behaviour is named, and its other spacing is no change", async () => {
   const fault = `(command, ask) => {
     const text = ask(command)?.replaceAll("|| rtk ", "|| ") ?? command;
     return text === command ? null : text.replaceAll("&& rtk ", "&&  rtk ");

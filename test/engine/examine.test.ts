@@ -4,7 +4,7 @@ import { findFixed } from "../../src/commands/test.js";
 import { parseCases } from "../../src/corpus/case-file.js";
 import { examine } from "../../src/engine/examine.js";
 import { tally } from "../../src/engine/tally.js";
-import { folder, release, slowTest } from "../support/index.js";
+import { folder, release } from "../support/index.js";
 import { listOf } from "../support/inputs.js";
 
 const findingsOf = ({ findings }) =>
@@ -22,7 +22,7 @@ test.each([
   expect(findingsOf((await examine(await release(version), listOf([command])))[0])).toEqual(expected);
 });
 
-slowTest("a wrapper that the config makes transparent is no broken rewrite", async () => {
+test("a wrapper that the config makes transparent is no broken rewrite", async () => {
   const rtkConfig = join(folder({ "c.toml": '[hooks]\ntransparent_prefixes = ["inbox web"]' }), "c.toml");
   const [{ actual, findings }] = await examine(await release("0.50.0", { rtkConfig }), listOf(["inbox web ls"]));
   expect([actual.text, findings]).toEqual(["inbox web rtk ls", []]);

@@ -3,7 +3,7 @@ import { runPhases } from "../../src/fuzz/phases.js";
 import { rewriteOf, textOf } from "../../src/rtk/reply.js";
 import { Store } from "../../src/rtk/store.js";
 import { loadClassifier } from "../../src/shell/classify.js";
-import { folder, release, slowestTest, slowTest } from "../support/index.js";
+import { folder, release } from "../support/index.js";
 
 const classify = await loadClassifier();
 const rtk = await release("0.50.0");
@@ -29,7 +29,7 @@ function wrapped(fault) {
   };
 }
 
-slowestTest("the grammar alone shows many causes on 0.50.0, each once, short, valid and confirmed alone", async () => {
+test("the grammar alone shows many causes on 0.50.0, each once, short, valid and confirmed alone", async () => {
   const known = new Map([["producer-before-head-tail", "we never count on the lines"]]);
   const outcome = await runPhases(rtk, { seed: 1, runs: 80, known, familiar: new Set(["assignment-value-split"]) });
   expect(outcome).toMatchObject({ runs: 80, compared: 80 });
@@ -52,19 +52,16 @@ slowestTest("the grammar alone shows many causes on 0.50.0, each once, short, va
   });
 });
 
-slowestTest(
-  "the same seed and runs give the same outcome, whatever the cache holds; another seed does not",
-  async () => {
-    const same = wrapped((text) => text);
-    const [cold, warm] = [await runPhases(same, FEW), await runPhases(same, FEW)];
-    expect(warm).toEqual(cold);
-    expect((await runPhases(same, { seed: 2, runs: 2 })).coverage).not.toEqual(
-      (await runPhases(same, { seed: 1, runs: 2 })).coverage,
-    );
-  },
-);
+test("the same seed and runs give the same outcome, whatever the cache holds; another seed does not", async () => {
+  const same = wrapped((text) => text);
+  const [cold, warm] = [await runPhases(same, FEW), await runPhases(same, FEW)];
+  expect(warm).toEqual(cold);
+  expect((await runPhases(same, { seed: 2, runs: 2 })).coverage).not.toEqual(
+    (await runPhases(same, { seed: 1, runs: 2 })).coverage,
+  );
+});
 
-slowTest("against 0.45.0 it finds that producers are now rewritten; against itself, nothing", async () => {
+test("against 0.45.0 it finds that producers are now rewritten; against itself, nothing", async () => {
   const outcome = await runPhases(rtk, { ...FEW, against: await release("0.45.0") });
   expect(found(outcome, "release-changed")).toEqual(
     expect.arrayContaining([
@@ -75,7 +72,7 @@ slowTest("against 0.45.0 it finds that producers are now rewritten; against itse
   expect(found(await runPhases(rtk, { ...FEW, against: rtk }), "release-changed")).toEqual([]);
 });
 
-slowTest.each([
+test.each([
   ["broken-rewrite", "redirect-dropped", /^\S+ \|\| \S+ 2>&1$/, (text) => text.replace(/(\|\|[^;&|\n]*?) 2>&1/g, "$1")],
   ["model-wrong", "mispredicted", /^\S+ \|\| \S+ 2>&1$/, (text) => text.replace(/(\|\| )rtk ([^;&|\n]*2>&1)/g, "$1$2")],
   [
@@ -95,14 +92,14 @@ slowTest.each([
   expect(found(outcome, kind)).toContainEqual([expect.stringContaining(cause), expect.stringMatching(command)]);
 });
 
-slowestTest("a fault that only a batch shows is not reported", async () => {
+test("a fault that only a batch shows is not reported", async () => {
   const inBatches = (text, _, command) => (command.includes("rtk_conform_next") ? text.replace(" >&2", "") : text);
   expect(found(await runPhases(wrapped(inBatches), FEW), "broken-rewrite")).toEqual(
     found(await runPhases(rtk, FEW), "broken-rewrite"),
   );
 });
 
-slowTest("an interrupt ends an endless search, and what it had is confirmed", async () => {
+test("an interrupt ends an endless search, and what it had is confirmed", async () => {
   const interrupt = new AbortController();
   // Only the second stage of a round asks `hook check`, so by then the first has its findings.
   const watched = wrapped((text, surface) => {

@@ -10,7 +10,7 @@ import { loadSettings } from "../../src/config/load-settings.js";
 import { checkHandbook, planMending } from "../../src/handbook/check-files.js";
 import { FORMATS } from "../../src/report/formats.js";
 import { checkedDocuments, handbookReport } from "../../src/report/handbook.js";
-import { folder, release, slowTest } from "../support/index.js";
+import { folder, release } from "../support/index.js";
 import { LINE, PIPES, PIPES_ON_045, snapshot } from "./support.js";
 
 const MENDED = LINE.replace(PIPES, PIPES_ON_045);
@@ -34,7 +34,7 @@ function project(contents, listed = Object.keys(contents).map((path) => ({ path 
   };
 }
 
-slowTest("mode, symbolic links and hard links stay", async () => {
+test("mode, symbolic links and hard links stay", async () => {
   const { at, read, write } = project({ "a.md": LINE, "b.md": LINE }, [
     { path: "link.md" },
     { path: "a.md" },

@@ -7,7 +7,8 @@ import { COMMON_FILTERS } from "../../src/handbook/programs.js";
 import { readLine } from "../../src/handbook/read/read-line.js";
 import { ruleOf } from "../../src/handbook/read/rule-of.js";
 import { verifierFor } from "../../src/handbook/verify/question.js";
-import { RELEASES, release, slowestTest, slowTest } from "../support/index.js";
+import { release } from "../support/index.js";
+import { notHolding } from "./generate.support.js";
 import { LINE, MARKS, OLD_PROFILE, POLICY, textsWith, withProfile } from "./support.js";
 
 const profiles = fc.record({
@@ -17,16 +18,6 @@ const profiles = fc.record({
   finals: fc.subarray(["grep", "rg", "wc", "jq"]),
   middle: fc.boolean(),
   strangers: fc.subarray(["gh", "find"]),
-});
-
-const notHolding = async (rtk, line) => textsWith(await verifyLine(rtk, line), "contradicted", "vacuous", "unchecked");
-
-test.each(RELEASES)("the line for %s is short, plain, and passes its own check", async (version) => {
-  const rtk = await release(version);
-  const line = await generateLine(rtk);
-  expect(line).toMatch(/^Automatic RTK: [ -~]{1,435}$/);
-  expect(line).toContain("In a pipeline RTK rewrites only ");
-  expect(await notHolding(rtk, line)).toEqual([]);
 });
 
 test("the lines for 0.45.0 and 0.50.0 are each false on the other", async () => {
@@ -51,7 +42,7 @@ test("a budget picks a shorter wording, or is refused", async () => {
   await expect(generateLine(rtk, { maxBytes: 100 })).rejects.toThrow(/no true RTK paragraph fits in 100 bytes/);
 });
 
-slowestTest("for any profile, the line holds and reads back as that profile", async () => {
+test("for any profile, the line holds and reads back as that profile", async () => {
   const property = fc.asyncProperty(profiles, fc.constantFrom(450, 400), async (profile, maxBytes) => {
     const rtk = await withProfile(profile);
     const line = await generateLine(rtk, { maxBytes });
@@ -68,7 +59,7 @@ slowestTest("for any profile, the line holds and reads back as that profile", as
   await fc.assert(property, { seed: 1, numRuns: 100 });
 });
 
-slowTest("for any profile, a mended line holds, and no byte outside its false sentences changes", async () => {
+test("for any profile, a mended line holds, and no byte outside its false sentences changes", async () => {
   const around = fc.string({ unit: fc.constantFrom("é", "😀", "a", " ", "\r\n", "\n", "\t", "- ", ".") });
   const property = fc.asyncProperty(
     profiles,

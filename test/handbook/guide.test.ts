@@ -4,17 +4,9 @@ import { expect, test } from "vitest";
 import { sha256 } from "../../src/base/digest.js";
 import { respondentOf } from "../../src/engine/observe.js";
 import { checkHandbook, planMending } from "../../src/handbook/check-files.js";
-import { generateGuide, measureGuide } from "../../src/handbook/guide/generate-guide.js";
-import { asFilter, COMMON_FILTERS } from "../../src/handbook/programs.js";
-import { verifierFor } from "../../src/handbook/verify/question.js";
-import { measureExactPrefix, measureOutputs } from "../../src/probes/measure-outputs.js";
-import { outputProbeSet } from "../../src/probes/output-probes.js";
-import { PINNED } from "../../src/rtk/releases.js";
-import { loadClassifier } from "../../src/shell/classify.js";
 import { contextOf, scratchUser, startPayload } from "../subagents/support.js";
-import { cli, folder, release, slowestTest, slowTest } from "../support/index.js";
-
-const guideFor = async (version, options?) => generateGuide(await release(version), options);
+import { cli, folder, release } from "../support/index.js";
+import { guideFor } from "./guide.support.js";
 
 /** What `handbook` finds in a file with this text, and the text after `--write`. */
 async function checked(text, rtk, maxBytes?) {
@@ -24,12 +16,12 @@ async function checked(text, rtk, maxBytes?) {
   return { found: claims.map(({ severity, cause }) => [severity, cause]), after: changes[0]?.after ?? text };
 }
 
-slowTest("a fresh guide is one claim that holds, and its sentences are not read as remarks", async () => {
+test("a fresh guide is one claim that holds, and its sentences are not read as remarks", async () => {
   const text = `# RTK\n\n${await guideFor("1.1.0")}\n- Our own rule.\n`;
   expect(await checked(text, await release("1.1.0"))).toEqual({ found: [[null, undefined]], after: text });
 });
 
-slowTest("the guide of another release is an error, and --write renews it and nothing else", async () => {
+test("the guide of another release is an error, and --write renews it and nothing else", async () => {
   const around = (guide) => `\ufeff# RTK\n\n${guide}\n- Our own rule.\n`.replaceAll("\n", "\r\n");
   expect(await checked(around(await guideFor("0.50.0")), await release("1.1.0"))).toEqual({
     found: [["error", "guide-stale"]],
@@ -51,7 +43,7 @@ test("a guide that has lost its last line is an error, and is not edited", async
   expect([found.at(-1), after]).toEqual([["error", "guide-stale"], text]);
 });
 
-slowTest("a new exclusion makes the guide stale, and the new one names it and no longer warns of it", async () => {
+test("a new exclusion makes the guide stale, and the new one names it and no longer warns of it", async () => {
   const rtkConfig = join(folder({ "c.toml": '[hooks]\nexclude_commands = ["ls"]\n' }), "c.toml");
   const guide = await guideFor("1.1.0");
   const { found, after } = await checked(guide, respondentOf(await release("1.1.0", { rtkConfig })));
@@ -67,7 +59,7 @@ test.each([400, 700, 1500, 3000])("it keeps to %i bytes, and is then found curre
   expect((await checked(guide, await release("1.1.0"))).found).toEqual([[null, undefined]]);
 });
 
-slowTest("a renewed guide shrinks to the file's budget, and one that cannot fit is refused", async () => {
+test("a renewed guide shrinks to the file's budget, and one that cannot fit is refused", async () => {
   const [old, rtk] = [await guideFor("0.50.0"), await release("1.1.0")];
   const { after } = await checked(old, rtk, 900);
   expect(Buffer.byteLength(after)).toBeLessThanOrEqual(900);
@@ -75,7 +67,7 @@ slowTest("a renewed guide shrinks to the file's budget, and one that cannot fit 
   await expect(guideFor("1.1.0", { maxBytes: 100 })).rejects.toThrow("does not fit in 100 bytes");
 });
 
-slowTest("--guide prints it, --add puts it in once with its checksum, and doctor finds it stale", async () => {
+test("--guide prints it, --add puts it in once with its checksum, and doctor finds it stale", async () => {
   const user = scratchUser({ "AGENTS.md": "# RTK\n", SUMS: `${sha256("# RTK\n")}  AGENTS.md\n` });
   const read = (name) => readFileSync(join(user.project, name), "utf8");
   const { stdout } = await user.run(["handbook", "--guide", "--rtk", "0.50.0"]);
@@ -89,7 +81,7 @@ slowTest("--guide prints it, --add puts it in once with its checksum, and doctor
   expect(remedies).toContainEqual(expect.objectContaining({ kind: "edit", file: "AGENTS.md" }));
 });
 
-slowTest("hook install --guide carries it to subagents, and the log names the block and the project", async () => {
+test("hook install --guide carries it to subagents, and the log names the block and the project", async () => {
   const user = scratchUser();
   await user.run(["hook", "install", "--guide", "--rtk", "1.1.0"]);
   const guide = await guideFor("1.1.0");
@@ -97,7 +89,7 @@ slowTest("hook install --guide carries it to subagents, and the log names the bl
   expect(user.log()).toMatchObject([{ block: sha256(guide), project: user.project }]);
 });
 
-slowTest("the gate fails on a stale guide, and names an unchecked sentence on what changed", async () => {
+test("the gate fails on a stale guide, and names an unchecked sentence on what changed", async () => {
   const cwd = folder({
     "rtk-conform.toml": '[handbook]\nfiles = ["a.md"]\n',
     "a.md": `${await guideFor("0.50.0")}\n\nRTK is shy of \`bash -c\`.\n\nRTK is shy of \`pwd\`.\n`,
@@ -117,47 +109,4 @@ test.each([
   ["1.1.0", "0071dd21"],
 ])("the default set-up of %s keeps its digest", async (version, digest) => {
   expect(await guideFor(version)).toContain(`set-up ${digest}.`);
-});
-
-// Other calls than those by which the guide was measured.
-const FORMS = {
-  "`$(...)`": "ls -la; echo $(date)",
-  backticks: "ls -la; echo `date`",
-  "`<(...)`": "ls -la; echo <(date)",
-  "a heredoc": "ls -la; python3 - <<PY\n1\nPY",
-  "`> file`": "ls -la; date > now.txt",
-  "`< file`": "ls -la; uniq < now.txt",
-  "a loop over several lines": "ls -la\nwhile false; do\n  date\ndone",
-  "an `if` over several lines": "ls -la\nif false; then\n  date\nfi",
-  "first in a one-line loop": "while false; do ls -la; done",
-  "first in `( )`": "(ls -la)",
-  "in `bash -c`": 'bash -c "ls -la"',
-  "after the first line": "date\nls -la",
-};
-
-slowestTest.each(Object.keys(PINNED))("each order of the guide is true of RTK %s", async (version) => {
-  const [rtk, classify] = [await release(version), await loadClassifier()];
-  const guide = await guideFor(version);
-  const isRewritten = async (call) => (await rtk.hook(call)).text?.includes("rtk ls") === true;
-  expect(await isRewritten("ls -la")).toBe(true);
-
-  for (const [words, call] of Object.entries(FORMS))
-    expect([words, guide.includes(words)]).toEqual([words, !(await isRewritten(call))]);
-  const allowed = /piped into (.*)/.exec(guide)?.[1];
-  for (const filter of COMMON_FILTERS) {
-    const isSaidToPass = allowed === undefined || allowed.includes(`\`${filter}\``);
-    expect([filter, await isRewritten(`ls -la | ${asFilter(filter)}`)]).toEqual([filter, isSaidToPass]);
-  }
-
-  // Each tool that it warns of is run through RTK now, and misleads. Behind the prefix it prints its own output.
-  const { misleading } = await measureGuide(await verifierFor(rtk));
-  const probes = misleading
-    .filter(({ name }) => guide.includes(`- \`${name}\``))
-    .map(({ fault, probe }) =>
-      outputProbeSet().probes.find((one) => one.command === probe && one.fault?.cause === fault.cause),
-    );
-  expect(probes.length).toBeGreaterThan(2);
-  const runs = await measureOutputs(rtk, probes, classify);
-  expect([...runs.values()].map(({ verdict }) => verdict)).toEqual(probes.map(() => "misleading"));
-  expect(guide).toContain(`put \`${await measureExactPrefix(rtk, probes, classify)}\` first`);
 });

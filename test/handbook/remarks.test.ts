@@ -5,8 +5,9 @@ import { sha256 } from "../../src/base/digest.js";
 import { readRemarks } from "../../src/handbook/read/remarks/index.js";
 import { verifierFor } from "../../src/handbook/verify/question.js";
 import { verifyRemarks } from "../../src/handbook/verify/remarks.js";
-import { cli, folder, release, shared, slowSharedTest, slowTest } from "../support/index.js";
+import { cli, folder, release } from "../support/index.js";
 import { COVERAGE, FREE_WORDING, NO_CLAIMS, PAIRS, STRUCTURE } from "./remark-wordings.js";
+import { handbook } from "./remarks.support.js";
 import { LINE, snapshot } from "./support.js";
 
 const MARKS = { holds: "+", contradicted: "-", unchecked: "?" };
@@ -16,7 +17,7 @@ async function claimsIn(text) {
   return remarks.flatMap(({ assertion, claims }) => claims.map((claim) => ({ ...claim, about: assertion.about })));
 }
 
-slowTest.each([...PAIRS, ...COVERAGE, ...FREE_WORDING, ...STRUCTURE])(
+test.each([...PAIRS, ...COVERAGE, ...FREE_WORDING, ...STRUCTURE])(
   "%j is read and judged",
   async (text, ...expected) => {
     const claims = (await claimsIn(text)).filter(({ about }) => about !== "subcommand");
@@ -38,36 +39,6 @@ test.each([
   expect(remarks.filter(({ assertion, isDoubtful }) => assertion.about === "pair" && !isDoubtful)).toHaveLength(claims);
 });
 
-async function handbook(cwd, words) {
-  const { exitCode, stdout, stderr } = await cli(["handbook", ...words.split(" "), "--json"], { cwd });
-  const json = exitCode === 2 ? { claims: [] } : JSON.parse(stdout);
-  const faults = json.claims.filter(({ severity }) => severity).map(({ severity, text }) => `${severity} ${text}`);
-  return { exitCode, stderr, faults, ...json };
-}
-
-slowSharedTest.each(["0.50.0", "1.1.0"])("the three samples give their results on %s", async (version) => {
-  const on = (name) => handbook(shared("instructions"), `${name}.md --rtk ${version}`);
-  const [sound, stale, silent] = await Promise.all(["true", "stale", "no-claims"].map(on));
-  expect([sound.exitCode, stale.exitCode, silent.exitCode]).toEqual([0, 1, 0]);
-  expect([...sound.claims, ...stale.claims].filter(({ verdict }) => verdict === "unchecked")).toEqual([]);
-  expect(sound.faults).toEqual(version === "1.1.0" ? ["warning rtk proxy is one of RTK's commands"] : []);
-  expect(stale.faults).toEqual([
-    "error npm test is rewritten",
-    "error vitest becomes rtk vitest run",
-    "error git diff > change.patch is rewritten",
-    "error find . -name x is not rewritten",
-    "error yarn lint is rewritten",
-    "warning commands are rewritten",
-    "warning rtk can be put in front of a command",
-  ]);
-  expect(silent.faults).toEqual([]);
-
-  const text = readFileSync(shared("instructions/stale.md"), "utf8");
-  const cwd = folder({ "a.md": text });
-  expect((await handbook(cwd, `a.md --rtk ${version} --write`)).exitCode).toBe(1);
-  expect(snapshot(cwd)["a.md"]).toBe(text.replace("rtk vitest run", "rtk vitest"));
-});
-
 const MENDABLE = `\ufeff# RTK
 
 | You type | It runs |
@@ -84,7 +55,7 @@ const MENDABLE = `\ufeff# RTK
 <!-- /rtk-instructions -->
 `.replaceAll("\n", "\r\n");
 
-slowTest("--write mends what has one true form, leaves what rtk init owns, and changes no other byte", async () => {
+test("--write mends what has one true form, leaves what rtk init owns, and changes no other byte", async () => {
   const cwd = folder({ "a.md": MENDABLE });
   const { exitCode, stdout } = await cli(["handbook", "a.md", "--rtk", "1.1.0", "--write"], { cwd });
   const mended = MENDABLE.replace("rtk grep <pattern>", "rtk rg <pattern>")
@@ -104,7 +75,7 @@ test("a subcommand that only other releases have is an error, and gets this rele
   expect(snapshot(cwd)["a.md"]).toBe("Run `rtk proxy ls`, or `rtk make`.\n");
 });
 
-slowTest("beside the labelled line a false statement is a warning, and is left, unless --whole-file", async () => {
+test("beside the labelled line a false statement is a warning, and is left, unless --whole-file", async () => {
   const text = `${LINE}\n\n\`vitest\` -> \`rtk vitest run\`\n`;
   const cwd = folder({ "a.md": text });
   const lenient = await handbook(cwd, "a.md --rtk 0.50.0 --write");
@@ -114,7 +85,7 @@ slowTest("beside the labelled line a false statement is a warning, and is left, 
   expect((await handbook(cwd, "a.md --rtk 0.50.0 --whole-file --write")).exitCode).toBe(0);
 });
 
-slowTest("statements are judged under the user's config, which can also accept a cause", async () => {
+test("statements are judged under the user's config, which can also accept a cause", async () => {
   const cwd = folder({ "a.md": "RTK leaves `curl` alone.\n", "c.toml": '[hooks]\nexclude_commands = ["curl"]\n' });
   expect((await handbook(cwd, "a.md --rtk 0.50.0")).exitCode).toBe(1);
   expect((await handbook(cwd, "a.md --rtk 0.50.0 --rtk-config c.toml")).exitCode).toBe(0);
@@ -122,7 +93,7 @@ slowTest("statements are judged under the user's config, which can also accept a
   expect(await handbook(accepting, "a.md --rtk 0.50.0")).toMatchObject({ exitCode: 0, claims: [{ known: true }] });
 });
 
-slowTest("a folder gives the files that speak of RTK, to handbook and to init alike", async () => {
+test("a folder gives the files that speak of RTK, to handbook and to init alike", async () => {
   const cwd = folder({
     ".cursor/rules/shell.mdc": "RTK rewrites `ls`.\n",
     ".windsurfrules": "See `rtk gain`.\n",
@@ -140,7 +111,7 @@ slowTest("a folder gives the files that speak of RTK, to handbook and to init al
   expect((await cli(["gate"], { cwd })).exitCode).toBe(0);
 });
 
-slowTest.each([
+test.each([
   ["# A\n\n## RTK\n\n- one\n\n## B\n", "# A\n\n## RTK\n\n- one\n\n%\n\n## B\n"],
   ["## RTK\r\n## B", "## RTK\r\n\r\n%\r\n\r\n## B"],
   ["# Redux (RTK)\n\n# B\ntext", "# Redux (RTK)\n\n# B\ntext\n\n%\n"],
@@ -157,7 +128,7 @@ slowTest.each([
   expect(snapshot(cwd)["a.md"]).toBe(expected.replace("%", () => line));
 });
 
-slowTest("--add keeps to the budget and the checksum, or changes nothing", async () => {
+test("--add keeps to the budget and the checksum, or changes nothing", async () => {
   const cwd = folder({ "a.md": "# RTK\n", SUMS: `${sha256("# RTK\n")}  a.md\n` });
   const refused = await handbook(cwd, "--add a.md --rtk 0.50.0 --max-bytes 100");
   expect([refused.exitCode, snapshot(cwd)["a.md"]]).toEqual([2, "# RTK\n"]);

@@ -1,28 +1,10 @@
 import { expect, test } from "vitest";
-import { readRemarks } from "../../src/handbook/read/remarks/index.js";
-import { verifierFor } from "../../src/handbook/verify/question.js";
-import { verifyRemarks } from "../../src/handbook/verify/remarks.js";
-import { cli, folder, release, sharedRows, sharedTest, slowTest } from "../support/index.js";
+import { cli, folder, release } from "../support/index.js";
 import { FIRST_SET, SECOND_SET } from "./sentences.js";
+import { expectJudged } from "./sentences.support.js";
 import { snapshot } from "./support.js";
 
-/** Requires that no sentence is passed over or judged wrongly on RTK 1.1.0, and that six in seven are judged. */
-async function expectJudged(sentences: [text: string, isTrue: boolean][]) {
-  const verifier = await verifierFor(await release("1.1.0"));
-  const outcomes = await Promise.all(
-    sentences.map(async ([text, isTrue]) => {
-      const remarks = await verifyRemarks(verifier, readRemarks(`${text}\n`));
-      const verdicts = remarks.flatMap(({ claims }) => claims.map(({ verdict }) => verdict));
-      const isCalledFalse = verdicts.includes("contradicted");
-      const isJudged = isCalledFalse || !verdicts.includes("unchecked");
-      return { text, isJudged, isFaulty: verdicts.length === 0 || (isJudged && isCalledFalse === isTrue) };
-    }),
-  );
-  expect(outcomes.filter(({ isFaulty }) => isFaulty)).toEqual([]);
-  expect(outcomes.filter(({ isJudged }) => isJudged).length).toBeGreaterThanOrEqual((sentences.length * 6) / 7);
-}
-
-slowTest.each([[FIRST_SET], [SECOND_SET]])("set %# of sentences is judged as the binary says", async (set) => {
+test.each([[FIRST_SET], [SECOND_SET]])("set %# of sentences is judged as the binary says", async (set) => {
   const rtk = await release("1.1.0");
   const labelled = set.map(async ([text, command, says]) => {
     const { kind, text: rewrite } = await rtk.hook(command);
@@ -30,10 +12,6 @@ slowTest.each([[FIRST_SET], [SECOND_SET]])("set %# of sentences is judged as the
   });
   await expectJudged(await Promise.all(labelled));
 });
-
-sharedTest("the teams' usual wordings are judged as they are labelled", () =>
-  expectJudged(sharedRows("instructions/sentences.jsonl").map((row) => [row.text, row.true])),
-);
 
 test("false advice is shown with the true fact and never edited, and an unread sentence with RTK's answer", async () => {
   const text = "Wrap a command in `bash -c` to bypass RTK.\n\nRTK is fond of `cat a`.\n";

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { verifyLine } from "../../src/handbook/edit/generate-line.js";
-import { folder, release, slowTest } from "../support/index.js";
+import { folder, release } from "../support/index.js";
 import { LINE, OLD_PROFILE, POLICY, textsWith, withProfile } from "./support.js";
 
 const excluding = (...programs) =>
@@ -89,7 +89,7 @@ test("a counterexample that needs a second construct is an exception, and the cl
   expect(claim.exceptions.map(({ when }) => when)).toContain("a comment has an apostrophe");
 });
 
-slowTest("claims are tried under the user's config", async () => {
+test("claims are tried under the user's config", async () => {
   const claims = await verifyLine(await excluding("rg", "gh", "git status"), LINE);
   expect(textsWith(claims, "contradicted")).toEqual(["a final rg stage is rewritten"]);
   expect(textsWith(claims, "vacuous")).toEqual(["gh as a producer is not rewritten"]);

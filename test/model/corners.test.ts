@@ -1,6 +1,6 @@
-import { expect } from "vitest";
+import { expect, test } from "vitest";
 import { examine } from "../../src/engine/examine.js";
-import { release, slowTest } from "../support/index.js";
+import { release } from "../support/index.js";
 
 // Each was mispredicted when `fuzz` found it.
 const SURE = ["[[ -f x ]]; ls\nls", "ls&&[[ -f x ]]\nls", "jq () { :; }||\n :\n"];
@@ -13,7 +13,7 @@ const UNSURE = [
   "ls 'a\nb'; ls # don't",
 ];
 
-slowTest.each(["0.50.0", "1.1.0"])(
+test.each(["0.50.0", "1.1.0"])(
   "on %s the corners that fuzz found are right, or owned to be unsure",
   async (version) => {
     const inputs = [...SURE, ...UNSURE].map((command) => ({

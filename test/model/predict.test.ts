@@ -2,10 +2,7 @@ import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { askerFor } from "../../src/bulk/asker.js";
 import { explainCommand } from "../../src/commands/check/explain.js";
-import { builtInCases } from "../../src/corpus/read.js";
-import { everydayCommands } from "../../src/corpus/vocabulary.js";
 import { examine } from "../../src/engine/examine.js";
-import { tally } from "../../src/engine/tally.js";
 import { REFERENCE_RULE } from "../../src/handbook/rule.js";
 import { layoutOf } from "../../src/model/layout.js";
 import { predict } from "../../src/model/predict.js";
@@ -13,33 +10,9 @@ import { measureProfile } from "../../src/model/profile.js";
 import { TRAITS } from "../../src/model/traits.js";
 import { framesOver } from "../../src/rtk/frames.js";
 import { openRtk } from "../../src/rtk/open.js";
-import { agree } from "../../src/rtk/reply.js";
-import { isLoneCommand, loadClassifier } from "../../src/shell/classify.js";
-import {
-  folder,
-  plantFault,
-  RELEASES,
-  release,
-  sharedRows,
-  sharedTest,
-  slowestTest,
-  slowSharedTest,
-  slowTest,
-} from "../support/index.js";
-import { corpusCommands, listOf, seededSample } from "../support/inputs.js";
-
-/** Why the predictor is known to be unsure of some commands. */
-const KNOWN_DOUBTS = [
-  "an operator inside an expansion or a sum",
-  "an escaped quote in $'…'",
-  "the `;;` of a case fits no pattern",
-  "a `|&`, which this release splits in two",
-];
-const unlistedDoubts = (results) =>
-  results.flatMap(({ predicted: { reason } }) =>
-    reason && !KNOWN_DOUBTS.some((doubt) => reason.includes(doubt)) ? reason : [],
-  );
-const classify = await loadClassifier();
+import { folder, plantFault, release } from "../support/index.js";
+import { listOf } from "../support/inputs.js";
+import { classify } from "./predict.support.js";
 
 test.each(TRAITS)("the specimen of $name is valid bash that holds the trait", ({ specimen, find }) => {
   const parsed = classify(specimen.replace(/[§¤¶]/g, "git status"));
@@ -61,49 +34,7 @@ test("the predictor never asks about the whole of a compound command", async () 
   }
 });
 
-sharedTest.each(RELEASES)("on %s no specimen of structure is mispredicted, and few are unsure", async (version) => {
-  const rows = sharedRows("rtk/structure.jsonl");
-  const results = await examine(await release(version), listOf(rows.map(({ command }) => command)));
-  const recorded = (text) => (text === null ? { kind: "unchanged" } : { kind: "rewritten", text });
-  expect(
-    rows.filter(
-      ({ command, answers }, index) =>
-        !agree(
-          command,
-          results[index].predicted,
-          version in answers ? recorded(answers[version]) : results[index].actual,
-          classify,
-        ),
-    ),
-  ).toEqual([]);
-  expect(unlistedDoubts(results)).toEqual([]);
-});
-
-slowTest.each(RELEASES)(
-  "on %s no built-in case, and no everyday command in a chain or a pipeline, is mispredicted",
-  async (version) => {
-    const shapes = ["cd a && %", "% | head -5", "% 2>&1 | wc -l", "% > out", "%; %", "%\n%", "echo $(%)"];
-    const everyday = everydayCommands().map((command, index) => shapes[index % shapes.length].replaceAll("%", command));
-    const inputs = [...listOf(everyday), ...(version === "0.50.0" ? await builtInCases() : [])];
-    const results = await examine(await release(version), inputs, { kinds: ["model-wrong"] });
-    expect(results.filter(({ findings }) => findings.length > 0).map(({ command }) => command)).toEqual([]);
-    expect(unlistedDoubts(results.slice(0, everyday.length))).toEqual([]);
-    expect(tally(results).predicted.right).toBeGreaterThanOrEqual(everyday.length);
-  },
-);
-
-slowSharedTest.each(RELEASES)("on %s real compound commands are 99.9% right and at most 1% unsure", async (version) => {
-  const sample = seededSample(
-    corpusCommands().filter((command) => !isLoneCommand(classify(command))),
-    2000,
-  );
-  const { right, wrong, unsure } = tally(await examine(await release(version), listOf(sample))).predicted;
-  expect(right).toBeGreaterThan(1000);
-  expect(right / (right + wrong)).toBeGreaterThanOrEqual(0.999);
-  expect(unsure / (right + wrong + unsure)).toBeLessThanOrEqual(0.01);
-});
-
-slowTest("exclusions leave the profile as it is, so it is not measured again; a prefix can change it", async () => {
+test("exclusions leave the profile as it is, so it is not measured again; a prefix can change it", async () => {
   const under = (hooks) => release("0.50.0", { rtkConfig: join(folder({ "c.toml": `[hooks]\n${hooks}` }), "c.toml") });
   const { profile } = await askerFor(await release("0.50.0"));
   const excluding = await under('exclude_commands = ["git", "true", "echo", "^date"]');
@@ -116,7 +47,7 @@ slowTest("exclusions leave the profile as it is, so it is not measured again; a 
   });
 });
 
-slowestTest("a binary with other habits gets another profile, and the predictions follow it", async () => {
+test("a binary with other habits gets another profile, and the predictions follow it", async () => {
   // As in early releases: a newline is a blank, the first stage is rewritten whatever reads it, and the rest is left.
   const early = `(command, ask) => {
     if (command.includes("<<")) return null;

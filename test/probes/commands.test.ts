@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
 import { expect, test } from "vitest";
-import { cli, folder, jsonLines, ROOT, slowestTest, slowTest, wrapped } from "../support/index.js";
+import { cli, folder, jsonLines, ROOT, wrapped } from "../support/index.js";
 
 const PROBES = "--run-probes";
 
@@ -18,7 +18,7 @@ async function recording() {
   return { rtk, calls: () => readFileSync(log, "utf8") };
 }
 
-slowTest.each([
+test.each([
   ["grep -h needle a b", "grep-not-called", "^grep( .*)? -h([ =]|$)"],
   ["cd api && timeout 60 golangci-lint run ./...", "golangci-lint-run-failure-hidden", "golangci-lint"],
   ["go test -C api ./...", "go-test-option-moved", "^go test( .*)? -C([ =]|$)"],
@@ -32,7 +32,7 @@ slowTest.each([
   expect(results.some(({ run }) => run)).toBe(true);
 });
 
-slowTest.each([
+test.each([
   ["grep -h needle a b", "1.1.0"],
   ["grep -hr needle . && find src -name '*.ts' && ls -lh", "0.50.0"],
   ["RTK_DISABLED=1 grep -h needle a b", "0.50.0"],
@@ -41,18 +41,15 @@ slowTest.each([
   expect((await cli(["check", PROBES, "--rtk", version, command])).exitCode).toBe(0);
 });
 
-slowTest(
-  "doctor excludes a documented command that is like a faulty probe, and only when asked to run probes",
-  async () => {
-    const cwd = folder({ ".git/HEAD": "", "AGENTS.md": "Lint with `golangci-lint run ./...` first.\n" });
-    const options = { cwd, env: { HOME: folder(), XDG_CONFIG_HOME: undefined } };
-    const doctor = (...flags) => json(["doctor", "--rtk", "0.50.0", ...flags], options);
-    expect((await doctor()).exitCode).toBe(0);
-    expect(await doctor(PROBES)).toMatchObject({ exitCode: 1, remedies: [{ text: "golangci-lint" }] });
-    expect((await doctor(PROBES, "--write")).written).toHaveLength(1);
-    expect((await doctor(PROBES)).exitCode).toBe(0);
-  },
-);
+test("doctor excludes a documented command that is like a faulty probe, and only when asked to run probes", async () => {
+  const cwd = folder({ ".git/HEAD": "", "AGENTS.md": "Lint with `golangci-lint run ./...` first.\n" });
+  const options = { cwd, env: { HOME: folder(), XDG_CONFIG_HOME: undefined } };
+  const doctor = (...flags) => json(["doctor", "--rtk", "0.50.0", ...flags], options);
+  expect((await doctor()).exitCode).toBe(0);
+  expect(await doctor(PROBES)).toMatchObject({ exitCode: 1, remedies: [{ text: "golangci-lint" }] });
+  expect((await doctor(PROBES, "--write")).written).toHaveLength(1);
+  expect((await doctor(PROBES)).exitCode).toBe(0);
+});
 
 test("a user's command is never run, and with no flag nor is a probe", async () => {
   const { rtk, calls } = await recording();
@@ -72,7 +69,7 @@ test("a user's command is never run, and with no flag nor is a probe", async () 
   expect(calls(), "runs are cached").toBe(ran);
 });
 
-slowestTest("nor is a case or a corpus row run, whatever it says of itself", async () => {
+test("nor is a case or a corpus row run, whatever it says of itself", async () => {
   const { rtk, calls } = await recording();
   const row = { command: "wc theirs-1", probe: { command: "wc theirs-1", row: { run: "wc theirs-1" } } };
   const cwd = folder({
@@ -85,7 +82,7 @@ slowestTest("nor is a case or a corpus row run, whatever it says of itself", asy
   expect(calls()).not.toContain("theirs");
 });
 
-slowTest("the compiler lets nothing pass for a probe", async () => {
+test("the compiler lets nothing pass for a probe", async () => {
   const source = `import type { CallProbe } from "${ROOT}/dist/probes/probes.js";
 export const forged: CallProbe = { command: "ls", heading: "ls", row: { run: "ls" }, source: { file: "", line: 1 } };`;
   const cwd = folder({ "forged.mts": source });
@@ -94,59 +91,56 @@ export const forged: CallProbe = { command: "ls", heading: "ls", row: { run: "ls
   expect(stdout).toMatch(/forged.mts.*'#private' is missing/);
 });
 
-slowTest("a wrapper that needs the user's PATH gets a clear error", async () => {
+test("a wrapper that needs the user's PATH gets a clear error", async () => {
   const rtk = await wrapped("0.50.0", "dirname . > /dev/null || exit 1");
   const { exitCode, stderr } = await cli(["check", PROBES, "--rtk", rtk, "wc a"]);
   expect([exitCode, stderr]).toEqual([2, expect.stringMatching(/only .* on its PATH.*dirname/)]);
 });
 
-slowestTest("the gate shows that 1.1.0 mends grep -h", async () => {
+test("the gate shows that 1.1.0 mends grep -h", async () => {
   const { stdout } = await cli(["gate", PROBES, "--from", "0.50.0", "--rtk", "1.1.0"]);
   expect(stdout).toMatch(/fixed: call-changed \[grep-not-called\].*\n +command +grep -h/);
 });
 
-slowestTest(
-  "a binary that loses one program's exit code fails the gate, against a release and against the lock",
-  async () => {
-    const rtk = await wrapped("0.50.0", '[[ $1 = mypy ]] && { "$real" "$@"; exit 0; }');
-    const cwd = folder();
-    const gate = (...flags) => json(["gate", ...flags], { cwd });
-    const lock = () => JSON.parse(readFileSync(join(cwd, "rtk-conform.lock.json"), "utf8"));
-    const fails = {
-      exitCode: 1,
-      changes: [],
-      calls: {
-        faults: expect.arrayContaining([expect.objectContaining({ change: "new", cause: "mypy-failure-hidden" })]),
-      },
-      remedies: [{ kind: "exclude", causes: ["mypy-failure-hidden"] }],
-    };
-    expect(await gate(PROBES, "--from", "0.50.0", "--rtk", rtk)).toMatchObject(fails);
+test("a binary that loses one program's exit code fails the gate, against a release and against the lock", async () => {
+  const rtk = await wrapped("0.50.0", '[[ $1 = mypy ]] && { "$real" "$@"; exit 0; }');
+  const cwd = folder();
+  const gate = (...flags) => json(["gate", ...flags], { cwd });
+  const lock = () => JSON.parse(readFileSync(join(cwd, "rtk-conform.lock.json"), "utf8"));
+  const fails = {
+    exitCode: 1,
+    changes: [],
+    calls: {
+      faults: expect.arrayContaining([expect.objectContaining({ change: "new", cause: "mypy-failure-hidden" })]),
+    },
+    remedies: [{ kind: "exclude", causes: ["mypy-failure-hidden"] }],
+  };
+  expect(await gate(PROBES, "--from", "0.50.0", "--rtk", rtk)).toMatchObject(fails);
 
-    await gate("--rtk", "0.50.0", "--update");
-    expect(lock().probes).toBeUndefined();
-    expect(await gate(PROBES, "--rtk", rtk), "the locked release is run in their place").toMatchObject(fails);
+  await gate("--rtk", "0.50.0", "--update");
+  expect(lock().probes).toBeUndefined();
+  expect(await gate(PROBES, "--rtk", rtk), "the locked release is run in their place").toMatchObject(fails);
 
-    await gate(PROBES, "--rtk", "0.50.0", "--update");
-    await gate("--rtk", "0.50.0", "--update");
-    expect(lock().probes).toContainEqual({ command: "mypy pkg", run: { calls: [["mypy", "pkg"]], exits: [0, 1, 2] } });
-    expect((await gate(PROBES, "--rtk", "0.50.0")).exitCode).toBe(0);
-    expect(await gate(PROBES, "--rtk", rtk)).toMatchObject(fails);
-    expect((await gate("--rtk", rtk)).exitCode).toBe(0);
+  await gate(PROBES, "--rtk", "0.50.0", "--update");
+  await gate("--rtk", "0.50.0", "--update");
+  expect(lock().probes).toContainEqual({ command: "mypy pkg", run: { calls: [["mypy", "pkg"]], exits: [0, 1, 2] } });
+  expect((await gate(PROBES, "--rtk", "0.50.0")).exitCode).toBe(0);
+  expect(await gate(PROBES, "--rtk", rtk)).toMatchObject(fails);
+  expect((await gate("--rtk", rtk)).exitCode).toBe(0);
 
-    expect((await cli(["gate", "--rtk", rtk, "--update"], { cwd })).stderr).toContain("add --run-probes");
-    expect((await gate(PROBES, "--rtk", rtk, "--update")).exitCode).toBe(0);
-    expect((await gate(PROBES, "--rtk", rtk)).exitCode).toBe(0);
-  },
-);
+  expect((await cli(["gate", "--rtk", rtk, "--update"], { cwd })).stderr).toContain("add --run-probes");
+  expect((await gate(PROBES, "--rtk", rtk, "--update")).exitCode).toBe(0);
+  expect((await gate(PROBES, "--rtk", rtk)).exitCode).toBe(0);
+});
 
-slowestTest("a wrapper that drops one line of git status fails the gate", async () => {
+test("a wrapper that drops one line of git status fails the gate", async () => {
   const rtk = await wrapped("0.50.0", '[[ $1 = git && $2 = status ]] && { "$real" "$@" | sed 4d; exit; }');
   const { exitCode, changes, outputs } = await json(["gate", PROBES, "--from", "0.50.0", "--rtk", rtk]);
   expect([exitCode, changes]).toEqual([1, []]);
   expect(outputs.faults).toContainEqual(expect.objectContaining({ change: "new", cause: "git-status-output-wrong" }));
 });
 
-slowTest("with no flag, check warns of misleading output from the shipped results, and still exits 0", async () => {
+test("with no flag, check warns of misleading output from the shipped results, and still exits 0", async () => {
   const check = (command) => json(["check", "--rtk", "1.1.0", command]);
   const causes = ({ results }) =>
     results[0].findings.flatMap(({ kind, cause }) => (kind === "output-changed" ? cause : []));

@@ -2,7 +2,7 @@ import { chmodSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, expect, test, vi } from "vitest";
 import { faultsOfOutput } from "../../src/checks/output-changed/run-faults.js";
-import { measureExactPrefix, measureOutputs } from "../../src/probes/measure-outputs.js";
+import { measureOutputs } from "../../src/probes/measure-outputs.js";
 import { outputProbeSet } from "../../src/probes/output-probes.js";
 import { shippedOutputs } from "../../src/probes/shipped.js";
 import { failedStatements, hintsIn } from "../../src/probes/statements.js";
@@ -131,10 +131,4 @@ test("a missing tool is named, and a statement that fails as typed is the probe'
     { verdict: "unchecked", why: 'the probe is in error, since the typed command lacks "10"' },
     { verdict: "same" },
   ]);
-});
-
-test.each(["0.50.0", "1.1.0"])("the shipped prefix gives the exact output on %s", async (version) => {
-  const rtk = await release(version);
-  const prefix = await measureExactPrefix(rtk, [probeOf("history: git log --oneline")], classify);
-  expect([prefix, shippedOutputs(rtk).exactPrefix]).toEqual([expect.stringMatching(/^rtk /), prefix]);
 });

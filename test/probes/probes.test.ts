@@ -7,24 +7,12 @@ import { withoutRunners } from "../../src/checks/broken-rewrite/equivalents.js";
 import { judgeByProbes } from "../../src/checks/call-changed/resemblance.js";
 import { faultsOfRun } from "../../src/checks/call-changed/signs.js";
 import { examineProbes } from "../../src/engine/probes.js";
-import { probeSet } from "../../src/probes/probes.js";
 import { runRewritesOf } from "../../src/probes/run.js";
 import { shippedCalls } from "../../src/probes/shipped.js";
-import { loadClassifier } from "../../src/shell/classify.js";
 import { unquote } from "../../src/shell/word.js";
-import {
-  folder,
-  RELEASES,
-  ROOT,
-  release,
-  sharedRows,
-  slowestTest,
-  slowSharedTest,
-  slowTest,
-} from "../support/index.js";
+import { folder, RELEASES, ROOT, release } from "../support/index.js";
+import { classify, files, probes } from "./probes.support.js";
 
-const { probes, files } = probeSet();
-const classify = await loadClassifier();
 const wordsOf = (command) => classify(command).commands[0].words.map(({ text }) => unquote(text));
 const signsOf = (heading, command, calls, exits = [0, 1, 2], row = {}) =>
   faultsOfRun({ heading, command, row }, { calls, exits }, classify).map(({ cause }) =>
@@ -95,7 +83,7 @@ test.each([
   expect(signsOf("ls", "ls", calls, exits, row)).toEqual(signs);
 });
 
-slowTest.each([
+test.each([
   ["vitest related src/a.ts", "1.1.0", ["error vitest-related-subcommand-moved"]],
   ["git commit -- a.ts", "0.48.0", ["error git-commit-word-lost"]],
   ["git commit -a -- a.ts", "0.48.0", []],
@@ -124,26 +112,7 @@ test("a probe may fail just one of RTK's calls, and its run is the one that is s
   expect([shippedCalls(rtk).length, shippedCalls({ ...rtk, pinned: false })]).toEqual([probes.length, undefined]);
 });
 
-slowSharedTest(
-  "of the recorded calls, those that are broken are errors on their probes, and no sound one is",
-  async () => {
-    const rows = sharedRows("rtk/calls.jsonl");
-    const isError = ({ severity }) => severity === "error";
-    for (const { command, release: version } of rows.filter((row) => row.class.startsWith("broken"))) {
-      const results = await examineProbes(await release(version), {}, [command]);
-      expect(results.find((one) => one.command === command).findings.some(isError), command).toBe(true);
-    }
-    const sound = rows.filter((row) => !row.class.startsWith("broken") && row.calls.length > 0);
-    expect(sound.length).toBeGreaterThan(80);
-    for (const { command, calls, exits } of sound) {
-      const [tool, next] = withoutRunners(command.replace(/^pnpm/, "\0")).replace("\0", "pnpm").split(" ");
-      const run = { calls, exits: [exits[0], exits[1]] };
-      expect(faultsOfRun({ heading: `${tool} ${next}`, command, row: {} }, run, classify).filter(isError)).toEqual([]);
-    }
-  },
-);
-
-slowestTest("each error on a pinned release is known, and each known one occurs", async () => {
+test("each error on a pinned release is known, and each known one occurs", async () => {
   const results = [];
   for (const version of RELEASES) results.push(...(await examineProbes(await release(version))));
   const errors = results.flatMap(({ command, findings }) =>

@@ -3,7 +3,6 @@ import { expect, test } from "vitest";
 import { AGENTS } from "../../src/agents/index.js";
 import { registrationOf } from "../../src/project/hooks/registrations.js";
 import { whySwitchedOff } from "../../src/project/hooks/switches.js";
-import { slowTest } from "../support/index.js";
 import { enterMachine, hookOf } from "./machine.js";
 
 const SETTINGS = "home/.claude/settings.json";
@@ -14,7 +13,7 @@ const answer = (decision) => `jq -n '{hookSpecificOutput: {${decision} "updatedI
 const ALLOW = '"permissionDecision": "allow",';
 const ON_FAILURE = '#!/bin/sh\nNEW=$(rtk rewrite "$CMD" 2>/dev/null) || exit 0\n';
 
-slowTest.each([
+test.each([
   HOOK,
   hookOf('"$HOME/.local/bin/rtk" hook claude'),
   hookOf("${RTK_BIN:-~/.local/bin/rtk} hook claude 2>/dev/null"),
@@ -158,34 +157,31 @@ test.each([
   expect(problems).toMatchObject(why ? [{ cause: "hook-dead", message: expect.stringContaining(why) }] : []);
 });
 
-slowTest(
-  "every hook that `rtk init` writes is found and examined, and rules that are not modelled are named",
-  async () => {
-    const nested = (agent) => hookOf(`rtk hook ${agent}`, registrationOf({ name: agent }).tool);
-    const gemini = hookOf("~/.gemini/hooks/rtk-hook-gemini.sh", "run_shell_command").hooks.PreToolUse;
-    const files = {
-      [SETTINGS]: HOOK,
-      "home/.codex/hooks.json": nested("codex"),
-      "home/.codex/config.toml": TRUSTED,
-      "home/.cursor/hooks.json": { hooks: { preToolUse: [{ command: "rtk hook cursor", matcher: "Shell" }] } },
-      "home/.cursor/cli-config.json": { permissions: { deny: ["Shell(git)"] } },
-      "home/.gemini/settings.json": `// mine\n${JSON.stringify({ hooks: { BeforeTool: gemini } })}`,
-      "home/.gemini/hooks/rtk-hook-gemini.sh": "#!/bin/bash\nexec rtk hook gemini\n",
-      "app/.github/hooks/rtk-rewrite.json": {
-        hooks: { PreToolUse: [{ type: "command", command: "rtk hook copilot" }] },
-      },
-      "home/.factory/hooks.json": nested("droid").hooks,
-      "home/.vibe/hooks.toml": '[[hooks]]\ntype = "pre_tool"\nmatch = "bash"\ncommand = "rtk hook vibe"\n',
-      "home/.trae/hooks.json": nested("trae"),
-      "app/.agents/plugins/rtk/hooks.json": { "rtk-rewrite": nested("antigravity").hooks },
-      "home/.config/opencode/plugins/rtk.ts": 'execFile(rtk, ["hook", "opencode", command])',
-    };
-    const { rtks, lines, causes, notChecked } = await (await enterMachine(files, { rtk: "1.1.0" })).examine();
-    expect(rtks.map(({ environment }) => environment.agent)).toEqual(AGENTS);
-    expect(lines.filter((line) => line.endsWith("RTK 1.1.0"))).toHaveLength(AGENTS.length);
-    expect([causes, notChecked.map(({ what }) => what)]).toEqual([[], [expect.stringContaining("cli-config.json")]]);
-  },
-);
+test("every hook that `rtk init` writes is found and examined, and rules that are not modelled are named", async () => {
+  const nested = (agent) => hookOf(`rtk hook ${agent}`, registrationOf({ name: agent }).tool);
+  const gemini = hookOf("~/.gemini/hooks/rtk-hook-gemini.sh", "run_shell_command").hooks.PreToolUse;
+  const files = {
+    [SETTINGS]: HOOK,
+    "home/.codex/hooks.json": nested("codex"),
+    "home/.codex/config.toml": TRUSTED,
+    "home/.cursor/hooks.json": { hooks: { preToolUse: [{ command: "rtk hook cursor", matcher: "Shell" }] } },
+    "home/.cursor/cli-config.json": { permissions: { deny: ["Shell(git)"] } },
+    "home/.gemini/settings.json": `// mine\n${JSON.stringify({ hooks: { BeforeTool: gemini } })}`,
+    "home/.gemini/hooks/rtk-hook-gemini.sh": "#!/bin/bash\nexec rtk hook gemini\n",
+    "app/.github/hooks/rtk-rewrite.json": {
+      hooks: { PreToolUse: [{ type: "command", command: "rtk hook copilot" }] },
+    },
+    "home/.factory/hooks.json": nested("droid").hooks,
+    "home/.vibe/hooks.toml": '[[hooks]]\ntype = "pre_tool"\nmatch = "bash"\ncommand = "rtk hook vibe"\n',
+    "home/.trae/hooks.json": nested("trae"),
+    "app/.agents/plugins/rtk/hooks.json": { "rtk-rewrite": nested("antigravity").hooks },
+    "home/.config/opencode/plugins/rtk.ts": 'execFile(rtk, ["hook", "opencode", command])',
+  };
+  const { rtks, lines, causes, notChecked } = await (await enterMachine(files, { rtk: "1.1.0" })).examine();
+  expect(rtks.map(({ environment }) => environment.agent)).toEqual(AGENTS);
+  expect(lines.filter((line) => line.endsWith("RTK 1.1.0"))).toHaveLength(AGENTS.length);
+  expect([causes, notChecked.map(({ what }) => what)]).toEqual([[], [expect.stringContaining("cli-config.json")]]);
+});
 
 test("a file of hooks that does not parse is an error", async () => {
   const { problems } = await (

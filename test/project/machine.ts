@@ -6,7 +6,7 @@ import { openForDoctor } from "../../src/commands/doctor/set-up.js";
 import { loadSettings } from "../../src/config/load-settings.js";
 import { findBinary } from "../../src/rtk/binary.js";
 import { openRtk } from "../../src/rtk/open.js";
-import { cli, folder, RELEASES } from "../support/index.js";
+import { cli, folder } from "../support/index.js";
 
 const UNSET = ["XDG_CONFIG_HOME", "XDG_DATA_HOME", "CLAUDE_CONFIG_DIR", "CODEX_HOME", "RTK_CONFIG_DIR", "RTK_DISABLED"];
 
@@ -20,8 +20,6 @@ export const hookOf = (command, matcher = "Bash", more = {}) => ({
  * `links` are further paths of that release.
  */
 export async function enterMachine(files, { rtk = "0.50.0", at = "app", env = {}, links = ["bin/rtk"] } = {}) {
-  // The made-up machine has no pip, so what a test may name is fetched first.
-  for (const version of RELEASES) await findBinary(version);
   const [{ path: binary }, before] = [await findBinary(rtk), process.cwd()];
   const root = realpathSync(folder({ "app/.git/HEAD": "", "home/.keep": "" }));
   const place = (name) => {

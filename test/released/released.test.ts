@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { lines, result, use } from "../support/records.js";
 import { contextOf, scratchUser, snapshot, startPayload, stopPayload } from "../subagents/support.js";
-import { BIN, slowTest } from "../support/index.js";
+import { BIN,  } from "../support/index.js";
 
 function releasedProject(commit) {
   const user = scratchUser();
@@ -21,7 +21,7 @@ function releasedProject(commit) {
 }
 
 describe.each(["c85143c", "fceb6bc"])("%s", (commit) => {
-  slowTest("its config and its lock pass the gate, and an update keeps every answer", async () => {
+  test("its config and its lock pass the gate, and an update keeps every answer", async () => {
     const { json, read } = releasedProject(commit);
     const { answers, probes } = JSON.parse(read("rtk-conform.lock.json"));
     expect(await json("gate")).toMatchObject({

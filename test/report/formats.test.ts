@@ -1,18 +1,18 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { XMLParser, XMLValidator } from "fast-xml-parser";
-import { expect } from "vitest";
+import { expect, test } from "vitest";
 import { loadClassifier } from "../../src/shell/classify.js";
 import { unquote } from "../../src/shell/word.js";
 import { LINE } from "../handbook/support.js";
-import { cli, folder, jsonLines, slowestTest, slowTest } from "../support/index.js";
+import { cli, folder, jsonLines } from "../support/index.js";
 import { lines, result, use } from "../support/records.js";
 
 const classify = await loadClassifier();
 const transcript = (...commands) => lines(commands.flatMap((command, id) => [use(`${id}`, command), result(`${id}`)]));
 const FILES = { "a.md": LINE, "a.jsonl": transcript("yadm status", "git log | head") };
 
-slowTest.each([
+test.each([
   [["test", "a.jsonl", "--rtk", "0.50.0"]],
   [["check", "yadm status", "--rtk", "0.50.0"]],
   [["handbook", "a.md", "--rtk", "0.45.0"]],
@@ -33,7 +33,7 @@ slowTest.each([
   expect(junit).not.toMatch(/<test\w+ (?!.*time=)/);
 });
 
-slowTest.each([
+test.each([
   [["test"]],
   [["test", "many.jsonl"]],
   [["audit", "many.jsonl"]],
@@ -53,12 +53,12 @@ async function onGitHub(args, files) {
   return { stdout, stderr, summary: readFileSync(env.GITHUB_STEP_SUMMARY, "utf8") };
 }
 
-slowestTest("annotations keep to ten a level, and name no file of this package", async () => {
+test("annotations keep to ten a level, and name no file of this package", async () => {
   const { stderr } = await onGitHub(["test", "--rtk", "0.40.0"], { "cases/chains.sh": "" });
   expect([stderr.match(/^::error /gm).length, stderr.includes("file=")]).toEqual([10, false]);
 });
 
-slowTest.each([
+test.each([
   [["test", "--rtk", "0.50.0", "t.jsonl", ".bash_history"]],
   [["audit", "--rtk", "0.50.0", "t.jsonl"]],
   [["gate", "--from", "0.50.0", "--rtk", "0.51.0", "t.jsonl", ".bash_history"]],
@@ -76,7 +76,7 @@ function argumentsOf(line) {
   return classify(line).commands[0].words.map(({ text }) => (text.startsWith("$'") ? ansi(text) : unquote(text)));
 }
 
-slowTest("each reproduce line shows its finding again", async () => {
+test("each reproduce line shows its finding again", async () => {
   const cwd = folder({
     "a.jsonl": jsonLines(["yadm add a\u00a0b '##[x]'", `npm run lint ${"x".repeat(400)}`]),
     "b.sh": "### a\nls\n#> unchanged\n",
@@ -88,7 +88,7 @@ slowTest("each reproduce line shows its finding again", async () => {
   expect(argumentsOf(shown.find(([, title]) => title.includes("yadm"))[2]).at(-1)).toBe("yadm add a\u00a0b '##[x]'");
 });
 
-slowTest("fuzz's reproduce line names both releases", async () => {
+test("fuzz's reproduce line names both releases", async () => {
   const { stdout } = await cli(["fuzz", "--rtk", "0.50.0", "--against", "0.45.0", "--seed", "1", "--runs", "8"]);
   const [, line] = /release-changed.*?reproduce +([^\n]*)/s.exec(stdout);
   expect((await cli(argumentsOf(line).slice(1))).stdout).toContain("The releases differ.");

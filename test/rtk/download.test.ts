@@ -9,7 +9,7 @@ import { cachePath } from "../../src/base/cache-folder.js";
 import { sha256 } from "../../src/base/digest.js";
 import { findBinary } from "../../src/rtk/binary.js";
 import { PINNED, PLATFORM, TARGETS } from "../../src/rtk/releases.js";
-import { cli, folder, slowTest } from "../support/index.js";
+import { cli, folder } from "../support/index.js";
 
 const ARCHIVE = `rtk-${TARGETS[PLATFORM]}.tar.gz`;
 const OPEN_ARCHIVE = ARCHIVE.replace("rtk-", "rtk-oss-");
@@ -60,23 +60,20 @@ async function makers(binary, { listed, missing, faults = [], isFirstUse } = {})
 
 const realBinary = async () => readFileSync((await findBinary("0.50.0")).path);
 
-slowTest(
-  "a release is fetched from its makers once, into a private cache, and again if its file is altered",
-  async () => {
-    const site = await makers(await realBinary(), { isFirstUse: true });
-    expect(JSON.parse((await site.check("0.50.0")).stdout).rtk.sha256).toBe(PINNED["0.50.0"]);
-    expect(site.requests).toContain(`/v0.50.0/${ARCHIVE}`);
-    expect(statSync(join(site.cache, "rtk-conform")).mode & 0o077).toBe(0);
-    site.requests.length = 0;
-    expect((await site.check("v0.50.0")).exitCode).toBe(0);
-    expect(site.requests).toEqual([]);
-    writeFileSync(site.stored("0.50.0"), "#!/bin/sh\nexit 9\n");
-    expect((await site.check("0.50.0")).exitCode).toBe(0);
-    expect(sha256(readFileSync(site.stored("0.50.0")))).toBe(PINNED["0.50.0"]);
-  },
-);
+test("a release is fetched from its makers once, into a private cache, and again if its file is altered", async () => {
+  const site = await makers(await realBinary(), { isFirstUse: true });
+  expect(JSON.parse((await site.check("0.50.0")).stdout).rtk.sha256).toBe(PINNED["0.50.0"]);
+  expect(site.requests).toContain(`/v0.50.0/${ARCHIVE}`);
+  expect(statSync(join(site.cache, "rtk-conform")).mode & 0o077).toBe(0);
+  site.requests.length = 0;
+  expect((await site.check("v0.50.0")).exitCode).toBe(0);
+  expect(site.requests).toEqual([]);
+  writeFileSync(site.stored("0.50.0"), "#!/bin/sh\nexit 9\n");
+  expect((await site.check("0.50.0")).exitCode).toBe(0);
+  expect(sha256(readFileSync(site.stored("0.50.0")))).toBe(PINNED["0.50.0"]);
+});
 
-slowTest("a release with no pinned digest is taken on the makers' checksums", async () => {
+test("a release with no pinned digest is taken on the makers' checksums", async () => {
   const site = await makers(await realBinary());
   expect((await site.check("0.50.7")).exitCode).toBe(0);
 });
@@ -91,7 +88,7 @@ test.each([
   expect(stderr).toMatch(/^rtk-conform: the digest of .* does not match: \w{64}, not \w{64}$/);
 });
 
-slowTest("the wheel serves when the makers fail, but only under a pinned digest", async () => {
+test("the wheel serves when the makers fail, but only under a pinned digest", async () => {
   const site = await makers(Buffer.alloc(1), { missing: true });
   expect((await site.check("0.50.0", { RTK_CONFORM_SOURCE: "" })).exitCode).toBe(0);
   const { exitCode, stderr } = await site.check("0.50.7", { RTK_CONFORM_SOURCE: "" });
@@ -108,7 +105,7 @@ test("RTK_CONFORM_SOURCE=wheel skips the makers, and says when there is no way t
   expect(stderr).toContain("python3 is not on PATH");
 });
 
-slowTest("a passing fault is tried again, and a body that stays cut is named", async () => {
+test("a passing fault is tried again, and a body that stays cut is named", async () => {
   const binary = await realBinary();
   expect((await (await makers(binary, { faults: [503, "cut"] })).check("0.50.0")).exitCode).toBe(0);
   expect((await (await makers(binary, { faults: Array(9).fill("cut") })).check("0.50.0")).stderr).toContain(
@@ -116,7 +113,7 @@ slowTest("a passing fault is tried again, and a body that stays cut is named", a
   );
 });
 
-slowTest("latest asks the makers, and the open edition has its own archive", async () => {
+test("latest asks the makers, and the open edition has its own archive", async () => {
   const site = await makers(await realBinary());
   expect(JSON.parse((await site.check("latest")).stdout).rtk.version).toBe("0.50.0");
   expect((await site.check("1.1.0", {}, "--edition", "oss")).exitCode).toBe(0);
@@ -124,7 +121,7 @@ slowTest("latest asks the makers, and the open edition has its own archive", asy
   expect(existsSync(site.stored("1.1.0"))).toBe(false);
 });
 
-slowTest("a proxy is used, except for the hosts in NO_PROXY", async () => {
+test("a proxy is used, except for the hosts in NO_PROXY", async () => {
   const site = await makers(await realBinary());
   const tunnels = [];
   const proxy = createServer().on("connect", ({ url }, client) => {

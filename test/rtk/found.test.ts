@@ -6,7 +6,6 @@ import { describeRtk, flagsFor, rtkJson } from "../../src/rtk/describe.js";
 import { CONFIG_FOLDER } from "../../src/rtk/here.js";
 import { rulesForRtk, rulesOf } from "../../src/rtk/permissions.js";
 import { enterMachine, hookOf } from "../project/machine.js";
-import { slowTest } from "../support/index.js";
 
 const deny = (name) => ({ permissions: { deny: [`Bash(${name} *)`] } });
 const names = (rules) => rules.map(({ text }) => text.slice(5, -3)).sort();
@@ -63,7 +62,7 @@ test.each([
   expect(seenBy(await open())).toEqual({ host: ["moved"], rtk: rules });
 });
 
-slowTest("a managed rule does not silence the hook, and its twin goes into the project's settings", async () => {
+test("a managed rule does not silence the hook, and its twin goes into the project's settings", async () => {
   const managed = { ...deny("git push"), allowManagedPermissionRulesOnly: false };
   const { run } = await enterMachine({ "etc/managed-settings.json": managed });
   const { stdout } = await run("doctor", "--permissions", "../etc/managed-settings.json", "--write", "--json");
@@ -114,7 +113,7 @@ test("a named mode beats the settings, needs no rules, and is in the heading and
   await expect(open({ permissionMode: "yolo" })).rejects.toThrow('unknown permission mode "yolo"');
 });
 
-slowTest("the config file can name the mode, and ask for the probes", async () => {
+test("the config file can name the mode, and ask for the probes", async () => {
   const { run } = await enterMachine({ "app/rtk-conform.toml": 'permission-mode = "plan"\nrun-probes = true\n' });
   const [byKeys, byFlags] = [await run("check", "ls -h"), await run("check", "--run-probes", "ls -h")];
   expect(byKeys.stdout).toContain("mode plan");
@@ -160,7 +159,7 @@ test("Composer's bin-dir reaches RTK", async () => {
   ]);
 });
 
-slowTest.each([
+test.each([
   ["0.45.0", "app", "python3 -m mypy .", "exclusion-escaped", true],
   ["0.45.0", "app", "python3 -m pytest", "exclusion-escaped", false],
   ["0.50.0", "app/.claude/worktrees/a", "ls && git status", "git-in-worktree", true],

@@ -2,23 +2,12 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { groupBy } from "../../src/base/lists.js";
-import { examine } from "../../src/engine/examine.js";
 import { findBinary } from "../../src/rtk/binary.js";
-import { openRtk } from "../../src/rtk/open.js";
 import { pack, unpack } from "../../src/rtk/packed-reply.js";
 import { textOf } from "../../src/rtk/reply.js";
 import { Store } from "../../src/rtk/store.js";
-import { folder, release, sharedRows, slowestSharedTest, slowTest } from "../support/index.js";
-import { listOf } from "../support/inputs.js";
-
-const configFile = (text) => join(folder({ "config.toml": text }), "config.toml");
-
-async function open(options) {
-  const rtk = await openRtk({ rtk: "0.50.0", ...options });
-  onTestFinished(() => rtk.close());
-  return rtk;
-}
+import { folder, release } from "../support/index.js";
+import { configFile, open } from "./open.support.js";
 
 test("RTK gets a scratch home, three variables and only dry-run subcommands", async () => {
   const at = folder();
@@ -36,7 +25,7 @@ test("RTK gets a scratch home, three variables and only dry-run subcommands", as
   expect([valuesOf("RTK_TELEMETRY_DISABLED="), valuesOf("SECRET")]).toEqual([new Set(["1"]), new Set()]);
 });
 
-slowTest.each([
+test.each([
   ["a list", '[hooks]\nexclude_commands = ["git", "ls"]\n'],
   ["a BOM and CRLF", '\ufeff[hooks]\r\nexclude_commands = [\r\n  "git", # why\r\n]\r\n'],
   ["a dotted key", 'hooks.exclude_commands = ["git"]'],
@@ -104,23 +93,4 @@ test("a torn line in the cache is one miss, and later lines are read", () => {
   expect(new Store("test").get("key")).toBeUndefined();
   save(56);
   expect(new Store("test").get("key")).toBe(56);
-});
-
-slowestSharedTest("the published observations are reproduced", async () => {
-  const rows = sharedRows("rtk/published-observations.jsonl").filter(({ surface }) => surface !== "rewrite");
-  expect(rows).toHaveLength(607);
-  for (const group of groupBy(rows, ({ rtk, agent, config }) => JSON.stringify([rtk, agent, config])).values()) {
-    const [{ rtk, agent, config }] = group;
-    const rtkConfig = config
-      ? configFile(`[hooks]\nexclude_commands = ${JSON.stringify(config.exclude_commands)}`)
-      : undefined;
-    const results = await examine(await open({ rtk, agent, rtkConfig }), listOf(group.map(({ command }) => command)));
-    for (const { command, surface, rewrite } of group) {
-      const { actual, check } = results.find((result) => result.command === command);
-      expect([command, textOf(surface === "hook check" ? check : actual) ?? command]).toEqual([
-        command,
-        rewrite ?? command,
-      ]);
-    }
-  }
 });

@@ -8,7 +8,7 @@ import { filesOf } from "../../src/rtk/environment.js";
 import { CONFIG_FOLDER } from "../../src/rtk/here.js";
 import { openRtk } from "../../src/rtk/open.js";
 import { textOf } from "../../src/rtk/reply.js";
-import { cli, folder, release, slowestTest, slowTest } from "../support/index.js";
+import { cli, folder, release } from "../support/index.js";
 import { listOf } from "../support/inputs.js";
 
 const rule = (name, pattern, action) =>
@@ -41,7 +41,7 @@ test.each(AGENTS.map(({ name }) => name))("the hook of %s is asked in its own fo
   ]);
 });
 
-slowestTest.each(AGENTS.map(({ name }) => name))(
+test.each(AGENTS.map(({ name }) => name))(
   "the hook of %s rewrites as Claude Code's, in bulk as alone",
   async (agent) => {
     const inputs = listOf(
@@ -60,7 +60,7 @@ test("a release that lacks the hook is refused", async () => {
   await expect(openRtk({ rtk: "0.50.0", agent: "opencode" })).rejects.toThrow("RTK 0.50.0 has no hook for opencode");
 });
 
-slowTest("a pipeline's rules act on whole calls, also among others", async () => {
+test("a pipeline's rules act on whole calls, also among others", async () => {
   const rtk = await open({ rtk: "1.1.0", rtkPipeline: join(folder({ "p.toml": PIPELINE }), "p.toml") });
   const kinds = ["git log && ls", "ls && git log", "ls && make deploy", "git status"];
   const results = await examine(rtk, listOf([1, 2, 3, 4].flatMap((n) => kinds.map((kind) => `${kind} a${n}`))));
@@ -70,7 +70,7 @@ slowTest("a pipeline's rules act on whole calls, also among others", async () =>
   expect(new Set(causes)).toEqual(new Set(["warning check-ignores-set-up"]));
 });
 
-slowTest.each([
+test.each([
   [["--rtk", "0.50.0", "--rtk-pipeline"], PIPELINE, "the claude hook of this release ignores a pipeline.toml"],
   [["--rtk", "1.1.0", "--agent", "codex", "--rtk-pipeline"], PIPELINE, "the codex hook of this release ignores"],
   [["--rtk", "1.1.0", "--rtk-pipeline"], HEAD + rule("a", "a", "explode"), "RTK drops this pipeline with no warning"],
@@ -88,34 +88,31 @@ test("RTK gets only the rules on Bash out of a settings file", async () => {
   ]);
 });
 
-slowTest(
-  "--here takes the home's and the project's files, other flags beat it, and without it a note names it",
-  async () => {
-    const { run, check, rewrite } = user(
-      {
-        [`${CONFIG_FOLDER}/config.toml`]: '[hooks]\nexclude_commands = ["du"]',
-        [`${CONFIG_FOLDER}/pipeline.toml`]: PIPELINE,
-        ".claude/settings.json": DENY_LS,
-        "project/.claude/settings.local.json": '{"permissions":{"deny":["Bash(ps *)"]}}',
-        "project/sub/none.json": "{}",
-      },
-      "project/sub",
-    );
-    expect(await Promise.all(["du", "git log", "ls", "ps a"].map((command) => rewrite("--here", command)))).toEqual(
-      Array(4).fill(null),
-    );
-    expect(await rewrite("--here", "--permissions", "none.json", "ls")).toBe("rtk ls");
-    expect((await run("check", "--rtk", "1.1.0", "--here", "git log")).stdout).toMatch(
-      /^RTK.*config.toml, pipeline .*, rules .*settings.json and .*settings.local.json\)[\s\S]*"raw-logs", at .*pipeline.toml:3/,
-    );
-    const [silenced, same] = [await check("ls"), await check("git status")];
-    expect(silenced.results[0].actual.text).toBe("rtk ls");
-    expect([silenced.explanation.note, same.explanation.note]).toEqual([
-      expect.stringMatching(/unchanged. Add --here to use it$/),
-      null,
-    ]);
-  },
-);
+test("--here takes the home's and the project's files, other flags beat it, and without it a note names it", async () => {
+  const { run, check, rewrite } = user(
+    {
+      [`${CONFIG_FOLDER}/config.toml`]: '[hooks]\nexclude_commands = ["du"]',
+      [`${CONFIG_FOLDER}/pipeline.toml`]: PIPELINE,
+      ".claude/settings.json": DENY_LS,
+      "project/.claude/settings.local.json": '{"permissions":{"deny":["Bash(ps *)"]}}',
+      "project/sub/none.json": "{}",
+    },
+    "project/sub",
+  );
+  expect(await Promise.all(["du", "git log", "ls", "ps a"].map((command) => rewrite("--here", command)))).toEqual(
+    Array(4).fill(null),
+  );
+  expect(await rewrite("--here", "--permissions", "none.json", "ls")).toBe("rtk ls");
+  expect((await run("check", "--rtk", "1.1.0", "--here", "git log")).stdout).toMatch(
+    /^RTK.*config.toml, pipeline .*, rules .*settings.json and .*settings.local.json\)[\s\S]*"raw-logs", at .*pipeline.toml:3/,
+  );
+  const [silenced, same] = [await check("ls"), await check("git status")];
+  expect(silenced.results[0].actual.text).toBe("rtk ls");
+  expect([silenced.explanation.note, same.explanation.note]).toEqual([
+    expect.stringMatching(/unchanged. Add --here to use it$/),
+    null,
+  ]);
+});
 
 test("what --here finds and RTK would drop is a warning", async () => {
   const { run } = user({
@@ -137,7 +134,7 @@ test("--here knows an agent's worktree", async () => {
   expect(explanation.segments[0].reasons[0].cause).toBe("worktree");
 });
 
-slowTest("--here takes a project's filters only while they are as the user trusted them", async () => {
+test("--here takes a project's filters only while they are as the user trusted them", async () => {
   const text = 'schema_version = 1\n[filters.frob]\nmatch_command = "^frob"\nmax_lines = 5\n';
   const { home, rewrite } = user({ "project/.rtk/filters.toml": text });
   const [filters, store] = ["project/.rtk/filters.toml", ".local/share/rtk/trusted_filters.json"].map((path) =>
@@ -161,7 +158,7 @@ test("audit names --here when the user's rules would change its answers", async 
   expect(await audit("--here")).not.toContain("Add --here");
 });
 
-slowestTest("a lock made with a pipeline is not compared without it", async () => {
+test("a lock made with a pipeline is not compared without it", async () => {
   const { run } = user({ "project/p.toml": PIPELINE });
   await run("gate", "--rtk", "1.1.0", "--rtk-pipeline", "p.toml", "--update");
   expect((await run("gate", "--rtk", "1.1.0", "--rtk-pipeline", "p.toml")).exitCode).toBe(0);

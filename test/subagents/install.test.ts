@@ -1,24 +1,14 @@
-import {
-  chmodSync,
-  cpSync,
-  lstatSync,
-  mkdirSync,
-  readFileSync,
-  rmSync,
-  statSync,
-  symlinkSync,
-  writeFileSync,
-} from "node:fs";
+import { chmodSync, cpSync, lstatSync, mkdirSync, rmSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { sha256 } from "../../src/base/digest.js";
-import { BIN, folder, ROOT, shared, sharedTest, slowTest } from "../support/index.js";
+import { BIN, folder, ROOT } from "../support/index.js";
 import { lines, use } from "../support/records.js";
 import { BLOCK, contextOf, scratchUser, snapshot, startPayload, stopPayload } from "./support.js";
 
 const SETTINGS = '{\n\t"hooks": {"PreToolUse": []},\n\t"model": "x"\n}\n';
 
-slowTest.each([
+test.each([
   ["no settings", {}],
   ["settings of its own", { ".claude/settings.json": SETTINGS }],
 ])("in a project with %s, a dry run and a second run change nothing, and uninstall undoes it all", async (_, files) => {
@@ -44,7 +34,7 @@ slowTest.each([
   expect(snapshot(user.project)).toEqual(before);
 });
 
-slowTest("the installed commands work from any folder and in a clone, and fail open", async () => {
+test("the installed commands work from any folder and in a clone, and fail open", async () => {
   const user = scratchUser({ "agent.jsonl": lines([use("a", "ls")]) });
   await user.install();
   const [start, stop] = [user.commandOf("SubagentStart"), user.commandOf("SubagentStop")];
@@ -107,7 +97,7 @@ test("--user writes through a symbolic link, keeps the mode, and leaves the proj
   ).toBe(BLOCK);
 });
 
-slowTest("with no block it carries the generated line", async () => {
+test("with no block it carries the generated line", async () => {
   const user = scratchUser();
   await user.run(["hook", "install", "--rtk", "0.45.0", "--settings", "a b/mine.json"]);
   const { stdout } = await user.fire(
@@ -127,7 +117,7 @@ test("a larger budget reaches the installed hook", async () => {
   expect(contextOf((await user.fire(user.commandOf("SubagentStart"), startPayload())).stdout)).toBe(block);
 });
 
-slowTest.each([
+test.each([
   ["a false line", 1, /contradicted/, {}, ["--rtk", "0.45.0"]],
   ["a block over budget", 2, /block\.md.*3,?500/, { "block.md": `${BLOCK}- ${"é".repeat(1700)}\n` }, []],
   [
@@ -159,18 +149,10 @@ test("refuses read-only settings before it writes anything", async () => {
   ]);
 });
 
-slowTest("uninstall keeps a copy that was edited", async () => {
+test("uninstall keeps a copy that was edited", async () => {
   const user = scratchUser();
   await user.install();
   writeFileSync(join(user.project, ".claude/rtk-conform/block.md"), "my words");
   await user.run(["hook", "uninstall"]);
   expect(snapshot(join(user.project, ".claude"))).toEqual({ "rtk-conform": null, "rtk-conform/block.md": "my words" });
-});
-
-sharedTest("installs a team's real block under its checksums", async () => {
-  const [user, block] = [scratchUser(), shared("handbook/hooks/block.md")];
-  expect(await user.install("--block", block, "--checksums", shared("handbook/hooks/SHA256SUMS"))).toMatchObject({
-    exitCode: 0,
-  });
-  expect(readFileSync(join(user.project, ".claude/rtk-conform/block.md"))).toEqual(readFileSync(block));
 });

@@ -2,7 +2,6 @@ import { appendFileSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { sha256 } from "../../src/base/digest.js";
-import { slowTest } from "../support/index.js";
 import { lines } from "../support/records.js";
 import { BLOCK, scratchUser } from "./support.js";
 
@@ -34,7 +33,7 @@ const INSTALLED = {
   ".claude/rtk-conform/hook.mjs": "",
 };
 
-slowTest.each([
+test.each([
   [{}, 0, /the hooks are not installed/i],
   [INSTALLED, 0, /hooks +SubagentStart, SubagentStop\n {2}block +intact/],
   [{ ...INSTALLED, ".claude/rtk-conform/block.md": "edited" }, 1, /not intact/],

@@ -4,7 +4,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { findBinary } from "../../src/rtk/binary.js";
 import { pack, unpack } from "../../src/rtk/packed-reply.js";
-import { cli, folder, slowTest } from "../support/index.js";
+import { cli, folder } from "../support/index.js";
 import { textOfPieces } from "../support/inputs.js";
 import { lines, result, use } from "../support/records.js";
 import { BLOCK, contextOf, scratchUser, snapshot, startPayload, stopPayload } from "./support.js";
@@ -61,7 +61,7 @@ test("a project's own hook may run the path in its config", async () => {
   expect(ran()).toBe(true);
 });
 
-slowTest.each(["a\\b", 'a"b`c`', "a%20#?b\u00a0}"])("the start hook works in a project named %j", async (name) => {
+test.each(["a\\b", 'a"b`c`', "a%20#?b\u00a0}"])("the start hook works in a project named %j", async (name) => {
   const user = scratchUser({ [`${name}/.git/HEAD`]: "", [`${name}/block.md`]: BLOCK });
   const cwd = join(user.project, name);
   await user.run(["hook", "install", "--rtk", "0.50.0", "--block", "block.md"], { cwd });

@@ -2,10 +2,8 @@ import { mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { LOG_CAP_BYTES } from "../../src/subagents/handler.js";
-import { shared, sharedTest } from "../support/index.js";
+import { START } from "./subagent-start.support.js";
 import { BLOCK, contextOf, scratchUser, startPayload } from "./support.js";
-
-const START = ["hook", "subagent-start", "--block", "block.md"];
 
 test("gives the block verbatim, and logs the firing for the user alone", async () => {
   const user = scratchUser({ "rtk-conform.toml": "not [ toml" });
@@ -118,19 +116,4 @@ test.each([
     NODE: process.execPath,
   });
   expect(user.log()).toMatchObject([{ outcome }]);
-});
-
-sharedTest.each([
-  ["subagent-start", "delivered"],
-  ["subagent-start.plugin-agent", "skipped"],
-  ["pre-tool-use", "failed"],
-])("the recorded payload %s is %s", async (name, outcome) => {
-  const [user, block] = [scratchUser(), shared("handbook/hooks/block.md")];
-  const { stdout } = await user.run([...START, "--block", block], {
-    input: readFileSync(shared(`claude-code/payload.${name}.json`)),
-  });
-  expect([user.log()[0].outcome, stdout && contextOf(stdout)]).toEqual([
-    outcome,
-    outcome === "delivered" ? readFileSync(block, "utf8") : "",
-  ]);
 });

@@ -1,39 +1,10 @@
 import { chmodSync, existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { beforeAll, expect, test } from "vitest";
-import { auditCalls } from "../../src/engine/calls.js";
-import { folder, release, shared, sharedTest, slowTest } from "../support/index.js";
-import { listOf } from "../support/inputs.js";
+import { expect, test } from "vitest";
+import { folder, release } from "../support/index.js";
 import { lines, result, transcriptUnder, use } from "../support/records.js";
+import { COMMANDS, stop } from "./subagent-stop.support.js";
 import { scratchUser, stopPayload } from "./support.js";
-
-const STOP = ["hook", "subagent-stop", "--rtk", "0.50.0"];
-const COMMANDS = [
-  "git status",
-  "echo SECRET",
-  "git diff | wc -l",
-  "git status > SECRET.txt",
-  "git log > log.txt",
-  "git status && git diff > change.patch",
-  "ls; case x in x) :;; esac",
-];
-
-// The hook has a time limit, so that these tests would be timed ones with a cold cache.
-beforeAll(async () => {
-  const rtk = await release("0.50.0");
-  await auditCalls(
-    rtk,
-    COMMANDS.map((command) => ({ ...listOf([command])[0], agent: "claude", recorded: null })),
-    {},
-  );
-  rtk.store.save();
-});
-
-async function stop(user, input, flags = [], env = {}) {
-  expect(await user.run([...STOP, ...flags], { input, env })).toMatchObject({ exitCode: 0, stdout: "" });
-  expect(user.log()).toHaveLength(1);
-  return user.log()[0];
-}
 
 test("logs what the subagent's calls missed and why, and no command", async () => {
   const user = scratchUser({
@@ -88,7 +59,7 @@ test("finds the project's config file from outside the project", async () => {
   expect(user.log()).toMatchObject([{ outcome: "audited" }, { reason: "bad-setup" }]);
 });
 
-slowTest("gives up on an RTK that hangs, and leaves no scratch folder", async () => {
+test("gives up on an RTK that hangs, and leaves no scratch folder", async () => {
   const [user, scratch] = [scratchUser({ ...oneCall, rtk: "#!/bin/sh\nsleep 600\n" }), folder()];
   chmodSync(join(user.project, "rtk"), 0o755);
   const entry = await stop(user, stopPayload("agent.jsonl"), ["--rtk", "./rtk"], {
@@ -97,38 +68,4 @@ slowTest("gives up on an RTK that hangs, and leaves no scratch folder", async ()
   });
   expect(entry).toMatchObject({ outcome: "failed", reason: "timeout", counts: { calls: 1 } });
   expect(readdirSync(scratch)).toEqual([]);
-});
-
-const recorded = (name) => JSON.parse(readFileSync(shared(`claude-code/payload.subagent-stop${name}.json`), "utf8"));
-
-sharedTest.each([".internal-empty-type", ".internal-named-type"])(
-  "the recorded payload %s is an internal turn",
-  async (name) => {
-    expect(await stop(scratchUser(), JSON.stringify(recorded(name)))).toMatchObject({
-      outcome: "skipped",
-      reason: "internal",
-    });
-  },
-);
-
-sharedTest.each([
-  ["rtk-rewrite", "", { calls: 1, rewritten: 1 }],
-  ["rtk-rewrite.2.1.283", ".active", { calls: 1, rewritten: 1 }],
-  ["rewritten-then-denied", "", { calls: 1, rewritten: 1 }],
-  ["mixed-commands", "", { calls: 5, rewritten: 3 }],
-  ["no-hooks", "", { calls: 1, missed: 1, causes: { "no-rewrite-recorded": 1 } }],
-  ["lagging-at-stop.2.1.283", "", { calls: 1, unknown: 1 }],
-])("the recorded transcript %s", async (name, payload, counts) => {
-  const input = JSON.stringify({
-    ...recorded(payload),
-    agent_transcript_path: shared(`claude-code/transcript.${name}.jsonl`),
-  });
-  expect((await stop(scratchUser(), input)).counts).toEqual({
-    rewritten: 0,
-    missed: 0,
-    broken: 0,
-    unknown: 0,
-    causes: {},
-    ...counts,
-  });
 });

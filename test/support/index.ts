@@ -1,28 +1,18 @@
-import { chmodSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { execa } from "execa";
-import { afterAll, onTestFinished, test } from "vitest";
+import { afterAll, inject, onTestFinished } from "vitest";
 import { findBinary } from "../../src/rtk/binary.js";
 import { openRtk } from "../../src/rtk/open.js";
-import { PINNED } from "../../src/rtk/releases.js";
 
 export const ROOT = resolve(import.meta.dirname, "../..");
 export const BIN = join(ROOT, "dist/cli/main.js");
 
-/** `THOROUGH=1` adds the slow tests. `THOROUGH=all` also adds the slowest, and the releases that three stand for. */
-const [IS_THOROUGH, IS_ALL] = [Boolean(process.env.THOROUGH), process.env.THOROUGH === "all"];
-export const RELEASES = IS_ALL ? Object.keys(PINNED) : ["0.45.0", "0.50.0", "1.1.0"];
-export const slowTest = test.skipIf(!IS_THOROUGH);
-export const slowestTest = test.skipIf(!IS_ALL);
+/** The releases that this vitest project tests, as vitest.config.ts gives them. */
+export const RELEASES = inject("releases");
 
 export const shared = (...parts) => join(ROOT, "../shared", ...parts);
-
-/** A test that reads the reference data beside the checkout. It is skipped, visibly, where that is missing. */
-export const sharedTest = test.skipIf(!existsSync(shared()));
-
-export const slowSharedTest = test.skipIf(!IS_THOROUGH || !existsSync(shared()));
-export const slowestSharedTest = test.skipIf(!IS_ALL || !existsSync(shared()));
 
 export const sharedRows = (path) =>
   readFileSync(shared(path), "utf8")

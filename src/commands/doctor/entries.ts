@@ -64,8 +64,15 @@ export function briefEntry(groups: FindingGroup[], rtk: Rtk): Entry {
       others.length > 0 && ["likewise", firstFew(others, MOST_NAMED), { prose: true }],
       ...(remedies.length > 0 ? remedies : remedyRows(first)),
       remedies.length > 0 &&
+        first.cause === "allow-becomes-ask" && [
+          "",
+          `${left} of these ${findings.length} would still prompt`,
+          { prose: true },
+        ],
+      remedies.length > 0 &&
         isGap(first) &&
-        left > 0 && ["", `${left} of these ${findings.length} would stay as they are`, { prose: true }],
+        isError(first) &&
+        left > 0 && ["", `it does not close the gap for ${left} of these ${findings.length}`, { prose: true }],
     ),
   };
 }

@@ -97,7 +97,7 @@ function prepare({ home, project }, userSettings, projectSettings) {
 }
 
 async function askOneProcess(
-  { claude, folders, permissions, projectRules, mode = "default", sandbox, hook },
+  { claude, folders, permissions, projectRules, mode = "default", sandbox, hook, rtkConfig },
   commands,
 ) {
   const { home, project } = folders;
@@ -107,6 +107,11 @@ async function askOneProcess(
   };
   const allow = [...(permissions.allow ?? []), `Bash(${canary})`];
   prepare(folders, { permissions: { ...permissions, allow }, hooks, sandbox }, { permissions: projectRules });
+
+  if (rtkConfig) {
+    mkdirSync(join(home, ".config/rtk"), { recursive: true });
+    writeFileSync(join(home, ".config/rtk/config.toml"), rtkConfig);
+  }
 
   const results = new Map();
   let [sent, isProven, startedIn] = [-1, false, undefined];
@@ -180,7 +185,8 @@ function outcomeOf({ is_error: failed, content }) {
 
 /**
  * What real Claude Code does with each of `commands`. `permissions` and `sandbox` go into the user's settings, and
- * `projectRules` into the project's. `hook` is the path of an RTK whose hook goes first.
+ * `projectRules` into the project's. `hook` is the path of an RTK whose hook goes first, and `rtkConfig` the text of
+ * its config.
  */
 export async function realOutcomes({ commands, folders = scratchFolders(), permissions = {}, ...options }) {
   if (Object.keys(networkInterfaces()).join() !== "lo") throw new Error("Run this through .ci/real-agents.");

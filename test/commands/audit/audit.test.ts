@@ -1,11 +1,11 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { scratchUser } from "../../subagents/support.js";
-import { folder, release, shared, sharedRows, sharedTest, slowTest } from "../../support/index.js";
+import { folder, release } from "../../support/index.js";
 import { codexCall, lines, transcriptUnder, use } from "../../support/records.js";
+import { AUDIT, report } from "./audit.support.js";
 
-const AUDIT = ["audit", "--rtk", "0.50.0"];
 const BROKEN = "ls SECRET; case x in x) :;; esac";
 const COMMANDS = [
   "git status",
@@ -21,13 +21,7 @@ const COMMANDS = [
 const history = async (version = "0.50.0") =>
   scratchUser({ "SECRET.jsonl": await transcriptUnder(await release(version), COMMANDS) });
 
-async function report(user, args, options) {
-  const { stdout, stderr, exitCode } = await user.run([...AUDIT, "--json", ...args], options);
-  expect(stderr).toBe("");
-  return { exitCode, ...JSON.parse(stdout) };
-}
-
-slowTest("counts calls, ranks the causes of misses, and fails on a broken rewrite", async () => {
+test("counts calls, ranks the causes of misses, and fails on a broken rewrite", async () => {
   const found = await report(await history(), ["."]);
   expect(found).toMatchObject({
     exitCode: 1,
@@ -94,7 +88,7 @@ test("a command cannot drive the terminal or a CI runner", async () => {
   expect(stdout).toContain("\\x1b[2J⏎::error::x");
 });
 
-slowTest("reads the user's own transcripts of both agents by default", async () => {
+test("reads the user's own transcripts of both agents by default", async () => {
   const home = folder({
     "claude/projects/p/s.jsonl": lines([
       { type: "progress", sessionId: "s1", data: { message: use("a", "git status") } },
@@ -139,30 +133,4 @@ test.each([
     stdout: "",
     stderr: expect.stringContaining(message),
   });
-});
-
-sharedTest("the recorded transcripts, whose ids repeat from session to session", async () => {
-  const recorded = { same: 6, neither: 2, differs: 0, absent: 1, unknown: 1 };
-  expect(await report(scratchUser(), [shared("claude-code")])).toMatchObject({
-    exitCode: 0,
-    files: 6,
-    calls: 10,
-    rewritten: 8,
-    missed: 0,
-    recorded,
-  });
-  const input = readFileSync(shared("claude-code/transcript.lagging-at-stop.2.1.283.jsonl"));
-  expect(await report(scratchUser(), ["-"], { input })).toMatchObject({
-    missed: 0,
-    recorded: { absent: 0, unknown: 1 },
-  });
-});
-
-sharedTest("on real commands, each answer equals the one recorded from the same release", async () => {
-  const commands = sharedRows("corpora/claude-code.jsonl")
-    .slice(1000, 1060)
-    .map(({ command }) => command);
-  const user = scratchUser({ "t.jsonl": await transcriptUnder(await release("0.50.0"), commands) });
-  const { calls, rewritten, recorded } = await report(user, ["t.jsonl"]);
-  expect([calls, recorded.same, recorded.neither]).toEqual([60, rewritten, 60 - rewritten]);
 });

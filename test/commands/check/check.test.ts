@@ -6,12 +6,12 @@ import stringWidth from "string-width";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { CONFIG_FOLDER } from "../../../src/rtk/here.js";
 import { quote } from "../../../src/shell/edit.js";
-import { BIN, cli, folder, slowestTest, slowTest } from "../../support/index.js";
+import { BIN, cli, folder } from "../../support/index.js";
 
 const check = (args, options) => cli(["check", "--rtk", "0.50.0", ...args], options);
 const HEREDOC = `cat <<END\n${"a line of text\n".repeat(35_000)}END`;
 
-slowTest.each([
+test.each([
   [[""], "", "the command is empty"],
   [["echo 'a"], "", "not valid bash: a single quote is never closed"],
   [["-la x"], "", "RTK has no rule for -la"],
@@ -44,7 +44,7 @@ test("releases stand side by side", async () => {
   expect(stdout).toMatch(/0\.50\.0 +unchanged\n.*inside the script.*\n +1\.1\.0 +bash -c 'rtk ls'/);
 });
 
-slowestTest("the config in the user's home is not used, and is mentioned where it would matter", async () => {
+test("the config in the user's home is not used, and is mentioned where it would matter", async () => {
   const HOME = folder({ [`${CONFIG_FOLDER}/config.toml`]: '[hooks]\nexclude_commands = ["ls"]' });
   const env = { HOME, XDG_CONFIG_HOME: "" };
   expect((await check(["ls"], { env })).stdout).toMatch(

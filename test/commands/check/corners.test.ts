@@ -9,7 +9,7 @@ import { examine } from "../../../src/engine/examine.js";
 import { REFERENCE_RULE } from "../../../src/handbook/rule.js";
 import { loadClassifier } from "../../../src/shell/classify.js";
 import { quote } from "../../../src/shell/edit.js";
-import { folder, release, slowestTest, slowTest } from "../../support/index.js";
+import { folder, release } from "../../support/index.js";
 import { listOf, textOfPieces } from "../../support/inputs.js";
 
 const classify = await loadClassifier();
@@ -23,7 +23,7 @@ function open(version, exclusions) {
 const explain = async (command, version = "0.50.0") =>
   explainCommand(await release(version), command, { rule: REFERENCE_RULE });
 
-slowTest.each([
+test.each([
   ["0.40.0", 'git commit -am "$(cat <<X\nv1\nX\n)" -q', "rewritten"],
   ["0.50.0", 'git commit -am "$(cat <<X\nv1\nX\n)" -q', "unchanged"],
   ["0.40.0", "cd a && \\\nls", "unchanged"],
@@ -66,7 +66,7 @@ test.each([
   expect(error ? null : constructs.map(({ kind }) => kind)).toEqual(kinds);
 });
 
-slowTest.each([
+test.each([
   ["0.50.0", "ls; declare -A m=([a;b]=1)", "error array-value-split"],
   ["0.50.0", "declare -A m; ls; m[a&b]=1", "error assignment-changed"],
   ["0.50.0", "ls; m[a&b]=1", "warning operators-in-subscript"],
@@ -103,7 +103,7 @@ test.each([
   expect((await explain(command)).segments[0].reasons[0].message).toMatch(message);
 });
 
-slowestTest("no rule is denied of a program that RTK rewrites in some known form", async () => {
+test("no rule is denied of a program that RTK rewrites in some known form", async () => {
   const commands = readVocabulary().flatMap(({ section, text }) => (section === "commands" ? [text] : []));
   const results = await examine(await release("0.50.0"), listOf(commands, "generated"));
   const programs = (kind) => results.filter(({ actual }) => actual.kind === kind).map((r) => r.command.split(" ")[0]);
@@ -114,7 +114,7 @@ slowestTest("no rule is denied of a program that RTK rewrites in some known form
   }
 });
 
-slowTest.each([
+test.each([
   ["cd a && git pull && echo $(b)", "cd a && git pull"],
   ["git show ${R}:a | head", 'git show $R":a" | head'],
   ["git log ${A} | head\necho {b,${C}}d ${E}", "git log $A | head\necho {b,${C}}d ${E}"],
@@ -146,7 +146,7 @@ const wordsOf = (text) =>
     ),
   );
 
-slowTest("advice keeps every word of a command and of all that is ahead of it", async () => {
+test("advice keeps every word of a command and of all that is ahead of it", async () => {
   let advised = 0;
   for (const command of fc.sample(CALL, { seed: 1, numRuns: 160 })) {
     for (const { command: advice, caveat } of (await explain(command)).advice) {

@@ -1,19 +1,8 @@
-import { join } from "node:path";
-import { stringify } from "smol-toml";
 import { expect, test } from "vitest";
-import { explainCommand } from "../../../src/commands/check/explain.js";
-import { REFERENCE_RULE } from "../../../src/handbook/rule.js";
-import { folder, release, sharedRows, slowestSharedTest, slowTest } from "../../support/index.js";
+import { release } from "../../support/index.js";
+import { causesOf, explain } from "./explain.support.js";
 
-async function explain(command, version = "0.50.0", config = null) {
-  const options = config ? { rtkConfig: join(folder({ "c.toml": stringify(config) }), "c.toml") } : {};
-  return explainCommand(await release(version, options), command, { rule: REFERENCE_RULE });
-}
-
-const causesOf = ({ segments }) =>
-  segments.map(({ reasons }) => reasons.map(({ cause }) => cause).join("+") || "rewritten");
-
-slowTest.each([
+test.each([
   ["git diff ${BASE} | head", ["brace-with-pipe", "final-stage"], "${BASE}"],
   ["gh pr view 1 | head", ["unpiped-only", "final-stage"], "|"],
   ["git status && echo $(date)", ["command-substitution", "no-rule+command-substitution"], "$(date)"],
@@ -39,7 +28,7 @@ slowTest.each([
   expect([causesOf(explanation), blame && command.slice(blame.start, blame.end)]).toEqual([causes, blamed]);
 });
 
-slowTest("an exclusion is traced to its line, even from a pipeline", async () => {
+test("an exclusion is traced to its line, even from a pipeline", async () => {
   const { segments } = await explain("git log | grep x", "0.50.0", {
     hooks: { exclude_commands: ["jq", "^git\\s+log", "grep"] },
   });
@@ -72,43 +61,6 @@ test.each(["git log $(x)", "sudo yadm status", "bash -c 'ls && ls' | wc", "echo 
     expect((await explain(command)).advice).toEqual([]);
   },
 );
-
-// The reason for the first command that is left alone, by report. These are model-labelled.
-const REPORTED = {
-  563: /unsafe-consumer|no-producers/,
-  4207: /no-producers/,
-  4026: /no-producers/,
-  4189: /no-producers/,
-  1655: /redirect-to-file/,
-  1252: /loop-body|branch|subshell/,
-  2375: /behind-wrapper/,
-  4099: /behind-wrapper/,
-  4190: /behind-wrapper/,
-  4072: /option/,
-  3387: /option/,
-  3936: /redirect-(to|from)-file/,
-  3955: /already-prefixed/,
-  1919: /excluded/,
-  2823: /excluded/,
-  2767: /inside-script/,
-  2721: /spelling/,
-  345: /opted-out/,
-};
-
-slowestSharedTest("each reported command that is left alone gets its reason", async () => {
-  for (const { report, config, answers } of sharedRows("rtk/reports.jsonl")) {
-    for (const [command, byVersion] of Object.entries(answers)) {
-      for (const [version] of Object.entries(byVersion).filter(([, text]) => text === null)) {
-        const causes = causesOf(await explain(command, version, config)).filter(
-          (cause) => !cause.startsWith("no-rule"),
-        );
-        expect
-          .soft([version, command, causes[0]])
-          .toEqual([version, command, expect.stringMatching(REPORTED[report.split("#")[1]])]);
-      }
-    }
-  }
-});
 
 test.each(["ls {a,b} | head", "git log | wc -l"])(
   "for %j there is no advice, since dropping a stage changes the question",

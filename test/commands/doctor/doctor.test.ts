@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { findBinary } from "../../../src/rtk/binary.js";
 import { addExclusion } from "../../../src/rtk/rtk-config.js";
-import { cli, slowTest } from "../../support/index.js";
+import { cli } from "../../support/index.js";
 
 import { HOME_CONFIG, HOOK, json, machine } from "../../support/machine.js";
 
@@ -41,7 +41,7 @@ test("it finds a broken script, a gap and a false statement, and --write mends a
   expect(snapshot()).toEqual(after);
 });
 
-slowTest("a statement that an exclusion will make false is named before --write", async () => {
+test("a statement that an exclusion will make false is named before --write", async () => {
   const { run } = await machine({
     ...SICK,
     "app/AGENTS.md": "RTK rewrites `pnpm lint` to `rtk lint`.\n",
@@ -66,7 +66,7 @@ test("an ordinary project passes in a few lines", async () => {
   expect(stdout.split("\n").length).toBeLessThan(7);
 });
 
-slowTest.each([
+test.each([
   [{ lint: "eslint" }, []],
   [{ lint: "eslint src --max-warnings 0" }, ["pnpm lint", "pnpm run lint"]],
   [{ lint: "eslint .", prelint: "tsc" }, ["pnpm lint", "pnpm run lint"]],
@@ -83,7 +83,7 @@ test("an empty folder with no RTK and no hook is told so", async () => {
   expect(stdout).toMatch(/not registered for claude[\s\S]*no rtk is on PATH[\s\S]*found no instruction file/);
 });
 
-slowTest.each([
+test.each([
   ["app/package.json", "{", /package.json:1: not valid JSON/],
   ["app/.claude/settings.local.json", "{,}", /settings.local.json:1: not valid JSON/],
   [HOME_CONFIG, "[tracking]\nenabled = true\n", /RTK drops this config/],
@@ -95,7 +95,7 @@ slowTest.each([
   expect(snapshot()).toEqual(before);
 });
 
-slowTest("a read-only config keeps every file as it was", async () => {
+test("a read-only config keeps every file as it was", async () => {
   const { run, root, snapshot } = await machine({ ...SICK, [HOME_CONFIG]: "# mine\n" });
   chmodSync(join(root, HOME_CONFIG), 0o444);
   const before = snapshot();
@@ -114,7 +114,7 @@ test("a binary in the project is not run, by PATH or by the config file", async 
   expect(existsSync(join(root, "app/bin/rtk.ran"))).toBe(true);
 });
 
-slowTest("it tells a pin that differs from PATH, and an exclusion that a spelling escapes", async () => {
+test("it tells a pin that differs from PATH, and an exclusion that a spelling escapes", async () => {
   await findBinary("1.1.0");
   const { run } = await machine({
     "app/rtk-conform.toml": 'rtk = "1.1.0"\n',
@@ -125,7 +125,7 @@ slowTest("it tells a pin that differs from PATH, and an exclusion that a spellin
   );
 });
 
-slowTest("with only Codex's hook registered, a twin goes beside its rule", async () => {
+test("with only Codex's hook registered, a twin goes beside its rule", async () => {
   const rule = 'prefix_rule(\r\n  pattern = ["git", "push"],\r\n  decision = "forbidden",\r\n) # never';
   const { run, read } = await machine({
     "home/.claude/settings.json": "{}",
@@ -152,7 +152,7 @@ test.each([
   expect(addExclusion(before, "x")).toBe(after);
 });
 
-slowTest.each([
+test.each([
   ["npx biome check .", "biome", "eslint ."],
   ["cat f -A", "^cat( .*)? -A([ =]|$)", "cat f"],
   ["yadm status", "yadm", "git status"],
@@ -163,7 +163,7 @@ slowTest.each([
   expect((await report("check", "--here", neighbour)).results[0].actual.kind).toBe("rewritten");
 });
 
-slowTest.each([
+test.each([
   ["git status # a\\\nls", "git status\nls"],
   ["case x in a) true; git status;; esac", "case x in a) true; git status\n;;\n esac"],
   ["[[ a && ls ]] && git status", undefined],
@@ -173,13 +173,13 @@ slowTest.each([
   expect([remedies, finding.remedy, finding.respelling?.command]).toEqual([[], null, spelling]);
 });
 
-slowTest("no exclusion is offered that takes a call out from under a rule", async () => {
+test("no exclusion is offered that takes a call out from under a rule", async () => {
   const settings = json({ permissions: { allow: ["Bash(pnpm *)"], deny: ["Bash(rtk lint *)"] } });
   const { report } = await machine({ ...scripts({ lint: "biome check" }), "app/.claude/settings.json": settings });
   expect((await report("doctor")).remedies.filter(({ kind }) => kind === "exclude")).toEqual([]);
 });
 
-slowTest("check --here judges a script as doctor does, by the nearest package.json", async () => {
+test("check --here judges a script as doctor does, by the nearest package.json", async () => {
   const { runIn, report } = await machine({
     ...scripts({ lint: "eslint ." }),
     "app/web/package.json": json({ scripts: { lint: "biome check" } }),
@@ -191,7 +191,7 @@ slowTest("check --here judges a script as doctor does, by the nearest package.js
   ]);
 });
 
-slowTest("findings holds every kind, and [known] accepts each", async () => {
+test("findings holds every kind, and [known] accepts each", async () => {
   const files = { ...SICK, "home/.claude/settings.json": "{}" };
   const { findings } = await (await machine(files)).report("doctor");
   expect(new Set(findings.map(({ kind }) => kind))).toEqual(

@@ -1,50 +1,45 @@
-import { existsSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import fc from "fast-check";
-import { expect } from "vitest";
-import { DECISIONS } from "../../../src/agents/rules/host.js";
-import { examine } from "../../../src/engine/examine.js";
-import { openRtk } from "../../../src/rtk/open.js";
-import { slowestTest, slowTest } from "../../support/index.js";
-import { listOf } from "../../support/inputs.js";
-import { HOME_CONFIG, json, machine, rulesFile } from "../../support/machine.js";
-
-/** What becomes of each command with RTK, and without it, under the files as they are now. */
-async function outcomes({ root }, commands, version = "0.50.0") {
-  const config = join(root, HOME_CONFIG);
-  const permissions = [join(root, "app/.claude/settings.json")];
-  const rtk = await openRtk({ rtk: version, permissions, rtkConfig: existsSync(config) ? config : undefined });
-  const results = await examine(rtk, listOf(commands), { kinds: [], also: ["rulings"] }).finally(rtk.close);
-  return results.map(({ command, permission, actual }) => ({ command, ...permission, kind: actual.kind }));
-}
+import { expect, test } from "vitest";
+import { HOME_CONFIG, HOOK, json, machine, rulesFile } from "../../support/machine.js";
+import { outcomes } from "./remedy-rule.support.js";
 
 const withRtk = async (user, commands) =>
-  Object.fromEntries((await outcomes(user, commands)).map(({ command, rewritten }) => [command, rewritten]));
+  Object.fromEntries(
+    (await outcomes(user, commands, { rtk: "0.50.0" })).map(({ command, rewritten }) => [command, rewritten]),
+  );
+const rulesOf = (user) => JSON.parse(user.read("app/.claude/settings.json")).permissions;
+const errorsIn = ({ findings }) => findings.filter(({ severity }) => severity === "error").map(({ cause }) => cause);
 
-slowTest.each([
+test.each([
   [
     { allow: ["Bash(cat *)"], deny: ["Read(./.env)", "Bash(rtk read *id_rsa*)"] },
     { "cat keys/id_rsa": "deny", "cat .env": "deny", "cat notes.txt": "allow" },
   ],
   [
     { allow: ["Bash(rtk *)"], deny: ['Bash(cat "my secrets.txt")'] },
-    { 'time cat "my secrets.txt"': "deny", "cat notes.txt": "allow" },
+    { 'time cat "my secrets.txt"': "deny", "cat notes.txt": "allow", 'head -3 "my secrets.txt"': "allow" },
   ],
   [
-    { allow: ["Bash(rtk *)"], deny: ["Read(./.env)", "Read(./secrets/**)"] },
+    { allow: ["Bash"], deny: ["Read(./.env)", "Read(./secrets/**)", "Read(**/.kube/**)", "Read(**/*.log)"] },
     {
       ...{ "jq . .env": "deny", "diff .env x": "deny", "head -3 web/.env": "deny", "grep -r key secrets": "deny" },
       ...{ "grep -rn process.env src": "allow", "cat .env.example": "allow", "cat src/secrets.py": "allow" },
+      ...{ "grep -rn app.kubernetes.io/name k8s/": "allow", "grep -rn console.log src": "allow", "cat a.LOG": "deny" },
+      'git commit -m "ignore .env in git"': "allow",
     },
   ],
-])("--write under %j gives %j, and changes nothing outside the project", async (rules, expected) => {
+  [
+    { allow: ["Bash"], ask: ["Bash(pytest *)"] },
+    { "pytest -q": "ask", "python -m pytest -q": "allow" },
+  ],
+])("--write under %j gives %j", async (rules, expected) => {
   const user = await machine(rulesFile(rules));
   expect((await user.run("doctor", "--write")).exitCode).toBe(0);
   expect(await withRtk(user, Object.keys(expected))).toEqual(expected);
-  expect(existsSync(join(user.root, HOME_CONFIG))).toBe(false);
 });
 
-slowTest("no exclusion is offered that takes a file out from under a rule on the rewrite", async () => {
+test("no exclusion is offered that takes a file out from under a rule on the rewrite", async () => {
   const user = await machine(rulesFile({ allow: ["Bash"], ask: ["Bash(cat *)"], deny: ["Bash(rtk read *id_rsa*)"] }));
   expect((await user.run("doctor", "--write")).stdout).toContain("no harmless remedy was found for past-ask-cat");
   expect(await withRtk(user, ["cat keys/id_rsa", "head -3 a"])).toEqual({
@@ -53,14 +48,19 @@ slowTest("no exclusion is offered that takes a file out from under a rule on the
   });
 });
 
-slowestTest("each of 200 rules gets its twin", async () => {
+test("each of 200 rules gets its twin, and each runner one rule", async () => {
   const ask = Array.from({ length: 200 }, (_, n) => `Bash(git push remote${n} *)`);
   const user = await machine(rulesFile({ allow: ["Bash(rtk *)"], ask }));
   expect((await user.run("doctor", "--write")).exitCode).toBe(0);
-  expect(JSON.parse(user.read("app/.claude/settings.json")).permissions.ask).toHaveLength(400);
+  const others = rulesOf(user).ask.filter((rule) => !rule.includes("git push"));
+  expect(rulesOf(user).ask).toHaveLength(400 + others.length);
+  expect(others.sort()).toEqual(
+    ["err", "lint git", "proxy", "run", "summary", "test"].map((one) => `Bash(rtk ${one} *)`),
+  );
+  expect(existsSync(join(user.root, HOME_CONFIG))).toBe(false);
 });
 
-slowTest("an exclusion is for the subcommand at fault, and not for an option ahead of it", async () => {
+test("an exclusion is for the subcommand at fault, and not for an option ahead of it", async () => {
   const user = await machine({}, { rtk: "0.40.0" });
   const { remedies } = await user.report("check", "--run-probes", "git -C /srv/app status");
   const excluded = ["git -C /srv/app status", "git status", "git -C /srv/app log"].map((command) =>
@@ -69,10 +69,11 @@ slowTest("an exclusion is for the subcommand at fault, and not for an option ahe
   expect(excluded).toEqual([true, true, false]);
 });
 
-slowTest("each remedy has its id, scope and cost, and --only applies just that one", async () => {
+test("each remedy has its id, scope and cost, and --only applies just that one", async () => {
   const user = await machine({
     ...rulesFile({ allow: ["Bash"], ask: ["Bash(git push *)"] }),
     "app/package.json": json({ scripts: { lint: "biome check" } }),
+    "app/rtk-conform.toml": '[known]\npast-rules-by-runner = "tested below"\n',
   });
   const { remedies } = await user.report("doctor");
   const [twin, exclusion] = ["rule", "exclude"].map((kind) => remedies.find((one) => one.kind === kind));
@@ -84,19 +85,28 @@ slowTest("each remedy has its id, scope and cost, and --only applies just that o
   expect((await user.run("doctor", "--only", "none")).stderr).toContain("no remedy has that id");
 });
 
-slowTest("a lost allow and a lifted guard are warnings, whose remedies wait for --only", async () => {
+test("a lost allow and a lifted guard are warnings, whose remedies wait for --only and allow nothing new", async () => {
   const user = await machine(rulesFile({ allow: ["Bash(cat *)", "Bash(find *)"] }));
   const { findings, remedies } = await user.report("doctor");
   expect(findings.map(({ severity, cause }) => `${severity} ${cause}`)).toEqual(
     expect.arrayContaining(["warning allow-becomes-ask", "warning allowed-by-rtk"]),
   );
+  expect((await user.run("doctor")).stdout).toMatch(/0 of these \d+ would still prompt/);
   expect((await user.report("doctor", "--write")).written).toEqual([]);
-  await user.run("doctor", "--write", ...remedies.flatMap(({ id }) => ["--only", id]));
-  const asked = ["git status -s", "cat /etc/hostname", "find . -delete", "git branch -D a", "git log --output=a"];
-  expect(Object.values(await withRtk(user, asked))).toEqual(["allow", "ask", "ask", "ask", "ask"]);
+  const after = await user.report("doctor", "--write", ...remedies.flatMap(({ id }) => ["--only", id]));
+  expect(after.findings).toEqual([]);
+  const guarded = [
+    "cat /etc/hostname",
+    "find . -delete",
+    "git branch -D a",
+    "git log -1 --output=.bashrc",
+    "tree -o a",
+  ];
+  const { "git status -s": free, ...rest } = await withRtk(user, ["git status -s", ...guarded]);
+  expect([free, Object.values(rest).includes("allow")]).toEqual(["allow", false]);
 });
 
-slowTest("an allow rule on rtk is named, and a typed prefix no longer gets past a deny rule", async () => {
+test("an allow rule on rtk is named, and neither a typed prefix nor a runner gets past a deny rule", async () => {
   const user = await machine(rulesFile({ allow: ["Bash(rtk *)"], deny: ["Bash(git push *)", "Bash(rm -rf *)"] }));
   const { findings } = await user.report("doctor", "--write");
   expect(findings).toContainEqual(
@@ -106,10 +116,14 @@ slowTest("an allow rule on rtk is named, and a typed prefix no longer gets past 
       source: { file: ".claude/settings.json", line: 4 },
     }),
   );
-  expect(Object.values(await withRtk(user, ["rtk git push a", "rtk rm -rf a"]))).toEqual(["deny", "deny"]);
+  const denied = ["rtk git push a", "rtk rm -rf a", "rtk proxy git push a", "rtk err rm -rf a", "rtk lint git push"];
+  expect(Object.values(await withRtk(user, [...denied, "rtk proxy git log"]))).toEqual([
+    ...denied.map(() => "deny"),
+    "allow",
+  ]);
 });
 
-slowTest("a project with 20 Read rules gets a report of at most 60 lines", async () => {
+test("a project with 20 Read rules gets a report of at most 60 lines", async () => {
   const paths = [
     ".env",
     ".env.*",
@@ -123,42 +137,96 @@ slowTest("a project with 20 Read rules gets a report of at most 60 lines", async
   expect([exitCode, stdout.split("\n").length <= 60]).toEqual([1, true]);
 });
 
-const COMMANDS = ["cat", "cat a.txt", "head", "grep", "git", "git push", "git commit", "npm run lint", "ls", "pytest"];
-const ON_COMMANDS = [...COMMANDS.flatMap((words) => [`Bash(${words})`, `Bash(${words} *)`]), "Bash(git * --force)"];
-const ON_REWRITES = ["rtk read *id_rsa*", "rtk git push *", "rtk lint *", "rtk *.pem*", "rtk grep *", "*token*"];
-const GUARDS = [...ON_COMMANDS, ...ON_REWRITES.map((words) => `Bash(${words})`)];
-const RULE_SETS = fc.record({
-  allow: fc.subarray([...ON_COMMANDS, "Bash(rtk *)", "Bash(rtk *)", "Bash"], { maxLength: 4 }),
-  ask: fc.subarray(GUARDS, { maxLength: 2 }),
-  deny: fc.subarray([...GUARDS, "Read(./.env)", "Read(./keys/**)", "Read(*.pem)"], { minLength: 1, maxLength: 3 }),
+const TWINNED = { deny: ["Bash(git push *)", "Bash(rtk git push *)"] };
+
+test.each([
+  [{ ...TWINNED, allow: ["Bash(rtk *)"] }, "rtk bypass git push origin main", true],
+  [{ ...TWINNED, allow: ["Bash(rtk *)"] }, "cd a && rtk -v run -c 'git push'", true],
+  [{ ...TWINNED, defaultMode: "bypassPermissions" }, "rtk err git push", true],
+  [{ allow: ["Bash(rtk *)"], deny: ["Read(./.env)"] }, "rtk proxy cat .env", true],
+  [{ allow: ["Bash(rtk *)"], deny: ["Bash(rtk proxy *)"] }, "rtk bypass ls", true],
+  [{ ...TWINNED, defaultMode: "default" }, "rtk bypass git push", false],
+  [{ ...TWINNED, allow: ["Bash(rtk *)"] }, "rtk grep git push", false],
+])("under %j, whether %j is past a rule by a runner is %s", async (rules, command, isPast) => {
+  const user = await machine(rulesFile(rules), { rtk: "1.1.0" });
+  const { results } = await user.report("check", "--permissions", ".claude/settings.json", command);
+  expect(errorsIn(results[0])).toEqual(isPast ? ["past-rules-by-runner"] : []);
 });
-const CALLS = [
-  ...["a.txt", ".env", "keys/id_rsa", "a.pem", "token"].flatMap((file) =>
-    ["cat", "head -3", "tail -n 2", "grep x", "jq .", "wc -l", "ls"].map((reader) => `${reader} ${file}`),
-  ),
-  ...["git push", "git push a --force", "git commit", "git commit -m token", "git status", "git log", "pytest -q"],
-  ...["npm run lint", "npm run lint a", "pnpm lint", "eslint a", "python -m pytest", "make"],
-].flatMap((command) => [command, `timeout 5 ${command}`]);
 
-async function expectNoHarm(rules) {
-  const user = await machine({ ...rulesFile(rules), "app/package.json": json({ scripts: { lint: "biome check" } }) });
-  const before = await outcomes(user, CALLS);
-  expect((await user.run("doctor", "--write")).exitCode).toBeLessThan(2);
-  const rank = (outcome) => DECISIONS.indexOf(outcome);
-  const loosened = (await outcomes(user, CALLS)).filter(({ rewritten }, index) => {
-    const was = before[index];
-    // A call may lose a prompt that came only of RTK's prefix, with no rule behind it.
-    const floor = /\brule Bash\(|\brule Read\(/.test(was.why.rewritten) ? was.rewritten : was.typed;
-    return rewritten !== "unsure" && rank(rewritten) < Math.min(rank(was.rewritten), rank(floor));
-  });
-  expect(loosened).toEqual([]);
-  const written = user.snapshot();
+test("a rule on rtk proxy gets rtk bypass beside it, and the gate calls the upgrade worse until then", async () => {
+  const user = await machine(rulesFile({ allow: ["Bash(rtk *)"], deny: ["Bash(rtk proxy *)"] }), { rtk: "1.1.0" });
+  const gate = () => user.run("gate", "--from", "0.51.0", "--permissions", ".claude/settings.json");
+  expect((await gate()).stdout).toMatch(/worse +calls now get past Bash\(rtk proxy \*\)/);
   await user.run("doctor", "--write");
-  expect(user.snapshot()).toEqual(written);
-}
+  expect(rulesOf(user).deny).toEqual(["Bash(rtk proxy *)", "Bash(rtk bypass *)"]);
+  expect((await gate()).stdout).not.toMatch(/get past|Edit \.claude/);
+});
 
-const holdsFor = (seed, numRuns) =>
-  fc.assert(fc.asyncProperty(RULE_SETS, expectNoHarm), { seed, numRuns, endOnFailure: true });
+test.each([
+  ["cd src && git log | head -3; ls", "cd src && RTK_DISABLED=1 git log | head -3; RTK_DISABLED=1 ls"],
+  ["A=1 timeout 5 git diff\nbash -c 'ls'", "RTK_DISABLED=1 A=1 timeout 5 git diff\nRTK_DISABLED=1 bash -c 'ls'"],
+  ["echo a", null],
+])("the exact spelling of %j is %j", async (command, exact) => {
+  const { results } = await (await machine({}, { rtk: "1.1.0" })).report("check", command);
+  expect(results[0].output.exact).toBe(exact);
+});
 
-slowTest("--write never loosens a call, and a second run changes nothing", () => holdsFor(1, 5));
-slowestTest("nor under many more sets of rules", () => holdsFor(2, Number(process.env.RULE_SETS ?? 40)));
+test("no exact spelling is offered that Codex would let past a rule", async () => {
+  const user = await machine({ "app/a.rules": 'prefix_rule(pattern = ["git", "log"], decision = "forbidden")' });
+  const exact = async (command) =>
+    (await user.report("check", "--permissions", "a.rules", command)).results[0].output.exact;
+  expect([await exact("git log"), await exact("git diff")]).toEqual([null, "RTK_DISABLED=1 git diff"]);
+});
+
+test("with no mode set, a gap in auto mode is an error that names the mode", async () => {
+  const user = await machine(rulesFile({ ask: ["Bash(git push *)"] }));
+  const [unset] = (await user.report("check", "--here", "git push")).results;
+  expect(unset).toMatchObject({
+    permission: { typed: "ask", rewritten: "ask" },
+    findings: [{ cause: "past-ask-git-push", severity: "error", message: expect.stringContaining("auto mode") }],
+  });
+  expect(errorsIn(await user.report("doctor"))).toContain("past-ask-git-push");
+  expect(errorsIn(await user.report("doctor", "--permission-mode", "default"))).toEqual([]);
+});
+
+test("doctor and --here judge the rules in force, whatever the config lists, and name those that they did not", async () => {
+  const user = await machine({
+    "home/.claude/settings.json": json({ ...HOOK, permissions: { deny: ["Read(./.env)"], defaultMode: "default" } }),
+    ...rulesFile({ allow: ["Bash(make *)"] }),
+    "app/rtk-conform.toml": 'permissions = [".claude/settings.json"]\n',
+    "app/.codex/rules/a.rules": 'prefix_rule(pattern = ["git", "push"], decision = "forbidden")',
+  });
+  const report = await user.report("doctor");
+  expect(errorsIn(report)).toEqual(["past-deny-read-env"]);
+  expect(report.notChecked.map(({ what }) => what)).toContain("the permission rules in .codex/rules/a.rules");
+  expect(errorsIn((await user.report("check", "--here", "cat .env")).results[0])).toEqual(["past-deny-read-env"]);
+  expect(errorsIn(await user.report("doctor", "--permissions", ".claude/settings.json"))).toEqual([]);
+});
+
+const LINT = { "app/package.json": json({ scripts: { lint: "biome check" } }) };
+
+test("the team's exclusions, and no other key, are copied into the installed config, and a new one goes into both", async () => {
+  const user = await machine({
+    ...LINT,
+    "app/rtk-conform.toml": 'rtk-config = "team.toml"\n',
+    "app/team.toml": '[hooks]\nexclude_commands = ["curl"]\ntransparent_prefixes = ["ours"]\n',
+    [HOME_CONFIG]: '[hooks]\nexclude_commands = ["wget"]\n',
+  });
+  expect(errorsIn(await user.report("doctor"))).toContain("exclusion-not-installed");
+  expect((await user.run("doctor", "--write")).exitCode).toBe(0);
+  expect(user.read(HOME_CONFIG)).toMatch(/^\[hooks\]\nexclude_commands = \["wget", (?=.*"curl")(?=.*lint).*\]\n$/);
+  expect(user.read("app/team.toml")).toMatch(/= \["curl", "[^"]*lint[^"]*"\]\ntransparent/);
+});
+
+test("--share starts the team's list, with what the project needs and nothing of one person's", async () => {
+  const user = await machine({
+    ...LINT,
+    "home/.claude/settings.json": json({ ...HOOK, permissions: { deny: ["Read(diary)"], defaultMode: "default" } }),
+  });
+  expect((await user.run("doctor", "--write")).stdout).toContain("doctor --write --share");
+  await user.run("doctor", "--write", "--share");
+  expect(user.read("app/rtk-conform.toml")).toBe('rtk-config = "rtk-exclusions.toml"\n');
+  expect(user.read("app/rtk-exclusions.toml")).toMatch(/^\[hooks\]\nexclude_commands = \["[^"]*lint[^"]*"\]\n$/);
+  rmSync(join(user.root, HOME_CONFIG));
+  expect(errorsIn(await user.report("doctor"))).toContain("exclusion-not-installed");
+});

@@ -3,7 +3,7 @@ import { delimiter, dirname, join, resolve } from "node:path";
 import { execa } from "execa";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
-import { cli, folder, ROOT, slowestTest, slowTest } from "../../support/index.js";
+import { cli, folder, ROOT } from "../../support/index.js";
 import { repository, shallowClone } from "../../support/repository.js";
 
 const ACTION = parse(readFileSync(join(ROOT, "action.yml"), "utf8"));
@@ -77,7 +77,7 @@ async function runOnPullRequest({ root, git }, options) {
   return runAction(workspace, { base: await git("rev-parse", "main"), env, ...options });
 }
 
-slowTest("the action takes a project from 0.50.0 to 1.1.0, through red to a green that shows the upgrade", async () => {
+test("the action takes a project from 0.50.0 to 1.1.0, through red to a green that shows the upgrade", async () => {
   const team = await repository({
     "web app/.claude/settings.json": JSON.stringify({ permissions: { allow: ["Bash"], ask: ["Bash(git push *)"] } }),
     "web app/AGENTS.md": "Automatic RTK: a heredoc is never rewritten. Use `rtk proxy <cmd>` for exact bytes.\n",
@@ -116,7 +116,7 @@ slowTest("the action takes a project from 0.50.0 to 1.1.0, through red to a gree
   );
 });
 
-slowestTest("the probes run if they are asked for, or if the lock holds them", async () => {
+test("the probes run if they are asked for, or if the lock holds them", async () => {
   const cwd = folder({ "rtk-conform.toml": 'rtk = "0.50.0"\nlock = "other.json"\n' });
   const ranProbes = async (inputs) => /Ran \d+ probes/.test((await runAction(cwd, { inputs })).summary);
   await cli(["gate", "--update"], { cwd });
@@ -136,7 +136,7 @@ test("the base is the commit that the pull request was merged into, though the e
   expect(baseOf(await runOnPullRequest(team, { base: older, until: "base" }))).toBe(newer);
 });
 
-slowTest("a push has no base, a named one is fetched, and one that cannot be had is left to the gate", async () => {
+test("a push has no base, a named one is fetched, and one that cannot be had is left to the gate", async () => {
   const team = await repository();
   const first = await team.commit();
   await team.git("tag", "v1");
@@ -159,7 +159,7 @@ test("a Node that is too old is replaced for the action alone", async () => {
   expect((await execa("readlink", [join(addedToPath.at(-1), "node")])).stdout).toBe(join(old, "node"));
 });
 
-slowTest.each([
+test.each([
   [{}, `${LOCK}: no lock file`],
   [{ "run-probes": "yes" }, "run-probes must be true or false"],
 ])("with the inputs %j and no lock, the action says what is wrong, and leaves Node alone", async (inputs, message) => {

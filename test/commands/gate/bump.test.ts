@@ -4,7 +4,7 @@ import { execa } from "execa";
 import { expect, test } from "vitest";
 import { parseConfig } from "../../../src/config/config-file.js";
 import { findBinary } from "../../../src/rtk/binary.js";
-import { cli, folder, plantFault, slowestTest, slowTest } from "../../support/index.js";
+import { cli, folder, plantFault } from "../../support/index.js";
 
 const PIN = `rtk = { file = "versions.env", pattern = '^RTK=(.*)$' }\n`;
 
@@ -22,7 +22,7 @@ function team(files) {
   return { root, env, run, read, edit, follow };
 }
 
-slowTest("changing only the team's own pin fails the gate, and its steps make it pass", async () => {
+test("changing only the team's own pin fails the gate, and its steps make it pass", async () => {
   const line = "Automatic RTK: a heredoc is never rewritten. Use `rtk proxy <cmd>` for exact bytes.\n";
   const { run, read, edit, follow } = team({
     "versions.env": "NODE=10.50.0\r\nRTK=0.50.0\r\n",
@@ -53,7 +53,7 @@ slowTest("changing only the team's own pin fails the gate, and its steps make it
   expect((await run(["hook", "status"])).exitCode).toBe(0);
 });
 
-slowestTest("a generated block and an unlisted copy that a release makes false are mended by the steps", async () => {
+test("a generated block and an unlisted copy that a release makes false are mended by the steps", async () => {
   const { root, run, read, edit, follow } = team({ "rtk-conform.toml": 'rtk = "0.45.0"\n' });
   await run(["gate", "--update"]);
   await run(["hook", "install"]);
@@ -78,7 +78,7 @@ test.each([
   expect(() => parseConfig(`rtk = { file = "v", pattern = ${pattern} }`, path)).toThrow(message);
 });
 
-slowTest("a range says where the answer changed, and names the releases that cannot be had", async () => {
+test("a range says where the answer changed, and names the releases that cannot be had", async () => {
   const check = (...flags) =>
     cli(["check", "nice ls", "--rtk", "0.45.0..0.51.0", ...flags], { env: { RTK_CONFORM_SOURCE: "wheel" } });
   expect((await check()).stdout).toMatch(
@@ -89,7 +89,7 @@ slowTest("a range says where the answer changed, and names the releases that can
   expect((await cli(["check", "ls", "--rtk", "0.51.0..0.45.0"])).stderr).toContain("holds no known release");
 });
 
-slowestTest("two builds with one version number are told apart", async () => {
+test("two builds with one version number are told apart", async () => {
   const other = await plantFault("0.50.0", "(command, ask) => (command === 'ls' ? null : ask(command))");
   const { stdout } = await cli(["check", "ls", "--rtk", "0.50.0", "--rtk", other]);
   expect(stdout).toMatch(/0.50.0 \(23433a2a\) +rtk ls\n +0.50.0 \([\da-f]{8}\) +unchanged/);
@@ -102,7 +102,7 @@ test("releases tells what is pinned and cached", async () => {
   expect(releases.at(-1)).toMatchObject({ pinned: false, cached: false });
 });
 
-slowTest("init in a subfolder puts the workflow at the root, and a second one says what it did not store", async () => {
+test("init in a subfolder puts the workflow at the root, and a second one says what it did not store", async () => {
   const { root, run, read } = team({ "web/a": "" });
   const init = (version) => run(["init", "--rtk", version, "--action", "a/b@v1"], { cwd: join(root, "web") });
   await init("0.50.0");
@@ -130,7 +130,7 @@ test("each type of agent gets its own block, and shared settings get no local pa
   expect(existsSync(join(root, ".claude"))).toBe(false);
 });
 
-slowestTest("fuzz writes reports for RTK's maintainers, and a saved case passes once RTK is mended", async () => {
+test("fuzz writes reports for RTK's maintainers, and a saved case passes once RTK is mended", async () => {
   const { run, read, root } = team({});
   const flags = ["--rtk", "0.50.0", "--seed", "1", "--runs", "150", "--format", "markdown", "--save", "found.sh"];
   const { stdout } = await run(["fuzz", ...flags]);

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { sha256 } from "../../../src/base/digest.js";
 import { findBinary } from "../../../src/rtk/binary.js";
-import { cli, folder, jsonLines, ROOT, slowestTest, slowTest } from "../../support/index.js";
+import { cli, folder, jsonLines, ROOT } from "../../support/index.js";
 
 const LOCK = "rtk-conform.lock.json";
 const stored = readFileSync(join(ROOT, "reports/0.50.0.answers.json"), "utf8");
@@ -12,7 +12,7 @@ const transcript = JSON.stringify({
   message: { content: [{ type: "tool_use", name: "Bash", id: "t1", input: { command: "ls secret" } }] },
 });
 
-slowTest("a lock is written, replayed, broken by a bump and updated, and keeps the user's commands", async () => {
+test("a lock is written, replayed, broken by a bump and updated, and keeps the user's commands", async () => {
   const cwd = folder({ "own.jsonl": jsonLines(["ls own"]), "chat.jsonl": transcript });
   const gate = (...args) => cli(["gate", ...args], { cwd });
   const lock = () => readFileSync(join(cwd, LOCK), "utf8");
@@ -39,7 +39,7 @@ test("only the lock's own commands decide the verdict", async () => {
   expect((await cli(["gate", "--rtk", "0.45.0"], { cwd })).exitCode).toBe(0);
 });
 
-slowTest.each([
+test.each([
   ["no lock", {}, [], "no lock file"],
   ["a cut lock", { [LOCK]: stored.slice(0, 5000) }, [], "the lock is damaged"],
   [
@@ -63,7 +63,7 @@ slowTest.each([
   for (const [name, text] of Object.entries(files)) expect(readFileSync(join(cwd, name), "utf8")).toBe(text);
 });
 
-slowTest("an interrupted update leaves the old lock whole", async () => {
+test("an interrupted update leaves the old lock whole", async () => {
   const [cwd, at] = [folder({ [LOCK]: stored }), folder()];
   writeFileSync(
     join(at, "rtk"),
@@ -77,7 +77,7 @@ slowTest("an interrupted update leaves the old lock whole", async () => {
   expect([readdirSync(cwd), readFileSync(join(cwd, LOCK), "utf8")]).toEqual([[LOCK], stored]);
 });
 
-slowestTest("init finds the handbook, overwrites nothing, and sets up a gate that checks the line", async () => {
+test("init finds the handbook, overwrites nothing, and sets up a gate that checks the line", async () => {
   const { stdout: line } = await cli(["handbook", "--rtk", "0.50.0"]);
   const cwd = folder({
     "docs/a.md": line,

@@ -12,6 +12,7 @@
 //
 // ../../verify/remarks.ts then asks the binary. A doubtful remark can hold, and is never called false.
 
+import { isDeepStrictEqual } from "node:util";
 import { countBefore, lastBefore } from "../../../shell/edit.js";
 import type { Span } from "../../../shell/parsed-command.js";
 import type { Assertion, Code, Remark } from "../../remark.js";
@@ -35,7 +36,14 @@ export function readRemarks(text: string, copies: Span[] = []): Remark[] {
     if (silenced.has(block) || block.kind === "header") return [];
     if (block.kind === "row") return readRow(text, block.cells, passage, copies);
     if (block.kind === "code") return readCodeLine(text, passage, previous);
-    return readProse(text, block.pieces, passage, copies);
+    const { alone, ...inContext } = passage;
+    const found = passage.isOffTopic ? [] : readProse(text, block.pieces, passage, copies);
+    if (!alone || isDeepStrictEqual(alone, inContext)) return found;
+    // Its neighbours may change what a sentence means. So where they would hide it, it is kept, and never called false.
+    const isOnCommands = ({ assertion }: Found): boolean => assertion.about !== "subcommand";
+    const told = new Set(found.filter(isOnCommands).map(({ at }) => at));
+    const hidden = readProse(text, block.pieces, alone, copies).filter((one) => isOnCommands(one) && !told.has(one.at));
+    return [...found, ...hidden.map((one) => ({ ...one, isDoubtful: true }))];
   };
   const found = passagesOf(text, blocks).flatMap((passage, index, all) =>
     read(passage, all[index - 1]?.block).map((one) => ({

@@ -31,11 +31,18 @@ export interface Passage {
   isPast: boolean;
   /** It stands under a condition, or is about one release. */
   isHedged: boolean;
+  /** It is about something else, such as Redux Toolkit. */
+  isOffTopic: boolean;
+  /** The same paragraph or item as it reads with only its headings above it. */
+  alone?: Passage;
 }
+
+type SectionTopic = "rtk" | "mentioned" | "other-rtk" | "none";
 
 interface Section {
   level: number;
-  topic: "rtk" | "mentioned" | "other-rtk" | "none";
+  topic: SectionTopic;
+  topicOfHeading: SectionTopic;
   /** What its heading says. */
   intent?: Intent;
   /** What its last paragraph has said since. That goes for lists, tables and code, which cannot say it themselves. */
@@ -60,9 +67,12 @@ function sectionUnder(parent: Section, level: number, title: string): Section {
   const startsAfresh = parent.level <= 1 && parent.topic === "none" && NAMES_RTK.test(title);
   const intent = startsAfresh ? undefined : parent.intent;
   const intentOfText = startsAfresh || intentOf(title) ? undefined : parent.intentOfText;
+  const topicAfter = (outer: SectionTopic): SectionTopic =>
+    OTHER_RTK.test(title) ? "other-rtk" : NAMES_RTK.test(title) ? "rtk" : outer;
   return {
     level,
-    topic: OTHER_RTK.test(title) ? "other-rtk" : NAMES_RTK.test(title) ? "rtk" : inherited,
+    topic: topicAfter(inherited),
+    topicOfHeading: topicAfter(parent.topicOfHeading),
     // Under advice, "Common rewrites" are those that the reader is to make.
     intent: intent === "advice" && !/hook|auto/i.test(title) ? "advice" : (intentOf(title) ?? intent),
     intentOfText:
@@ -75,7 +85,7 @@ function sectionUnder(parent: Section, level: number, title: string): Section {
 /** The blocks that may speak of this RTK. */
 export function passagesOf(text: string, blocks: MarkdownBlock[]): Passage[] {
   const wording = (pieces: Span[]): string => pieces.map((piece) => slice(text, piece)).join(" ");
-  const sections: Section[] = [{ level: 0, topic: "none", isPast: false, isHedged: false }];
+  const sections: Section[] = [{ level: 0, topic: "none", topicOfHeading: "none", isPast: false, isHedged: false }];
   let [lead, header, listIntent] = ["", [] as string[], undefined as Intent | undefined];
   return blocks.flatMap((block): Passage[] => {
     const words = wording(block.pieces);
@@ -97,6 +107,21 @@ export function passagesOf(text: string, blocks: MarkdownBlock[]): Passage[] {
     if (isRunningText && !isBareList) [lead, listIntent] = ["", undefined];
     if (block.kind === "header") header = block.cells.map(wording);
     const around = [lead, ...(block.kind === "row" ? header : [])];
+    const alone: Passage = {
+      block,
+      isOnRtk: section.topicOfHeading === "rtk",
+      intent: section.intent,
+      lead: "",
+      header,
+      isPast: section.isPast,
+      isHedged: section.isHedged,
+      isOffTopic:
+        isOther ||
+        section.topicOfHeading === "other-rtk" ||
+        (section.topicOfHeading === "none" && !NAMES_RTK.test(words)),
+    };
+    // An item under a lead that ends in a colon only finishes that sentence, and so says nothing by itself.
+    const standsAlone = block.kind === "paragraph" || (block.kind === "item" && !/:\W*$/.test(lead));
     const passage: Passage = {
       block,
       isOnRtk: section.topic === "rtk" || NAMES_RTK.test(lead),
@@ -108,6 +133,8 @@ export function passagesOf(text: string, blocks: MarkdownBlock[]): Passage[] {
       header,
       isPast: section.isPast || around.some((one) => PAST.test(one)),
       isHedged: section.isHedged || around.some(isHedge),
+      isOffTopic: isOther || section.topic === "none" || section.topic === "other-rtk",
+      alone: standsAlone && !alone.isOffTopic ? alone : undefined,
     };
 
     const sentences = sentencesOf(words);
@@ -119,7 +146,7 @@ export function passagesOf(text: string, blocks: MarkdownBlock[]): Passage[] {
     else if (block.kind === "header" && intents.includes("advice")) listIntent = "advice";
     else if (block.kind === "header" || isComment || lead === sentences.at(-1))
       listIntent = intents.at(-1) ?? listIntent;
-    return isOther || section.topic === "none" || section.topic === "other-rtk" ? [] : [passage];
+    return passage.isOffTopic && !passage.alone ? [] : [passage];
   });
 }
 

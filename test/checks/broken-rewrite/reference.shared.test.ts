@@ -1,11 +1,11 @@
-import { expect } from "vitest";
-import { sharedRows, sharedTest } from "../../support/index.js";
+import { expect, test } from "vitest";
+import { sharedRows } from "../../support/index.js";
 import { breaks } from "./pairs.js";
 
 // These two rows are labelled by the kind of their bug report, and not by their root cause.
 const ROOT_CAUSES = { "syntax-corruption": "escaped-backslash", "wrong-program": "package-script" };
 
-sharedTest("each damaged rewrite has its cause and severity, on just the releases that damage it", () => {
+test("each damaged rewrite has its cause and severity, on just the releases that damage it", () => {
   for (const { command, answers, damaged_on, cause, severity } of sharedRows("rtk/damaged.jsonl")) {
     for (const [version, rewrite] of Object.entries(answers)) {
       const found = breaks(command, rewrite).map((fault) => `${fault.severity} ${fault.cause}`);
@@ -19,7 +19,7 @@ sharedTest("each damaged rewrite has its cause and severity, on just the release
   }
 });
 
-sharedTest("no sound rewrite has a finding", () => {
+test("no sound rewrite has a finding", () => {
   for (const { command, answers } of sharedRows("rtk/sound.jsonl")) {
     for (const rewrite of Object.values(answers)) {
       // The rewrite is sound for most people, and still drops the chosen interpreter.

@@ -35,7 +35,7 @@ async function installedUser() {
   return user;
 }
 
-describe.skipIf(!claude)("with real Claude Code, which .ci/real-agents installs", () => {
+describe("with real Claude Code, which .ci/real-agents installs", () => {
   beforeAll(() => expect(Object.keys(networkInterfaces()), "only loopback may be reachable").toEqual(["lo"]));
 
   test("a receipt whose write stops half-way is exit 2, and keeps its old bytes", async () => {

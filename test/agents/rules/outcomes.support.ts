@@ -1,0 +1,1 @@
+export const FOLDERS = { home: "/home/a", project: "/home/a/shop" };

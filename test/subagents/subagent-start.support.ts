@@ -1,0 +1,1 @@
+export const START = ["hook", "subagent-start", "--block", "block.md"];
