@@ -28,7 +28,7 @@ export default defineConfig({
     // Each group takes its imports with it: what starts RTK, and then what `check` needs while RTK works.
     codeSplitting: {
       groups: [
-        { name: "process", test: /rtk[\\/]process\.ts$/, priority: 3 },
+        { name: "process", test: /base[\\/]process\.ts$/, priority: 3 },
         { name: "start", test: /cli[\\/](commands|output|signals|progress)\.ts$|rtk[\\/]open\.ts$/, priority: 2 },
         { name: "explain", test: /commands[\\/]check[\\/]index\.ts$/, priority: 1 },
       ],

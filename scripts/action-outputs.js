@@ -3,9 +3,9 @@ import { cachePath } from "../dist/base/cache-folder.js";
 import { sha256 } from "../dist/base/digest.js";
 import { unlessFaulty } from "../dist/base/errors.js";
 import { limitReads } from "../dist/base/text-file.js";
-import { loadSettings } from "../dist/config/load-settings.js";
-import { lockFileOf, readLock } from "../dist/lock/lock.js";
-import { isLinkedOut } from "../dist/project/trust.js";
+import { isLinkedOut } from "../dist/base/trust.js";
+import { loadSettings } from "../dist/subjects/config/load-settings.js";
+import { lockFileOf, readLock } from "../dist/subjects/lock/lock.js";
 
 limitReads(isLinkedOut);
 

@@ -3,9 +3,9 @@
 import { parseArgs } from "node:util";
 import { packageFile } from "../dist/base/package-file.js";
 import { makeScratch } from "../dist/base/scratch.js";
-import { readCorpus } from "../dist/corpus/read.js";
 import { markdownTable } from "../dist/report/markdown.js";
 import { findBinary } from "../dist/rtk/binary.js";
+import { readCorpus } from "../dist/subjects/commands/read.js";
 import { bulk, chain, document, probes, scale } from "./bench/bulk.js";
 import { doctor } from "./bench/doctor.js";
 import { latency } from "./bench/latency.js";

@@ -4,12 +4,12 @@
 
 import { writeFileSync } from "node:fs";
 import { packageFile } from "../dist/base/package-file.js";
-import { askerFor, askFrames } from "../dist/bulk/asker.js";
 import { forecastOutputs } from "../dist/checks/output-changed/forecast.js";
-import { readCorpus } from "../dist/corpus/read.js";
-import { shippedOutputs } from "../dist/probes/shipped.js";
+import { askerFor, askFrames } from "../dist/observe/bulk/asker.js";
 import { openRtk } from "../dist/rtk/open.js";
+import { shippedOutputs } from "../dist/rtk/probes/shipped.js";
 import { PINNED } from "../dist/rtk/releases.js";
+import { readCorpus } from "../dist/subjects/commands/read.js";
 
 const versions = Object.keys(PINNED);
 const commands = (await readCorpus(process.argv.slice(2))).inputs.map(({ command }) => command);

@@ -1,21 +1,21 @@
-import type { HostSetting } from "./agents/rules/host.js";
+import { findingsIn } from "./checks/groups.js";
 import { isGap } from "./checks/index.js";
-import { generatedInput } from "./corpus/input.js";
-import { examine } from "./engine/examine.js";
-import { findingsIn } from "./engine/groups.js";
-import { addRemedies } from "./engine/mend.js";
-import { respondentOf } from "./engine/observe.js";
-import { publicResults, type Result } from "./engine/result.js";
-import { verifyLine as verify } from "./handbook/edit/generate-line.js";
+import { publicResults, type Result } from "./checks/result.js";
+import { verifyParagraph } from "./handbook/edit/generate-paragraph.js";
+import type { HostSetting } from "./hosts/rules/host.js";
+import { respondentOf } from "./observe/commands.js";
+import { examine } from "./observe/examine.js";
+import { addRemedies } from "./remedies/index.js";
 import { type Rtk as OpenRtk, openRtk as open } from "./rtk/open.js";
 import type { Reply } from "./rtk/reply.js";
 import { loadClassifier } from "./shell/classify.js";
 import type { Construct, Span } from "./shell/parsed-command.js";
+import { generatedInput } from "./subjects/commands/input.js";
 
-export type { Decision, Permission } from "./agents/rules/host.js";
 export { SetupError } from "./base/errors.js";
 export type { FindingKind } from "./checks/index.js";
-export type { Result, ResultFinding as Finding } from "./engine/result.js";
+export type { Result, ResultFinding as Finding } from "./checks/result.js";
+export type { Decision, Permission } from "./hosts/rules/host.js";
 export type { Answer, Evidence, Expectation, Reply } from "./rtk/reply.js";
 export type { ConstructKind } from "./shell/constructs.js";
 export type { Construct, Span } from "./shell/parsed-command.js";
@@ -47,8 +47,12 @@ export interface RtkOptions {
   agent?: string;
 }
 
+declare const OPENED: unique symbol;
+
 /** A binary that has been proved to answer. Close it when you are done. */
 export interface Rtk {
+  /** Only `openRtk` makes an `Rtk`, so the compiler refuses an object that merely looks like one. */
+  readonly [OPENED]: true;
   readonly version: string;
   readonly sha256: string;
   readonly path: string;
@@ -74,8 +78,23 @@ export async function classify(command: string): Promise<Classification> {
   };
 }
 
+/** What stands behind each `Rtk` that `openRtk` has given out. */
+const binaries = new WeakMap<Rtk, OpenRtk>();
+
+function opened(rtk: Rtk): OpenRtk {
+  const binary = binaries.get(rtk);
+  if (!binary) throw new TypeError("this is no Rtk that openRtk() has returned");
+  return binary;
+}
+
 /** Rejects with a `SetupError` if the binary cannot be had, does not answer, or drops the config. */
-export const openRtk = (options: RtkOptions = {}): Promise<Rtk> => open(options);
+export async function openRtk(options: RtkOptions = {}): Promise<Rtk> {
+  const binary = await open(options);
+  const { version, sha256, path, hook, check, close } = binary;
+  const rtk = { version, sha256, path, hook, check, close } as Rtk;
+  binaries.set(rtk, binary);
+  return rtk;
+}
 
 /** One result for each distinct command, in order, as in `test --json`. No answer is inferred. */
 export async function checkCommands(
@@ -83,12 +102,15 @@ export async function checkCommands(
   commands: Iterable<string>,
   { exact }: { exact?: boolean } = {},
 ): Promise<Result[]> {
-  const results = await examine(rtk as OpenRtk, [...commands].map(generatedInput), { exact });
-  await addRemedies(rtk as OpenRtk, findingsIn(results).filter(isGap));
+  const results = await examine(opened(rtk), [...commands].map(generatedInput), { exact });
+  await addRemedies(opened(rtk), findingsIn(results).filter(isGap));
   return [...publicResults(results)];
 }
 
-/** The claims that a handbook line makes, each with its verdict on this binary. */
+/** The statements of an RTK paragraph, each with its verdict on this binary. */
 export async function verifyLine(rtk: Rtk, line: string, { label }: { label?: string } = {}): Promise<Claim[]> {
-  return (await verify(respondentOf(rtk as OpenRtk), line, label)).map(({ text, verdict }) => ({ text, verdict }));
+  return (await verifyParagraph(respondentOf(opened(rtk)), line, label)).map(({ text, verdict }) => ({
+    text,
+    verdict,
+  }));
 }

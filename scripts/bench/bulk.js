@@ -2,9 +2,9 @@ import { mkdtempSync, writeFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import pMap from "p-map";
-import { spread } from "../../dist/bulk/sample.js";
-import { probeSet } from "../../dist/probes/probes.js";
-import { STUB_EXITS } from "../../dist/probes/run.js";
+import { spread } from "../../dist/observe/bulk/sample.js";
+import { probeSet } from "../../dist/rtk/probes/probes.js";
+import { STUB_EXITS } from "../../dist/rtk/probes/results.js";
 import { askOnce, BIN, median, RULES, seconds, time, times } from "./timing.js";
 
 const BASELINE_SAMPLE = 300;

@@ -1,9 +1,9 @@
 import { mkdtempSync } from "node:fs";
 import { join } from "node:path";
-import { measureOutputs } from "../../dist/probes/measure-outputs.js";
-import { outputProbeSet } from "../../dist/probes/output-probes.js";
-import { openWorkbench } from "../../dist/probes/workbench.js";
 import { openRtk } from "../../dist/rtk/open.js";
+import { measureOutputs } from "../../dist/rtk/probes/measure-outputs.js";
+import { outputProbeSet } from "../../dist/rtk/probes/output-probes.js";
+import { openWorkbench } from "../../dist/rtk/probes/workbench.js";
 import { loadClassifier } from "../../dist/shell/classify.js";
 import { median, seconds, times } from "./timing.js";
 

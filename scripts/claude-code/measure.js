@@ -1,6 +1,6 @@
 // Turns real Claude Code's answers into the tables that src/agents/rules/claude-habits.ts describes.
 
-import { realOutcomes } from "../../test/agents/rules/real-claude.js";
+import { realOutcomes } from "../../test/hosts/rules/real-claude.js";
 import * as questions from "./questions.js";
 
 const ruleFor = (command) => `Bash(${command.split(" ")[0]} *)`;

@@ -3,13 +3,13 @@
 import { markdownText } from "../../dist/base/escape.js";
 import { byText, groupBy } from "../../dist/base/lists.js";
 import { findBreaks } from "../../dist/checks/broken-rewrite/find-breaks.js";
-import { builtInInputs, compareReleases } from "../../dist/engine/compare.js";
-import { formatLock } from "../../dist/lock/lock.js";
-import { replayLock } from "../../dist/lock/replay.js";
 import { measureProfile } from "../../dist/model/profile.js";
 import { TRAITS } from "../../dist/model/traits.js";
+import { compareReleases, replayLock } from "../../dist/observe/upgrade/answers.js";
 import { markdownTable } from "../../dist/report/markdown.js";
 import { loadClassifier } from "../../dist/shell/classify.js";
+import { builtInInputs } from "../../dist/subjects/commands/read.js";
+import { formatLock } from "../../dist/subjects/lock/lock.js";
 import { code, examplesCovering, GENERATED, marksOf, versions } from "./common.js";
 import { measureRunners } from "./runners.js";
 

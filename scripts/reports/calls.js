@@ -3,30 +3,26 @@
 import { byText, groupBy } from "../../dist/base/lists.js";
 import { faultsOfRun } from "../../dist/checks/call-changed/signs.js";
 import { isError } from "../../dist/checks/check.js";
-import { probeSet } from "../../dist/probes/probes.js";
-import { runRewritesOf } from "../../dist/probes/run.js";
-import { shippedCalls } from "../../dist/probes/shipped.js";
 import { markdownTable } from "../../dist/report/markdown.js";
-import { textOf } from "../../dist/rtk/reply.js";
+import { probeSet } from "../../dist/rtk/probes/probes.js";
+import { runRewritesOf } from "../../dist/rtk/probes/run.js";
+import { shippedResults } from "../../dist/rtk/probes/shipped.js";
 import { loadClassifier } from "../../dist/shell/classify.js";
 import { changesIn, code, examplesCovering, GENERATED, kept, marksOf, shippedFile, versions } from "./common.js";
 
 const { probes } = probeSet();
 const classify = await loadClassifier();
 
-/** Each probe's answer and run: measured if the release is open, and otherwise as shipped. */
+/** Each probe's rewrite and run: measured if the release is open, and otherwise as shipped. */
 async function resultsOf(version, rtk) {
-  if (!rtk) {
-    const shipped = shippedCalls({ version, pinned: true });
-    return probes.map((probe) =>
-      kept(
-        version,
-        shipped?.find(({ input }) => input.probe === probe),
-      ),
-    );
-  }
-  const runs = await runRewritesOf(rtk, probes, classify);
-  return Promise.all(probes.map(async (probe) => ({ actual: await rtk.hook(probe.command), run: runs.get(probe) })));
+  if (rtk) return runRewritesOf(rtk, probes, classify);
+  const shipped = shippedResults({ version, pinned: true })?.calls;
+  return probes.map((probe) =>
+    kept(
+      version,
+      shipped?.find((call) => call.probe === probe),
+    ),
+  );
 }
 
 /** A row for each probe and fault, with the releases that have it. */
@@ -78,7 +74,7 @@ export async function callReports(opened) {
   for (const version of versions) byRelease.push(await resultsOf(version, opened.get(version)));
   const rows = probes.map(({ command }, at) => [
     command,
-    changesIn(byRelease.map((results) => [textOf(results[at].actual), results[at].run])),
+    changesIn(byRelease.map((results) => [results[at].rewrite, results[at].run])),
   ]);
   return [
     ["calls.json", shippedFile({}, rows)],

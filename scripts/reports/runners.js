@@ -4,8 +4,8 @@ import { existsSync, mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
 import { makeScratch } from "../../dist/base/scratch.js";
-import { putScript } from "../../dist/probes/scratch.js";
 import { onPath } from "../../dist/rtk/binary.js";
+import { putScript } from "../../dist/rtk/probes/scratch.js";
 import { isolatedEnv } from "../../dist/rtk/sandbox.js";
 
 /** Each subcommand runs in a scratch home, with no network, and with only the stub and sh on PATH. */

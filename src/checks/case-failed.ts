@@ -1,8 +1,8 @@
-import type { Case } from "../corpus/input.js";
 import { agree } from "../rtk/reply.js";
 import type { Classify } from "../shell/classify.js";
+import type { Case } from "../subjects/commands/input.js";
 import type { CommandCheck, Fault } from "./check.js";
-import type { Observation } from "./observation.js";
+import type { Observation } from "./snapshot.js";
 
 function faultsOf({ title, expected }: Case, { parsed, actual }: Observation, classify: Classify): Fault[] {
   if (!expected) return [];
@@ -15,11 +15,12 @@ function faultsOf({ title, expected }: Case, { parsed, actual }: Observation, cl
 
 export const caseFailed: CommandCheck<"cases"> = {
   needs: ["cases"],
-  run: (observations, { classify }) =>
-    observations.map((observation) => observation.cases.flatMap((stated) => faultsOf(stated, observation, classify))),
+  judge:
+    ({ classify }) =>
+    (seen) =>
+      seen.cases.flatMap((stated) => faultsOf(stated, seen, classify)),
   usedBy: ["test", "check", "fuzz"],
   evidence: () => [],
-  remedy: null,
   causes: null,
   nextStep: "If RTK's new answer is right, update the case to expect it.",
 };

@@ -1,5 +1,4 @@
 import type { Location } from "../base/paths.js";
-import type { Remedy } from "../remedies/remedy.js";
 import { brokenRewrite } from "./broken-rewrite/index.js";
 import { callChanged } from "./call-changed/index.js";
 import { caseFailed } from "./case-failed.js";
@@ -10,7 +9,6 @@ import {
   type Fault,
   isError,
   type ProjectCheck,
-  type Respelled,
   type Subject,
 } from "./check.js";
 import { handbookWrong } from "./handbook-wrong/index.js";
@@ -18,6 +16,7 @@ import { modelWrong } from "./model-wrong.js";
 import { outputChanged } from "./output-changed/index.js";
 import { permissionChanged } from "./permission-changed/index.js";
 import { releaseChanged } from "./release-changed/index.js";
+import type { Remedy, Respelled } from "./remedy.js";
 import { setUp } from "./set-up/index.js";
 import { staleMention } from "./stale-mention/index.js";
 import { statementFalse } from "./statement-false/index.js";

@@ -1,7 +1,7 @@
 import { agree, describeAnswer } from "../rtk/reply.js";
 import { constructKinds } from "../shell/classify.js";
 import type { CommandCheck } from "./check.js";
-import type { Observed } from "./observation.js";
+import type { Observed } from "./snapshot.js";
 
 /** Too common to explain a surprise. */
 const COMMON = /^(and-chain|sequence|multi-line|pipeline|redirect-descriptor|redirect-null|assignment)$/;
@@ -14,15 +14,14 @@ function likeliestCause({ parsed, prediction }: Observed<"prediction">): string 
 
 export const modelWrong: CommandCheck<"prediction"> = {
   needs: ["prediction"],
-  run: (observations, { classify }) =>
-    observations.map((seen) =>
+  judge:
+    ({ classify }) =>
+    (seen) =>
       agree(seen.parsed.text, seen.prediction.expectation, seen.actual, classify)
         ? []
         : [{ cause: likeliestCause(seen), severity: "error", message: "RTK did not do what rtk-conform predicted" }],
-    ),
   usedBy: ["test", "check", "fuzz"],
   evidence: ({ subject }) => [["predicted", describeAnswer(subject.command.predicted)]],
-  remedy: null,
   causes: null,
   nextStep:
     "The `actual` row is what RTK does. Please report the command: either RTK is inconsistent, or rtk-conform's prediction is wrong.",

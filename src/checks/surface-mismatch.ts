@@ -1,8 +1,7 @@
-import { askerFor, askFrames } from "../bulk/asker.js";
-import { withVariant } from "../rtk/open.js";
 import { agree, describeAnswer, type Reply, textOf } from "../rtk/reply.js";
-import type { CheckContext, CommandCheck, Fault } from "./check.js";
-import type { Observation, Observed } from "./observation.js";
+import type { Classify } from "../shell/classify.js";
+import type { CommandCheck, Fault } from "./check.js";
+import type { Observed } from "./snapshot.js";
 
 function faultOf(hook: Reply, check: Reply): Fault {
   const fault = (cause: string, message: string): Fault => ({ cause, severity: "error", message });
@@ -19,39 +18,32 @@ const IGNORES_SET_UP: Fault = {
   message: "`rtk hook check` ignores a permission rule, pipeline.toml or worktree that changes the real hook's answer",
 };
 
-/** The commands on which `hook check` is right but for the parts of the set-up that it may not know of. */
-async function explainedBySetUp(
-  differing: Observed<"check">[],
-  { rtk, classify }: CheckContext,
-): Promise<Observation[]> {
-  const { pipeline, permissions, worktree } = rtk.environment;
-  if (differing.length === 0 || !(pipeline || permissions || worktree)) return [];
-  const replies = await withVariant(rtk, { pipeline: null, permissions: null, worktree: null }, async (plain) =>
-    askFrames(
-      await askerFor(plain),
-      differing.map(({ parsed }) => parsed.text),
-    ),
-  );
-  return differing.filter(({ parsed, check }, index) =>
-    agree(parsed.text, replies[index] as Reply, check as Reply, classify),
-  );
-}
+const differs = ({ parsed, actual, check }: Observed<"check">, classify: Classify): boolean =>
+  check !== null && !agree(parsed.text, actual, check, classify);
 
 export const surfaceMismatch: CommandCheck<"check"> = {
   needs: ["check"],
-  async run(observations, context) {
-    const differing = observations.filter(
-      ({ parsed, actual, check }) => check && !agree(parsed.text, actual, check, context.classify),
-    );
-    const faults = new Map<Observation, Fault>(
-      differing.map((seen) => [seen, faultOf(seen.actual, seen.check as Reply)]),
-    );
-    for (const seen of await explainedBySetUp(differing, context)) faults.set(seen, IGNORES_SET_UP);
-    return observations.map((seen) => [faults.get(seen) ?? []].flat());
+  // `hook check` may be right but for the parts of the set-up that it does not know of.
+  controls: {
+    setUp: { pipeline: null, permissions: null, worktree: null },
+    commandsFor(seen, { rtk: { environment }, classify }) {
+      const hasOthers = environment.pipeline ?? environment.permissions ?? environment.worktree;
+      return hasOthers && differs(seen, classify) ? [seen.parsed.text] : [];
+    },
   },
+  judge:
+    ({ classify, controls }) =>
+    (seen) => {
+      if (!seen.check || !differs(seen, classify)) return [];
+      const control = controls.get(seen.parsed.text);
+      return [
+        control && agree(seen.parsed.text, control.actual, seen.check, classify)
+          ? IGNORES_SET_UP
+          : faultOf(seen.actual, seen.check),
+      ];
+    },
   usedBy: ["test", "check", "fuzz"],
   evidence: ({ subject }) => [["hook check", describeAnswer(subject.command.check)]],
-  remedy: null,
   causes: null,
   nextStep: "On this release, test commands with `rtk-conform check` and not with `rtk hook check`.",
 };

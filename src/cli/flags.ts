@@ -1,6 +1,6 @@
 import { InvalidArgumentError, Option } from "commander";
-import { AGENTS } from "../agents/index.js";
-import { PERMISSION_MODES } from "../agents/rules/host.js";
+import { AGENTS } from "../hosts/index.js";
+import { PERMISSION_MODES } from "../hosts/rules/host.js";
 import { FORMATS } from "../report/formats.js";
 import { EDITIONS } from "../rtk/releases.js";
 

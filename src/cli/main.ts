@@ -8,7 +8,7 @@ if (
   (hook === "subagent-start" || hook === "subagent-stop") &&
   !/^(-h|--help)$/.test(flags[0] ?? "")
 ) {
-  await (await import("../subagents/handler.js")).runHook(hook, flags);
+  await (await import("../hosts/subagents/handler.js")).runHook(hook, flags);
 }
 
 await (await import("./program.js")).run(args);

@@ -1,19 +1,13 @@
 import { existsSync } from "node:fs";
 import { SetupError } from "../base/errors.js";
 import { warn } from "../base/notes.js";
+import { describeNotRun, describeNotWritten, isChosen, leavesProject, takeProjectOffPath } from "../base/trust.js";
 import { writeFiles } from "../base/write-files.js";
-import type { OnProgress } from "../bulk/asker.js";
 import type { CommonFlags, Session } from "../commands/session.js";
-import type { Settings } from "../config/settings.js";
-import {
-  describeNotRun,
-  describeNotWritten,
-  isChosen,
-  leavesProject,
-  requireRunnable,
-  takeProjectOffPath,
-} from "../project/trust.js";
+import type { OnProgress } from "../observe/bulk/asker.js";
+import { requireRunnable } from "../rtk/binary.js";
 import { type OpenOptions, openRtk, type Rtk } from "../rtk/open.js";
+import type { Settings } from "../subjects/config/settings.js";
 import { printAside } from "./output.js";
 import { catchInterrupt } from "./signals.js";
 

@@ -1,4 +1,4 @@
-import type { OnProgress } from "../bulk/asker.js";
+import type { OnProgress } from "../observe/bulk/asker.js";
 
 const QUIET_MS = 700;
 const FRAME_MS = 100;

@@ -1,16 +1,16 @@
 import { homedir } from "node:os";
 import { describeError, SetupError } from "../base/errors.js";
 import { abridge, escapeForTerminal } from "../base/escape.js";
-import { askerFor } from "../bulk/asker.js";
+import { expectationOf } from "../checks/result.js";
 import type { ReleaseAnswer } from "../commands/check/check-report.js";
 import { type CheckFlags, checkOn } from "../commands/check/index.js";
 import { openReleases, type Releases } from "../commands/open-releases.js";
 import type { Session } from "../commands/session.js";
-import { appendCases } from "../corpus/save-cases.js";
-import { expectationOf } from "../engine/result.js";
+import { askerFor } from "../observe/bulk/asker.js";
 import { describeRtk } from "../rtk/describe.js";
 import { loadClassifier } from "../shell/classify.js";
 import { unquote } from "../shell/word.js";
+import { appendCases } from "../subjects/commands/save-cases.js";
 import { readEntries } from "./line-editor.js";
 import { type OutputFlags, print, render } from "./output.js";
 

@@ -4,15 +4,16 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { parentPort, workerData } from "node:worker_threads";
 import { atExit } from "../base/scratch.js";
 import { limitReads } from "../base/text-file.js";
-import { loadSettings } from "../config/load-settings.js";
-import { readTranscripts } from "../corpus/read-transcripts.js";
-import { isSettled } from "../corpus/transcript.js";
-import { lossesOf } from "../engine/losses.js";
-import { isLinkedOut, mayRun } from "../project/trust.js";
+import { isLinkedOut } from "../base/trust.js";
+import type { AuditJob, HookFlags } from "../hosts/subagents/handler.js";
+import type { AuditResult, Counts } from "../hosts/subagents/log-entry.js";
+import { lossesOf } from "../observe/losses.js";
+import { mayRun } from "../rtk/binary.js";
 import { type OpenOptions, openRtk } from "../rtk/open.js";
 import { isRelease } from "../rtk/releases.js";
-import type { AuditJob, HookFlags } from "../subagents/handler.js";
-import type { AuditResult, Counts } from "../subagents/log-entry.js";
+import { readTranscripts } from "../subjects/commands/read-transcripts.js";
+import { isSettled } from "../subjects/commands/transcript.js";
+import { loadSettings } from "../subjects/config/load-settings.js";
 
 /** Claude Code writes a transcript in the background, so its last records can arrive just after the hook starts. */
 const LAG_MS = 200;

@@ -1,5 +1,5 @@
+import type { RtkFacts } from "../rtk/describe.js";
 import { nameAmong } from "../rtk/describe.js";
-import type { Rtk } from "../rtk/open.js";
 import { isOlder } from "../rtk/releases.js";
 import type { Releases } from "./open-releases.js";
 
@@ -13,7 +13,7 @@ export interface Run<T> {
 }
 
 /** With `asRanges` the items are the releases in order, so a run is named by its ends. */
-export function runsOf<T extends { rtk: Rtk }>(
+export function runsOf<T extends { rtk: RtkFacts }>(
   items: T[],
   isSame: (a: T, b: T) => boolean,
   asRanges: boolean,
@@ -28,7 +28,7 @@ export function runsOf<T extends { rtk: Rtk }>(
   });
 }
 
-export function describeChanges(runs: Run<{ rtk: Rtk }>[], unavailable: Releases["unavailable"] = []): string {
+export function describeChanges(runs: Run<{ rtk: RtkFacts }>[], unavailable: Releases["unavailable"] = []): string {
   const places = runs.slice(1).map(({ name, first }, index) => {
     const before = runs[index]?.last.rtk.version ?? "";
     const between = unavailable.filter(

@@ -1,17 +1,12 @@
 import { setFlagsFromString } from "node:v8";
-import { count } from "../base/numbers.js";
+import { count } from "../base/words.js";
 import type { FileChange, WriteOptions } from "../base/write-files.js";
-import type { OnProgress } from "../bulk/asker.js";
-import type { Settings } from "../config/settings.js";
-import type { ExamineOptions } from "../engine/examine.js";
-import { respondentOf } from "../engine/observe.js";
-import type { HandbookOptions } from "../handbook/documents.js";
 import { REFERENCE_RULE } from "../handbook/rule.js";
-import { NO_SET_UP } from "../rtk/environment.js";
+import type { OnProgress } from "../observe/bulk/asker.js";
+import type { ExamineOptions } from "../observe/examine.js";
 import type { EnvironmentOptions } from "../rtk/load-environment.js";
-import { loadEnvironment } from "../rtk/load-environment.js";
 import type { OpenOptions, Rtk } from "../rtk/open.js";
-import type { Respondents } from "../subagents/copies.js";
+import type { Settings } from "../subjects/config/settings.js";
 
 /** The flags of every command that asks RTK. */
 export interface CommonFlags extends EnvironmentOptions {
@@ -54,7 +49,7 @@ export async function engineOptions(
   // The line's reader is loaded only for a user who has files.
   const own =
     files.length > 0
-      ? (await import("../handbook/read/document.js")).readRule(
+      ? (await import("../handbook/read/index.js")).readRule(
           files.map(({ path }) => path),
           label,
         )
@@ -70,24 +65,3 @@ export async function engineOptions(
 
 export const skippedNote = (lines: number): string[] =>
   lines > 0 ? [`Skipped ${count(lines, "line")} of transcripts or histories that could not be read.`] : [];
-
-/** How the documents are checked and edited, as the config file has it. */
-export const handbookOptions = ({ settings: { handbook, known }, mayWrite }: Session): HandbookOptions => ({
-  label: handbook.label,
-  wholeFile: handbook.wholeFile,
-  leave: [...known.keys()],
-  mayWrite: (path) => mayWrite(path),
-});
-
-/**
- * A file of the project's is judged and generated as CI would do it, by the project's own config, so that nothing from the
- * user's home gets into it. `change` is one that this config is about to get.
- */
-export async function respondentsFor(rtk: Rtk, { named }: Session, change?: FileChange): Promise<Respondents> {
-  const own = respondentOf(rtk);
-  if (rtk.environment.found.length === 0) return { own, shared: own };
-  const { config, pipeline } = await loadEnvironment({ rtkConfig: named.rtkConfig, rtkPipeline: named.rtkPipeline });
-  const { parseRtkConfig } = await import("../rtk/rtk-config.js");
-  const changed = change?.after ? parseRtkConfig(change.after.replace(/^\ufeff/, ""), change.path) : config;
-  return { own, shared: respondentOf(await rtk.variant({ ...NO_SET_UP, config: changed, pipeline })) };
-}

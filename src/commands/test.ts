@@ -1,25 +1,24 @@
 import { groupBy } from "../base/lists.js";
-import { count, percent, withCommas } from "../base/numbers.js";
+import { count, percent, withCommas } from "../base/words.js";
 import { isError } from "../checks/check.js";
+import { findingsIn, groupFindings } from "../checks/groups.js";
 import { CHECKS, FINDING_KINDS, type FindingKind, isGap, kindsFor } from "../checks/index.js";
-import type { Input } from "../corpus/input.js";
-import { builtInCases, readCorpus } from "../corpus/read.js";
-import { examine } from "../engine/examine.js";
-import { runOutputProbes } from "../engine/forecasts.js";
-import { findingsIn, groupFindings } from "../engine/groups.js";
-import { addRemedies, remediesOf } from "../engine/mend.js";
-import { examineProbes, mergeResults, outputInputs, uncheckedProbes } from "../engine/probes.js";
-import { publicResults, type Result } from "../engine/result.js";
-import { ruleCommands } from "../engine/rule-commands.js";
-import { type Agreement, describeEvidence, type Tally, tally } from "../engine/tally.js";
-import type { OutputRuns } from "../probes/output-run.js";
+import { mergeResults, publicResults, type Result } from "../checks/result.js";
+import { examine, examineProbes } from "../observe/examine.js";
+import { runProbes, uncheckedProbes } from "../observe/probes.js";
+import { ruleCommands } from "../observe/rule-commands.js";
+import { addRemedies, remediesOf } from "../remedies/index.js";
 import { findingSections, resultTest, verdictOf } from "../report/findings.js";
 import { nextSteps } from "../report/remedies.js";
 import type { Entry, Report } from "../report/report.js";
+import { type Agreement, describeEvidence, type Tally, tally } from "../report/tally.js";
 import { describeRtk, rtkJson } from "../rtk/describe.js";
 import { digestOf, NO_SET_UP } from "../rtk/environment.js";
 import { type Rtk, withVariant } from "../rtk/open.js";
+import type { OutputRuns } from "../rtk/probes/results.js";
 import { sameReply } from "../rtk/reply.js";
+import type { Input } from "../subjects/commands/input.js";
+import { builtInCases, readCorpus } from "../subjects/commands/read.js";
 import { type CommonFlags, engineOptions, type Session, skippedNote } from "./session.js";
 
 /** The built-in cases speak of RTK's defaults, so one whose answer the user's set-up changes expects nothing. */
@@ -99,14 +98,15 @@ function tableRow(name: string, sum: Tally): string[] {
 
 function probesNote(probed: Result[], outputs: OutputRuns): string[] {
   const ran = probed.filter(({ run }) => run);
-  const faulty = ran.filter(({ findings }) => findings.some(isError)).length;
+  const faulty = ran.filter(({ findings }) =>
+    findings.some((one) => isError(one) && one.kind === "call-changed"),
+  ).length;
   const misleading = [...outputs.values()].filter(({ verdict }) => verdict === "misleading").length;
-  const notes = [
+  return [
     `Ran ${count(ran.length, "probe")} of calls: on ${faulty}, the call or the exit code is changed.`,
     `Ran ${count(outputs.size, "probe")} of output: on ${misleading}, it misleads. --verbose lists the known faults.`,
     ...uncheckedProbes(outputs).map(({ what, why }) => `Not checked: ${what}: ${why}.`),
   ];
-  return probed.length > 0 ? notes : [];
 }
 
 export async function test(files: string[], flags: CommonFlags, session: Session): Promise<Report> {
@@ -116,13 +116,8 @@ export async function test(files: string[], flags: CommonFlags, session: Session
   const { options, ruleName } = await engineOptions(session, flags, inputs.length);
   const ofRules = corpus ? [] : await ruleCommands(rtk);
   const isOfRule = new Set(ofRules.map(({ command }) => command));
-  const probed = flags.runProbes ? await examineProbes(rtk, options) : [];
-  const outputs = flags.runProbes ? await runOutputProbes(rtk) : new Map();
-  const printed = await examine(rtk, outputInputs(outputs, true), {
-    ...options,
-    kinds: ["output-changed"],
-    shown: null,
-  });
+  const probes = flags.runProbes ? await runProbes(rtk) : undefined;
+  const probed = probes ? await examineProbes(rtk, probes, options) : [];
   const examined = [
     ...(await examine(
       rtk,
@@ -134,7 +129,7 @@ export async function test(files: string[], flags: CommonFlags, session: Session
   ];
 
   await addRemedies(rtk, findingsIn(examined).filter(isGap), options);
-  const results = [probed, printed].reduce(mergeResults, examined);
+  const results = mergeResults(examined, probed);
 
   const [total, findings] = [tally(results), findingsIn(results)];
   const byTopic = [...groupBy(results, ({ input }) => input.topic)];
@@ -175,7 +170,13 @@ export async function test(files: string[], flags: CommonFlags, session: Session
           "Percentages say how often rtk-conform's prediction, the RTK paragraph and `rtk hook check` match the real hook, on compound commands.",
         ],
       },
-      { lines: [...skippedNote(skipped), ...probesNote(probed, outputs), describeEvidence(total.evidence)] },
+      {
+        lines: [
+          ...skippedNote(skipped),
+          ...(probes ? probesNote(probed, probes.outputs) : []),
+          describeEvidence(total.evidence),
+        ],
+      },
     ],
     next: nextSteps(findings),
     verdict: verdictOf(total.commands, total),

@@ -1,9 +1,9 @@
 import { SetupError } from "../base/errors.js";
 import { byText } from "../base/lists.js";
-import { askerFor, type OnProgress } from "../bulk/asker.js";
 import type { Finding } from "../checks/index.js";
-import type { ExamineOptions } from "../engine/examine.js";
-import { accept } from "../engine/result.js";
+import { accept } from "../checks/result.js";
+import { askerFor, type OnProgress } from "../observe/bulk/asker.js";
+import type { ExamineOptions } from "../observe/examine.js";
 import type { Rtk } from "../rtk/open.js";
 import type { CoverageReport } from "./coverage.js";
 import { Search } from "./search.js";

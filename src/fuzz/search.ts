@@ -1,9 +1,9 @@
 import { chunks, shortestFirst } from "../base/lists.js";
 import { REWRITTEN_TWICE } from "../checks/broken-rewrite/index.js";
+import { causeKey } from "../checks/groups.js";
 import { type Finding, kindsFor } from "../checks/index.js";
-import type { ExamineOptions } from "../engine/examine.js";
-import { causeKey } from "../engine/groups.js";
-import type { Examined } from "../engine/result.js";
+import type { Examined } from "../checks/result.js";
+import type { ExamineOptions } from "../observe/examine.js";
 import { ConstructCoverage } from "./coverage.js";
 import { constructsIn, loadGrammar } from "./grammar.js";
 import { checkpoint } from "./stop.js";

@@ -1,7 +1,7 @@
 import { groupBy } from "../base/lists.js";
-import { routeOf } from "../bulk/route.js";
 import { REWRITTEN_TWICE } from "../checks/broken-rewrite/index.js";
 import type { Finding } from "../checks/index.js";
+import { routeOf } from "../observe/bulk/route.js";
 import { type Reduction, reductionsOf } from "./reductions.js";
 import { checkpoint } from "./stop.js";
 import { batches, examineGenerated, type FuzzTarget, familyOf, type Suspect } from "./suspect.js";

@@ -1,5 +1,5 @@
-import type { BulkAsker } from "../bulk/asker.js";
-import { routeOf } from "../bulk/route.js";
+import type { BulkAsker } from "../observe/bulk/asker.js";
+import { routeOf } from "../observe/bulk/route.js";
 import { Draws } from "./draws.js";
 import { generatorsOf } from "./generate.js";
 import type { Grammar } from "./grammar.js";

@@ -1,10 +1,10 @@
 import { groupByCause } from "../base/lists.js";
-import type { BulkAsker } from "../bulk/asker.js";
+import { causeKey } from "../checks/groups.js";
 import { type Finding, kindsFor } from "../checks/index.js";
-import { generatedInput } from "../corpus/input.js";
-import { type ExamineOptions, examine } from "../engine/examine.js";
-import { causeKey } from "../engine/groups.js";
-import type { Examined } from "../engine/result.js";
+import type { Examined } from "../checks/result.js";
+import type { BulkAsker } from "../observe/bulk/asker.js";
+import { type ExamineOptions, examine } from "../observe/examine.js";
+import { generatedInput } from "../subjects/commands/input.js";
 
 /** The shortest command found so far that shows one cause. It is a counterexample once it has been confirmed. */
 export interface Suspect {

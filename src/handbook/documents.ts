@@ -3,11 +3,17 @@ import { SetupError } from "../base/errors.js";
 import { realPath } from "../base/paths.js";
 import { readExact } from "../base/text-file.js";
 import { findGuides } from "./guide/find-guides.js";
-import { type ReadCopy, readCopies } from "./read/document.js";
 import { DEFAULT_LABEL } from "./read/find-copies.js";
-import { describeUnread, isCheckable, remarksIn } from "./read/load-remarks.js";
+import {
+  describeUnread,
+  freeTextStatements,
+  isCheckable,
+  paragraphStatements,
+  type ReadCopy,
+  readCopies,
+} from "./read/index.js";
+import { type StatementWithVerdicts, verifyStatements } from "./verify/index.js";
 import type { Verifier } from "./verify/question.js";
-import { type VerifiedRemark, verifyRemarks } from "./verify/remarks.js";
 
 /** A file that speaks of RTK, with what the config file asks of it. */
 export interface HandbookFile {
@@ -32,7 +38,7 @@ export interface Document {
 
 export interface HandbookOptions {
   label?: string;
-  /** In a file that has the label, a false remark elsewhere is an error too. */
+  /** In a file that has the label, a false statement elsewhere is an error too. */
   wholeFile?: boolean;
   /** The causes that are not to be corrected, such as those that the config accepts. */
   leave?: string[];
@@ -44,8 +50,8 @@ export interface HandbookOptions {
 
 export interface ReadDocument extends Document {
   copies: ReadCopy[];
-  remarks: VerifiedRemark[];
-  /** A false remark in it is an error, which `--write` corrects. Otherwise that holds only for the RTK line and the guide. */
+  statements: StatementWithVerdicts[];
+  /** A false statement in it is an error, which `--write` corrects. Otherwise that holds only for the RTK line and the guide. */
   isWhole: boolean;
 }
 
@@ -83,18 +89,18 @@ export async function readDocument(
   const { label = DEFAULT_LABEL, wholeFile = false } = options;
   if (findGuides(text).length > MOST_GUIDES)
     throw new SetupError(`${path}: it holds over ${MOST_GUIDES} RTK guides, and one is enough; delete the others`);
-  if (document.isGuideOnly) return { ...document, copies: [], remarks: [], isWhole: false };
+  if (document.isGuideOnly) return { ...document, copies: [], statements: [], isWhole: false };
   const copies = readCopies(path, text, label);
-  const remarks = await remarksIn(text, copies);
-  if (copies.length + findGuides(text).length === 0 && !remarks.some(isCheckable)) {
+  const inFreeText = await freeTextStatements(text, copies);
+  if (copies.length + findGuides(text).length === 0 && !inFreeText.some(isCheckable)) {
     throw new SetupError(
-      `${path}: no paragraph starts with "${label}", and nothing else about RTK can be checked${describeUnread(path, remarks)}; add the RTK paragraph with --add, or name your own label with --label`,
+      `${path}: no paragraph starts with "${label}", and nothing else about RTK can be checked${describeUnread(path, inFreeText)}; add the RTK paragraph with --add, or name your own label with --label`,
     );
   }
   return {
     ...document,
     copies,
-    remarks: await verifyRemarks(verifier, remarks),
+    statements: await verifyStatements(verifier, [...copies.flatMap(paragraphStatements), ...inFreeText]),
     isWhole: wholeFile || copies.length === 0,
   };
 }

@@ -9,7 +9,7 @@ import { unquote } from "../shell/word.js";
 import { stageSteps } from "./expected-stages.js";
 import type { HandbookRule } from "./rule.js";
 
-// What a reader of the line expects of any command. verify/trials.ts holds each claim to the same meaning.
+// What a reader of the line expects of any command. verify/trials.ts holds each statement to the same meaning.
 
 /** A stage's new text, or why the line does not settle it. */
 type Step = Edit | string;

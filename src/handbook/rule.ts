@@ -78,4 +78,4 @@ export const REFERENCE_RULE: HandbookRule = {
 export const namedConstructs = (rule: HandbookRule): Set<ConstructKind> =>
   new Set(Object.keys(rule.words) as ConstructKind[]);
 
-export const claimAbout = (rule: HandbookRule, construct: string): string | null => rule.words[construct] ?? null;
+export const sentenceAbout = (rule: HandbookRule, construct: string): string | null => rule.words[construct] ?? null;

@@ -1,5 +1,5 @@
-import type { Rule } from "../agents/rules/host.js";
 import { describeLocation } from "../base/paths.js";
+import type { Rule } from "../hosts/rules/host.js";
 import type { PipelineFile } from "../rtk/pipeline.js";
 import type { Matcher } from "../rtk/rust-regex.js";
 import { slice } from "../shell/edit.js";

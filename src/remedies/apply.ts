@@ -1,16 +1,16 @@
 import { join } from "node:path";
-import { startingFolder } from "../agents/claude-places.js";
-import type { Decision, Host, Rule } from "../agents/rules/host.js";
 import { SetupError } from "../base/errors.js";
 import { groupBy } from "../base/lists.js";
 import { shownPath } from "../base/paths.js";
 import { readIfThere } from "../base/text-file.js";
 import type { FileChange } from "../base/write-files.js";
+import type { Draft } from "../checks/remedy.js";
+import { startingFolder } from "../hosts/claude-places.js";
+import type { Decision, Host, Rule } from "../hosts/rules/host.js";
 import type { Environment } from "../rtk/environment.js";
 import { usersConfigFile } from "../rtk/here.js";
 import { isManaged, type Permissions, type RuleFile } from "../rtk/permissions.js";
 import { addExclusion, parseRtkConfig } from "../rtk/rtk-config.js";
-import type { Draft } from "./remedy.js";
 
 /** An exclusion goes into the RTK config that is in use, or else into the home's. */
 export const exclusionOf = (text: string, { config }: Environment): Draft => ({

@@ -1,5 +1,5 @@
 import { escapeRegExp } from "../base/escape.js";
-import { formsOf } from "../corpus/vocabulary.js";
+import { formsOf } from "../rtk/vocabulary.js";
 import { RUNNER_PREFIXES } from "../shell/spellings.js";
 import { programName } from "../shell/word.js";
 

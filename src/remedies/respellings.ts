@@ -6,7 +6,7 @@ import type { ParsedCommand, SimpleCommand, Span } from "../shell/parsed-command
 /** Another way to write the whole command. With no caveat, bash and zsh read it to the same effect. */
 export interface Respelling {
   /** The causes that call for it. */
-  causes: RegExp;
+  causes: string[];
   title: string;
   /** `stopped` are the commands that those causes keep from being rewritten, or whose rewrite they break. */
   edits(parsed: ParsedCommand, stopped: SimpleCommand[]): Edit[];
@@ -59,7 +59,7 @@ const nearSpelling = ([
   to,
   caveat = "the program gets other words, of the same meaning",
 ]: (typeof NEAR_SPELLINGS)[number]): Respelling => ({
-  causes: /^(no-rule|option)$/,
+  causes: ["no-rule", "option"],
   title: "Use the spelling that RTK knows",
   caveat,
   edits: (parsed, stopped) =>
@@ -111,19 +111,32 @@ export const OPT_OUT: Omit<Respelling, "causes"> = {
 
 export const RESPELLINGS: Respelling[] = [
   {
-    causes: /^case-terminator$/,
+    causes: ["case-terminator"],
     title: "Put each `;;` on a line of its own",
     edits: ({ tokens }) =>
       tokens
         .filter(({ kind, text }) => kind === "operator" && /^;[;&]/.test(text))
         .map((token) => replace(token, `\n${token.text}\n`)),
   },
-  { causes: /^continuation-becomes-space$/, title: "Join the continued lines", edits: withoutContinuations },
-  { causes: /^brace-with-pipe$/, title: "Write it with no bare braces", edits: withoutBareBraces },
-  { causes: /comment/, title: "Leave the comments out", edits: withoutComments },
-  { causes: /^quoted-newline-in-block$/, title: "Join the lines with `;`", edits: onOneLine },
+  { causes: ["continuation-becomes-space"], title: "Join the continued lines", edits: withoutContinuations },
+  { causes: ["brace-with-pipe"], title: "Write it with no bare braces", edits: withoutBareBraces },
   {
-    causes: /^stderr-pipe$/,
+    causes: [
+      "comment",
+      "substitution-in-comment",
+      "angle-in-comment",
+      "quote-in-comment",
+      "comment-in-chain",
+      "continuation-in-comment",
+      "apostrophe-in-comment",
+      "operators-in-comment",
+    ],
+    title: "Leave the comments out",
+    edits: withoutComments,
+  },
+  { causes: ["quoted-newline-in-block"], title: "Join the lines with `;`", edits: onOneLine },
+  {
+    causes: ["stderr-pipe"],
     title: "Write `2>&1 |` for `|&`",
     edits: ({ constructs, text }) =>
       constructs
@@ -131,7 +144,7 @@ export const RESPELLINGS: Respelling[] = [
         .map((span) => replace(span, text[span.start - 1] === " " ? "2>&1 |" : " 2>&1 |")),
   },
   {
-    causes: /^quoted-null$/,
+    causes: ["quoted-null"],
     title: "Leave /dev/null unquoted",
     edits: ({ commands }) =>
       commands
@@ -140,7 +153,7 @@ export const RESPELLINGS: Respelling[] = [
         .map(({ target }) => replace(target, "/dev/null")),
   },
   {
-    causes: /^unsafe-consumer$/,
+    causes: ["unsafe-consumer"],
     title: "Use head for sed",
     caveat: "head stops reading early, so the producer may be cut short",
     edits: ({ commands, text }) =>

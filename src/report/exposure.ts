@@ -1,11 +1,11 @@
 import { abridge } from "../base/escape.js";
-import { count } from "../base/numbers.js";
 import type { Row } from "../base/rows.js";
+import { count } from "../base/words.js";
 import { isError } from "../checks/check.js";
+import { commandOf, type FindingGroup, groupFindings } from "../checks/groups.js";
 import { type Finding, isAboutCommand } from "../checks/index.js";
-import { isPrivate } from "../corpus/input.js";
-import { commandOf, type FindingGroup, groupFindings } from "../engine/groups.js";
 import { DISABLED } from "../rtk/controls.js";
+import { isPrivate } from "../subjects/commands/input.js";
 import { withheld } from "./findings.js";
 import { pricedRows } from "./remedies.js";
 import type { Entry } from "./report.js";

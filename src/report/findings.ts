@@ -1,25 +1,25 @@
 import { abridge } from "../base/escape.js";
 import { uniqueBy } from "../base/lists.js";
-import { count, withCommas } from "../base/numbers.js";
 import { describePlaces } from "../base/paths.js";
 import { type Row, rowsOf } from "../base/rows.js";
+import { count, withCommas } from "../base/words.js";
 import { BY_DESIGN } from "../checks/broken-rewrite/causes.js";
 import { REWRITTEN_TWICE } from "../checks/broken-rewrite/index.js";
 import { type CommandCheck, isError } from "../checks/check.js";
+import { causeKey, commandOf, examplesOf, type FindingGroup, groupFindings } from "../checks/groups.js";
 import { type CommandFinding, checkOf, type Finding, isAboutCommand, needsAction, sourceOf } from "../checks/index.js";
 import { RUNNER_CAUSE } from "../checks/permission-changed/index.js";
-import { isOfProbe, isPrivate } from "../corpus/input.js";
-import { displayName } from "../corpus/lines.js";
-import { causeKey, commandOf, examplesOf, type FindingGroup, groupFindings } from "../engine/groups.js";
-import type { Examined } from "../engine/result.js";
-import type { FindingCounts } from "../engine/tally.js";
+import type { Examined } from "../checks/result.js";
+import type { RtkFacts } from "../rtk/describe.js";
 import { flagsFor } from "../rtk/describe.js";
-import type { Rtk } from "../rtk/open.js";
 import { describeAnswer } from "../rtk/reply.js";
 import { fits } from "../rtk/surfaces.js";
 import { quote, slice } from "../shell/edit.js";
+import { isOfProbe, isPrivate } from "../subjects/commands/input.js";
+import { displayName } from "../subjects/commands/lines.js";
 import { remedyRows } from "./remedies.js";
 import type { Entry, Section, TestCase } from "./report.js";
+import type { FindingCounts } from "./tally.js";
 
 /** A longer command is read from its file rather than quoted. */
 const LONGEST_QUOTED = 300;
@@ -27,8 +27,8 @@ const OTHER_PLACES = 3;
 
 /** The binaries of a run: the one under test, and any that it was compared with. */
 export interface Binaries {
-  rtk: Rtk;
-  against?: Rtk;
+  rtk: RtkFacts;
+  against?: RtkFacts;
 }
 
 export const levelOf = (finding: Finding): Entry["level"] => (finding.known ? "known" : finding.severity);
@@ -43,7 +43,7 @@ function reproduce(finding: CommandFinding, { rtk, against }: Binaries): string 
   const { command, source, input } = finding.subject.command;
   const { needs } = checkOf(finding.kind) as CommandCheck;
   const file = source && source.file !== displayName("-") ? source.file : undefined;
-  const probes = input.outputRuns || (needs.includes("run") && isError(finding)) || input.probe ? " --run-probes" : "";
+  const probes = isOfProbe(input) || (needs.includes("calls") && isError(finding)) ? " --run-probes" : "";
   if (isOfProbe(input)) return `rtk-conform test ${flagsFor(rtk)}${probes} --verbose`;
   const isArgument = fits("check", command) && command !== "-";
   if (source && (needs.includes("cases") || !isArgument || (file && command.length > LONGEST_QUOTED)))

@@ -1,21 +1,18 @@
 import { abridge, escapeForTerminal } from "../base/escape.js";
-import { count } from "../base/numbers.js";
+import { count } from "../base/words.js";
 import type { FileChange } from "../base/write-files.js";
 import { CHECKS, type Finding, needsAction } from "../checks/index.js";
-import { claimEvidence } from "../checks/statement-false/index.js";
-import type { Settings } from "../config/settings.js";
-import { examineSurvey } from "../engine/examine.js";
-import { addRemedies } from "../engine/mend.js";
-import { countFindings } from "../engine/tally.js";
-import type { HandbookResult, PlacedClaim } from "../handbook/check-files.js";
+import { severityOf, statementEvidence } from "../checks/statement-false/index.js";
+import type { HandbookResult, PlacedStatement } from "../handbook/result.js";
 import type { Verdict } from "../handbook/verify/try-statement.js";
+import type { RtkFacts } from "../rtk/describe.js";
 import { describeRtk, flagsFor } from "../rtk/describe.js";
-import type { Rtk } from "../rtk/open.js";
 import { describeAnswer } from "../rtk/reply.js";
 import { quote } from "../shell/edit.js";
 import { diffLines } from "./diff.js";
 import { findingEntry, findingsJson } from "./findings.js";
 import type { Entry, Report, Section } from "./report.js";
+import { countFindings } from "./tally.js";
 
 const VERDICTS: Verdict[] = ["holds", "contradicted", "vacuous", "unchecked"];
 
@@ -28,7 +25,7 @@ export function mendCommand(
     checksums,
     wholeFile,
   }: { label?: string; maxBytes?: number; checksums?: string; wholeFile?: boolean },
-  rtk: Rtk,
+  rtk: RtkFacts,
 ): string {
   const given = Object.entries({ "--label": label, "--max-bytes": maxBytes, "--checksums": checksums });
   const words = [...files, ...given.flatMap(([flag, value]) => (value === undefined ? [] : [flag, String(value)]))];
@@ -47,55 +44,43 @@ export interface CheckedDocuments {
   findings: Finding[];
 }
 
-/** Runs the checks of statements on a result, and gives each finding its edit. */
-export async function checkedDocuments(
-  result: HandbookResult,
-  rtk: Rtk,
-  settings: Settings,
-): Promise<CheckedDocuments> {
-  const findings = examineSurvey({ rtk, settings, handbook: result }, "handbook");
-  await addRemedies(rtk, findings);
-  return { result, findings };
-}
-
-const statementsIn = (findings: Finding[]): PlacedClaim[] =>
+const statementsIn = (findings: Finding[]): PlacedStatement[] =>
   findings.flatMap(({ subject }) => ("statement" in subject ? subject.statement : []));
 
-function summary({ result: { claims, copies, files }, findings }: CheckedDocuments): string {
+function summary({ result: { statements, copies, files }, findings }: CheckedDocuments): string {
   const tally = VERDICTS.flatMap((verdict) => {
-    const total = claims.filter((claim) => claim.verdict === verdict).length;
+    const total = statements.filter((statement) => statement.verdict === verdict).length;
     return total > 0 ? [`${total} ${verdict === "holds" && total > 1 ? "hold" : verdict}`] : [];
   });
   const { errors, warnings } = countFindings(findings);
   const bullets = findings.filter((one) => needsAction(one) && "file" in one.subject).length;
   const parts = [
-    `${copies.length > 0 ? `${count(copies.length, "copy", "copies")} in ` : ""}${count(files.length, "file")}, ${count(claims.length, "claim")}: ${tally.join(", ")}`,
+    `${copies.length > 0 ? `${count(copies.length, "copy", "copies")} in ` : ""}${count(files.length, "file")}, ${count(statements.length, "statement")}: ${tally.join(", ")}`,
     warnings > 0 && count(warnings, "warning"),
     bullets > 0 && `${count(bullets, "bullet")} not verbatim`,
   ];
   return `${errors === 0 ? "OK" : "FAIL"}: ${parts.filter(Boolean).join("; ")}`;
 }
 
-export function claimsJson(claims: PlacedClaim[], findings: Finding[]): object[] {
+export function statementsJson(statements: PlacedStatement[], findings: Finding[]): object[] {
   const accepted = new Set(statementsIn(findings.filter(({ known }) => known)));
-  return claims.map((claim) => {
-    const { text, verdict, sentence, places, failure, expected, exceptions, severity, cause, message, write, advice } =
-      claim;
+  return statements.map((statement) => {
+    const { text, verdict, sentence, places, failure, expected, exceptions, cause, message, write, advice } = statement;
     return {
       ...{ text, verdict, sentence, places },
       counterexample: failure ? { command: failure.command, expected, actual: failure.actual } : null,
       exceptions: exceptions.map(({ when, command, actual }) => ({ when, command, actual })),
-      observed: claim.observed?.map(({ command, actual }) => ({ command, actual })),
-      ...{ severity, cause, message, write, advice, known: accepted.has(claim) },
+      observed: statement.observed?.map(({ command, actual }) => ({ command, actual })),
+      ...{ severity: severityOf(statement), cause, message, write, advice, known: accepted.has(statement) },
     };
   });
 }
 
-export function handbookJson({ result: { claims, changes, ...rest }, findings }: CheckedDocuments): object {
+export function handbookJson({ result: { statements, changes, ...rest }, findings }: CheckedDocuments): object {
   return {
     ok: !findings.some(needsAction),
     ...rest,
-    claims: claimsJson(claims, findings),
+    claims: statementsJson(statements, findings),
     edits: changes.map((change) => ({ file: change.path, diff: diffLines(change).map(escapeForTerminal).join("\n") })),
     findings: findingsJson(findings),
   };
@@ -131,20 +116,20 @@ export const changeSection = (changes: FileChange[], written: boolean): Section 
   diff: changes.flatMap((change) => diffLines(change)),
 });
 
-export function handbookReport(checked: CheckedDocuments, rtk: Rtk, mendWith: string, written = false): Report {
+export function handbookReport(checked: CheckedDocuments, rtk: RtkFacts, mendWith: string, written = false): Report {
   const { result, findings } = checked;
   const entriesOf = (some: Finding[]): Entry[] => some.map((finding) => findingEntry(finding, { rtk }));
-  const claimsThat = (verdict: Verdict): Entry[] =>
-    result.claims
-      .filter((claim) => claim.verdict === verdict && !claim.severity)
-      .map((claim) => ({
+  const statementsThat = (verdict: Verdict): Entry[] =>
+    result.statements
+      .filter((statement) => statement.verdict === verdict && !severityOf(statement))
+      .map((statement) => ({
         level: "notice",
         word: verdict,
-        title: abridge(claim.text),
-        source: claim.places[0],
-        rows: verdict === "unchecked" ? claimEvidence(claim) : [],
+        title: abridge(statement.text),
+        source: statement.places[0],
+        rows: verdict === "unchecked" ? statementEvidence(statement) : [],
       }));
-  const exceptions = result.claims.flatMap(({ text, exceptions }) =>
+  const exceptions = result.statements.flatMap(({ text, exceptions }) =>
     exceptions.map(({ when, command }) => `${text}, except when ${when}: ${command}`),
   );
   return {
@@ -152,8 +137,8 @@ export function handbookReport(checked: CheckedDocuments, rtk: Rtk, mendWith: st
     sections: [
       { entries: entriesOf(findings.filter(needsAction)) },
       changeSection(result.changes, written),
-      { entries: [...entriesOf(findings.filter((one) => !needsAction(one))), ...claimsThat("unchecked")] },
-      { verbose: true, entries: claimsThat("holds") },
+      { entries: [...entriesOf(findings.filter((one) => !needsAction(one))), ...statementsThat("unchecked")] },
+      { verbose: true, entries: statementsThat("holds") },
       { verbose: true, title: "Exceptions", lines: exceptions },
       {
         verbose: true,

@@ -1,9 +1,9 @@
 import { uniqueBy } from "../base/lists.js";
-import { count } from "../base/numbers.js";
 import { describePlaces } from "../base/paths.js";
 import type { Row } from "../base/rows.js";
-import type { HandbookResult } from "../handbook/check-files.js";
-import type { Log, NotChecked } from "../project/problem.js";
+import { count } from "../base/words.js";
+import type { HandbookResult } from "../handbook/result.js";
+import type { Log, NotChecked } from "../subjects/project/log.js";
 
 const MOST_PLACES = 4;
 
@@ -14,7 +14,7 @@ export const allNotChecked = (log: Log, added: (NotChecked | false | undefined)[
 /** The statements that were not understood, if any. `where` follows their count, as in "2 statements in your files". */
 export function unreadStatements(handbook: HandbookResult | undefined, where = ""): NotChecked | undefined {
   const places =
-    handbook?.claims.filter(({ verdict }) => verdict === "unchecked").flatMap(({ places }) => places) ?? [];
+    handbook?.statements.filter(({ verdict }) => verdict === "unchecked").flatMap(({ places }) => places) ?? [];
   if (places.length === 0) return undefined;
   return {
     what: `${count(places.length, "statement")}${where}`,

@@ -1,9 +1,9 @@
 import { groupBy } from "../base/lists.js";
 import { type Row, rowsOf } from "../base/rows.js";
-import { upperFirst } from "../base/sentences.js";
+import { upperFirst } from "../base/words.js";
 import { CHECKS, type Finding, needsAction } from "../checks/index.js";
-import { type ListedRemedy, remediesOf } from "../engine/mend.js";
-import type { Remedy } from "../remedies/remedy.js";
+import type { Remedy } from "../checks/remedy.js";
+import { type ListedRemedy, remediesOf } from "../remedies/index.js";
 import { isCodexRules } from "../rtk/permissions.js";
 
 const MOST_LISTED = 8;

@@ -1,6 +1,6 @@
 import { escapeForTerminal } from "../base/escape.js";
-import { withCommas } from "../base/numbers.js";
 import type { Tone } from "../base/rows.js";
+import { withCommas } from "../base/words.js";
 import type { Span } from "../shell/parsed-command.js";
 import type { Mark } from "./report.js";
 

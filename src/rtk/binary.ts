@@ -3,12 +3,14 @@ import { delimiter, join, resolve } from "node:path";
 import { cachePath } from "../base/cache-folder.js";
 import { sha256 } from "../base/digest.js";
 import { onFile, SetupError } from "../base/errors.js";
-import { isProgramFile } from "../base/paths.js";
+import { isProgramFile, isSameFile, shownPath } from "../base/paths.js";
+import { quote } from "../shell/edit.js";
 import {
   DEFAULT_RELEASE,
   describeEdition,
   type Edition,
   editionOf,
+  isRelease,
   isVersion,
   PINNED_HERE,
   PLATFORM,
@@ -38,7 +40,7 @@ export interface BinaryOptions {
   onDownload?: (version: string) => void;
 }
 
-export function identify(path: string, origin: string): Binary {
+function identify(path: string, origin: string): Binary {
   const { ino, size, mtimeMs, ctimeMs } = statSync(path);
   // Hashing takes as long as a call to RTK, and no edit leaves the change time as it was.
   const store = new Store("digests");
@@ -95,4 +97,18 @@ export async function findBinary(spec: string | undefined, options: BinaryOption
   if (!existsSync(spec)) throw new SetupError(`${spec}: no such file, and not a version such as ${DEFAULT_RELEASE}`);
   if (!isProgramFile(spec)) throw new SetupError(`${spec}: not an executable file`);
   return onFile(spec, () => identify(resolve(spec), spec));
+}
+
+/** Whether a binary that the project names may run. `installed` is the `rtk` on the user's own PATH. */
+export const mayRun = (path: string, installed = onPath("rtk")): boolean =>
+  isProgramFile(path) && ((installed !== undefined && isSameFile(installed, path)) || identify(path, path).pinned);
+
+/** Throws unless the RTK that the config file names may run. */
+export function requireRunnable({ file, rtk }: { file: string | null; rtk?: string }, installed?: string): void {
+  // A path that leads to no program gets its own error when it is opened.
+  if (rtk === undefined || isRelease(rtk) || !isProgramFile(rtk) || mayRun(rtk, installed)) return;
+  const path = quote(shownPath(rtk).replace(/^(?!\/)/, "./"));
+  throw new SetupError(
+    `${file}: rtk: ${path} is neither a pinned release nor the rtk on your PATH, so it is not run; if you trust it, add --rtk ${path}`,
+  );
 }

@@ -1,7 +1,7 @@
-import type { Agent } from "../agents/agent.js";
-import { DEFAULT_AGENT } from "../agents/index.js";
-import type { HostSetting } from "../agents/rules/host.js";
 import { sha256 } from "../base/digest.js";
+import type { Agent } from "../hosts/agent.js";
+import { DEFAULT_AGENT } from "../hosts/index.js";
+import type { HostSetting } from "../hosts/rules/host.js";
 import { CONFIG_FOLDER, type CopiedFile, PROJECT_FOLDER, trustRecord } from "./here.js";
 import { type Permissions, settingsForRtk } from "./permissions.js";
 import type { PipelineFile } from "./pipeline.js";

@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
-import { claude } from "../agents/claude.js";
-import { claudeHome, defaultClaudeHome } from "../agents/claude-places.js";
 import { unlessFaulty } from "../base/errors.js";
 import { isSameFile, shownPath } from "../base/paths.js";
+import { claude } from "../hosts/claude.js";
+import { claudeHome, defaultClaudeHome } from "../hosts/claude-places.js";
 import { type Environment, type EnvironmentInput, NO_SET_UP } from "./environment.js";
 import {
   composerBinDir,

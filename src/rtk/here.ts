@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, join } from "node:path";
-import { settingsIn } from "../agents/claude-places.js";
 import { sha256 } from "../base/digest.js";
 import { fieldsOf, parseFields, stringOf, valueAt } from "../base/fields.js";
 import { ancestorsOf, filesEndingIn, realPath } from "../base/paths.js";
 import { readExact, readText } from "../base/text-file.js";
+import { settingsIn } from "../hosts/claude-places.js";
 
 // Where RTK looks, in the user's home and in the scratch one.
 

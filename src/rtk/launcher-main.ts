@@ -1,4 +1,4 @@
-import { killGroup, type ProcessRequest, runInTurn } from "./process.js";
+import { killGroup, type ProcessRequest, runInTurn } from "../base/process.js";
 
 process.on("message", async ([id, request]: [number, ProcessRequest]) => {
   process.send?.([id, await runInTurn(request)], () => {});

@@ -1,7 +1,7 @@
 import { fork } from "node:child_process";
 import { packageFile } from "../base/package-file.js";
+import { killGroup, type ProcessRequest, type ProcessResult } from "../base/process.js";
 import { atExit } from "../base/scratch.js";
-import { killGroup, type ProcessRequest, type ProcessResult } from "./process.js";
 
 /*
  * Node starts a program by forking itself, which stalls it for longer the more memory it holds, and it cannot feed

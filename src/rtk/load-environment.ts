@@ -1,13 +1,13 @@
-import { claude } from "../agents/claude.js";
-import { agentNamed } from "../agents/index.js";
-import { type HostSetting, PERMISSION_MODES } from "../agents/rules/host.js";
 import { SetupError } from "../base/errors.js";
 import { uniqueBy } from "../base/lists.js";
 import { warn } from "../base/notes.js";
 import { realPath } from "../base/paths.js";
+import { claude } from "../hosts/claude.js";
+import { agentNamed } from "../hosts/index.js";
+import { type HostSetting, PERMISSION_MODES } from "../hosts/rules/host.js";
 import { type Environment, NO_SET_UP } from "./environment.js";
 import { type PlacedFile, USERS_PIPELINE } from "./here.js";
-import { permissionsOf, readRuleFile, remarkOnNamed } from "./permissions.js";
+import { permissionsOf, readRuleFile, warnOfNamed } from "./permissions.js";
 
 /** An environment as flags, the config file and the library name it. */
 export interface EnvironmentOptions {
@@ -46,7 +46,7 @@ export async function loadEnvironment(options: EnvironmentOptions): Promise<Envi
   // Rules that are all one host's say whose hook is meant.
   const [owner, another] = new Set(files.map(({ owner }) => owner.name));
   const agent = agentNamed(options.agent ?? (another ? undefined : owner));
-  remarkOnNamed(files, agent);
+  warnOfNamed(files, agent);
   const mode = (agent === claude && permissionMode) || null;
   return {
     ...NO_SET_UP,

@@ -1,12 +1,13 @@
 import { sha256 } from "../base/digest.js";
 import { type Binary, type BinaryOptions, findBinary } from "./binary.js";
+import type { RtkFacts } from "./describe.js";
 import { digestOf, type Environment } from "./environment.js";
 import { type EnvironmentOptions, loadEnvironment, type OnDropped, warnOfDropped } from "./load-environment.js";
 import { type PackedReply, pack, unpack } from "./packed-reply.js";
 import { DroppedInput, findControl, proveConfig, provePipeline, readVersion, requireHook } from "./proofs.js";
 import type { Reply } from "./reply.js";
 import { openSandbox, refuseWindows, type Sandbox } from "./sandbox.js";
-import { removeStore, Store } from "./store.js";
+import { Store } from "./store.js";
 import { askSubcommands, type Subcommands } from "./subcommands.js";
 import { askCheck, askHook, fits, type Surface } from "./surfaces.js";
 
@@ -16,11 +17,7 @@ export interface OpenOptions extends BinaryOptions, EnvironmentOptions {
 }
 
 /** One proven binary in one environment. */
-export interface Rtk extends Binary {
-  version: string;
-  environment: Environment;
-  /** A simple command that this binary rewrites here. */
-  control: string;
+export interface Rtk extends RtkFacts {
   /** Kept between runs for this binary and environment. */
   store: Store;
   /** The hook's answer to the command alone. Cached. */
@@ -87,8 +84,6 @@ async function prove(binary: Binary, sandbox: Sandbox): Promise<Rtk> {
   });
   proofs.save();
 
-  // Earlier releases kept the text of commands there.
-  removeStore("answers-1");
   const store = new Store("answers-2", sha256(`${binary.sha256} ${version} ${setting}`).slice(0, 32));
   const asking = new Map<string, Promise<Reply>>();
   const ask = async (surface: Surface, command: string): Promise<Reply> => {

@@ -1,4 +1,4 @@
-import type { Decision } from "../agents/rules/host.js";
+import type { Decision } from "../hosts/rules/host.js";
 import { skip } from "../shell/word.js";
 import type { Reply } from "./reply.js";
 

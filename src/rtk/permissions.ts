@@ -1,10 +1,10 @@
 import { basename, dirname } from "node:path";
-import type { Agent } from "../agents/agent.js";
-import { claude } from "../agents/claude.js";
-import { codex } from "../agents/codex.js";
-import { DECISIONS, type FileSetting, type Host, type HostSetting, type Rule } from "../agents/rules/host.js";
 import { note, warn } from "../base/notes.js";
 import { describeLocation } from "../base/paths.js";
+import type { Agent } from "../hosts/agent.js";
+import { claude } from "../hosts/claude.js";
+import { codex } from "../hosts/codex.js";
+import { DECISIONS, type FileSetting, type Host, type HostSetting, type Rule } from "../hosts/rules/host.js";
 import { readForRtk } from "./user-file.js";
 
 /** The rules of one file. */
@@ -40,12 +40,12 @@ export async function readRuleFile(path: string): Promise<RuleFile> {
   const text = readForRtk(path);
   const rules = (await owner.rules.load()).read(text, path);
   if (owner === codex) return { path, owner, rules };
-  const setting = (await import("../agents/rules/claude-settings.js")).readSetting(text, path);
+  const setting = (await import("../hosts/rules/claude-settings.js")).readSetting(text, path);
   return { path, owner, rules, setting, hiddenFrom: isManaged(path) ? "rtk" : undefined };
 }
 
 /** Tells the user of what does not count in the files that they named. */
-export function remarkOnNamed(files: RuleFile[], agent: Agent): void {
+export function warnOfNamed(files: RuleFile[], agent: Agent): void {
   for (const { text, source } of files.flatMap(({ rules }) => rules))
     if (MISSPELT.test(text))
       warn(`${describeLocation(source)}: "${text}" is not read as a rule; write Bash(…) or Read(…)`);
@@ -75,7 +75,7 @@ export async function permissionsOf(
   const isJudged = mode || files.some(({ owner }) => owner === agent);
   const host = (isJudged && (await agent.rules?.load())) || null;
   if (agent !== claude || !host) return { files, host };
-  const { hostSettingOf, withAnchors } = await import("../agents/host-setting.js");
+  const { hostSettingOf, withAnchors } = await import("../hosts/host-setting.js");
   const loaded = files
     .filter(({ hiddenFrom }) => hiddenFrom !== "host")
     .sort((a, b) => +isManaged(a.path) - +isManaged(b.path));

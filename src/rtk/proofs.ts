@@ -1,5 +1,5 @@
-import { DEFAULT_AGENT } from "../agents/index.js";
 import { SetupError } from "../base/errors.js";
+import { DEFAULT_AGENT } from "../hosts/index.js";
 import { CONTROLS } from "./controls.js";
 import { type Environment, type EnvironmentInput, NO_SET_UP } from "./environment.js";
 import { FRAME_WORD } from "./frames.js";

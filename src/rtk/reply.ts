@@ -1,4 +1,4 @@
-import type { Decision } from "../agents/rules/host.js";
+import type { Decision } from "../hosts/rules/host.js";
 import type { Classify } from "../shell/classify.js";
 import { sameReading } from "../shell/reading.js";
 

@@ -1,4 +1,4 @@
-import type { Judge, Rule, Ruling } from "../agents/rules/host.js";
+import type { Judge, Rule, Ruling } from "../hosts/rules/host.js";
 import type { Classify } from "../shell/classify.js";
 import type { ParsedCommand, SimpleCommand } from "../shell/parsed-command.js";
 import { unquote } from "../shell/word.js";

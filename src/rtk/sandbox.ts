@@ -4,11 +4,11 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { SetupError } from "../base/errors.js";
 import { realPath } from "../base/paths.js";
+import { type Exit, runInTurn } from "../base/process.js";
 import { makeScratch } from "../base/scratch.js";
 import { type Environment, filesOf } from "./environment.js";
 import { SCRATCH_HOME } from "./here.js";
 import { runByLauncher } from "./launcher.js";
-import { type Exit, runInTurn } from "./process.js";
 
 const DEFAULT_SECONDS = 10;
 /** From so many calls at once, the launcher repays its own start-up. */

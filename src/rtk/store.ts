@@ -1,9 +1,7 @@
-import { appendFileSync, readFileSync, rmSync } from "node:fs";
+import { appendFileSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { cachePath, makeCacheFolder } from "../base/cache-folder.js";
 import { sha256 } from "../base/digest.js";
-import { describeError } from "../base/errors.js";
-import { note } from "../base/notes.js";
 
 const KEY_LENGTH = 24;
 const MOST_ROWS_HELD = 400;
@@ -89,13 +87,5 @@ export class Store {
       for (const [shard, lines] of this.unsaved) appendFileSync(join(this.folder, shard), lines, { mode: 0o600 });
     } catch {}
     this.unsaved.clear();
-  }
-}
-
-export function removeStore(name: string): void {
-  try {
-    rmSync(cachePath(name), { recursive: true, force: true });
-  } catch (error) {
-    note(`${cachePath(name)} may hold commands, and cannot be removed: ${describeError(error)}`);
   }
 }

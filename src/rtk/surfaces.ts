@@ -1,9 +1,9 @@
-import type { Agent } from "../agents/agent.js";
-import { DEFAULT_AGENT } from "../agents/index.js";
-import { DECISIONS, type Decision } from "../agents/rules/host.js";
 import { SetupError } from "../base/errors.js";
 import { parseFields, valueAt } from "../base/fields.js";
-import type { Exit } from "./process.js";
+import type { Exit } from "../base/process.js";
+import type { Agent } from "../hosts/agent.js";
+import { DEFAULT_AGENT } from "../hosts/index.js";
+import { DECISIONS, type Decision } from "../hosts/rules/host.js";
 import { type Reply, rewriteOf, UNCHANGED } from "./reply.js";
 import type { Sandbox } from "./sandbox.js";
 

@@ -3,8 +3,8 @@ import { join } from "node:path";
 import { execa } from "execa";
 import { expect, test } from "vitest";
 import { sha256 } from "../../src/base/digest.js";
-import { readCorpus } from "../../src/corpus/read.js";
 import { findCopies } from "../../src/handbook/read/find-copies.js";
+import { readCorpus } from "../../src/subjects/commands/read.js";
 import { BIN, cli, folder } from "../support/index.js";
 import { lines, use } from "../support/records.js";
 

@@ -4,7 +4,7 @@ import { execa } from "execa";
 import { beforeAll, expect, test } from "vitest";
 import { sha256 } from "../../src/base/digest.js";
 import { writeFiles } from "../../src/base/write-files.js";
-import { BLOCK, scratchUser, snapshot } from "../subagents/support.js";
+import { BLOCK, scratchUser, snapshot } from "../hosts/subagents/support.js";
 import { BIN, folder, ROOT, release } from "../support/index.js";
 
 const PADDING = "Some other words.\n".repeat(2500);

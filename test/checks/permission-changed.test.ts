@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { settings } from "../agents/rules/support.js";
+import { settings } from "../hosts/rules/support.js";
 import { cli, folder } from "../support/index.js";
 
 const GAP = { allow: ["Bash(rtk *)"], deny: ["Bash(git push *)"] };

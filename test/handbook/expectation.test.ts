@@ -1,10 +1,10 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { expectByRule } from "../../src/handbook/expectation.js";
-import { readRule } from "../../src/handbook/read/document.js";
-import { readLine } from "../../src/handbook/read/read-line.js";
+import { readRule } from "../../src/handbook/read/index.js";
+import { readParagraph } from "../../src/handbook/read/read-paragraph.js";
 import { ruleOf } from "../../src/handbook/read/rule-of.js";
-import { claimAbout, namedConstructs, REFERENCE_RULE } from "../../src/handbook/rule.js";
+import { namedConstructs, REFERENCE_RULE, sentenceAbout } from "../../src/handbook/rule.js";
 import { withFrames } from "../../src/rtk/frames.js";
 import { loadClassifier } from "../../src/shell/classify.js";
 import { folder, release } from "../support/index.js";
@@ -61,15 +61,15 @@ test.each([
   ["Multi-line blocks are not split.", "cd /tmp\ngit status", "unchanged"],
   ["Loops are never rewritten.", "for f in a; do git status; done", "unchanged"],
 ])("by %j, %j is expected to be %j", async (line, command, text) => {
-  expect(await expected(ruleOf(readLine(line)), command)).toBe(text);
+  expect(await expected(ruleOf(readParagraph(line)), command)).toBe(text);
 });
 
 test("the reference rule is what its own words say", () => {
-  expect(ruleOf(readLine([...new Set(Object.values(REFERENCE_RULE.words))].join(" ")))).toEqual(REFERENCE_RULE);
+  expect(ruleOf(readParagraph([...new Set(Object.values(REFERENCE_RULE.words))].join(" ")))).toEqual(REFERENCE_RULE);
 });
 
 test("a file's line is read into a rule", () => {
   const { rule } = readRule([join(folder({ "a.md": LINE }), "a.md")]);
   expect(namedConstructs(rule)).toEqual(namedConstructs(REFERENCE_RULE));
-  expect([claimAbout(rule, "pipeline"), claimAbout(rule, "or-chain")]).toEqual([PIPES, null]);
+  expect([sentenceAbout(rule, "pipeline"), sentenceAbout(rule, "or-chain")]).toEqual([PIPES, null]);
 });

@@ -6,10 +6,12 @@ import { requireChecksum } from "../../src/base/checksums.js";
 import { sha256 } from "../../src/base/digest.js";
 import { SetupError } from "../../src/base/errors.js";
 import { writeFiles } from "../../src/base/write-files.js";
-import { loadSettings } from "../../src/config/load-settings.js";
-import { checkHandbook, planMending } from "../../src/handbook/check-files.js";
+import { severityOf } from "../../src/checks/statement-false/index.js";
+import { checkedDocuments } from "../../src/commands/documents.js";
+import { checkHandbook, planMending } from "../../src/observe/documents/index.js";
 import { FORMATS } from "../../src/report/formats.js";
-import { checkedDocuments, handbookReport } from "../../src/report/handbook.js";
+import { handbookReport } from "../../src/report/handbook.js";
+import { loadSettings } from "../../src/subjects/config/load-settings.js";
 import { folder, release } from "../support/index.js";
 import { LINE, PIPES, PIPES_ON_045, snapshot } from "./support.js";
 
@@ -65,14 +67,14 @@ test("one file's budget shortens every copy alike", async () => {
   await write("0.45.0");
   expect(read("b.md").length).toBeLessThanOrEqual(maxBytes);
   expect(read("a.md")).toBe(read("b.md"));
-  expect((await check("0.45.0")).claims.filter(({ severity }) => severity)).toEqual([]);
+  expect((await check("0.45.0")).statements.filter(severityOf)).toEqual([]);
 });
 
 test("a false line that cannot be mended within its budget is still a result", async () => {
   const line = "Automatic RTK: producers are rewritten.";
   const { check } = project({ "a.md": line }, [{ path: "a.md", maxBytes: line.length }]);
   expect(await check("0.45.0")).toMatchObject({
-    claims: expect.arrayContaining([expect.objectContaining({ severity: "error" })]),
+    statements: expect.arrayContaining([expect.objectContaining({ isBinding: true, cause: "handbook-wrong" })]),
     changes: [],
     refusal: expect.stringContaining("shortest true wording"),
   });

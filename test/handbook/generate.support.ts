@@ -1,5 +1,5 @@
-import { verifyLine } from "../../src/handbook/edit/generate-line.js";
+import { verifyParagraph } from "../../src/handbook/edit/generate-paragraph.js";
 import { textsWith } from "./support.js";
 
 export const notHolding = async (rtk, line) =>
-  textsWith(await verifyLine(rtk, line), "contradicted", "vacuous", "unchecked");
+  textsWith(await verifyParagraph(rtk, line), "contradicted", "vacuous", "unchecked");

@@ -2,21 +2,22 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { sha256 } from "../../src/base/digest.js";
-import { respondentOf } from "../../src/engine/observe.js";
-import { checkHandbook, planMending } from "../../src/handbook/check-files.js";
-import { contextOf, scratchUser, startPayload } from "../subagents/support.js";
+import { severityOf } from "../../src/checks/statement-false/index.js";
+import { respondentOf } from "../../src/observe/commands.js";
+import { checkHandbook, planMending } from "../../src/observe/documents/index.js";
+import { contextOf, scratchUser, startPayload } from "../hosts/subagents/support.js";
 import { cli, folder, release } from "../support/index.js";
 import { guideFor } from "./guide.support.js";
 
 /** What `handbook` finds in a file with this text, and the text after `--write`. */
 async function checked(text, rtk, maxBytes?) {
   const files = [{ path: join(folder({ "a.md": text }), "a.md"), maxBytes }];
-  const { claims } = await checkHandbook(rtk, files);
+  const { statements } = await checkHandbook(rtk, files);
   const { changes } = await planMending(rtk, files);
-  return { found: claims.map(({ severity, cause }) => [severity, cause]), after: changes[0]?.after ?? text };
+  return { found: statements.map((one) => [severityOf(one), one.cause]), after: changes[0]?.after ?? text };
 }
 
-test("a fresh guide is one claim that holds, and its sentences are not read as remarks", async () => {
+test("a fresh guide is one statement that holds, and is not read as free text", async () => {
   const text = `# RTK\n\n${await guideFor("1.1.0")}\n- Our own rule.\n`;
   expect(await checked(text, await release("1.1.0"))).toEqual({ found: [[null, undefined]], after: text });
 });

@@ -1,17 +1,14 @@
 import { describe, expect, test } from "vitest";
-import { verifyLine } from "../../src/handbook/edit/generate-line.js";
-import { mendCopies } from "../../src/handbook/edit/mend.js";
+import { verifyParagraph } from "../../src/handbook/edit/generate-paragraph.js";
 import { findCopies } from "../../src/handbook/read/find-copies.js";
-import { verifierFor } from "../../src/handbook/verify/question.js";
 import { release } from "../support/index.js";
-import { BLOCKERS, LINE, PIPES, PIPES_ON_045, POLICY, SEGMENTS, textsWith } from "./support.js";
+import { BLOCKERS, LINE, mendedFor, PIPES, PIPES_ON_045, POLICY, SEGMENTS, textsWith } from "./support.js";
 
 const BODY = LINE.replace("Automatic RTK: ", "");
 const wrap = (text, width, newline) =>
   text.replace(new RegExp(`(?=.{${width + 1}})(.{1,${width}}) `, "g"), `$1${newline}`);
 const bodies = (text, label) => findCopies(text, label).map(({ body }) => body.text);
-const mend = async (text, version = "0.45.0") =>
-  mendCopies(await verifierFor(await release(version)), { path: "a.md", text }, "full");
+const mend = async (text, version = "0.45.0") => mendedFor(await release(version), text);
 
 /** Each puts a line on one physical line of a file. */
 const PLACES = {
@@ -80,7 +77,7 @@ test("a label with a list under it is one line", async () => {
 test("code spans and emphasis read as plain words, and go with their sentence", async () => {
   const text =
     "Automatic RTK: **In a pipeline** a producer feeding `head` (“git diff | head”) is *rewritten*. Be _brief_.";
-  expect(textsWith(await verifyLine(await release("0.50.0"), text), "holds")).toHaveLength(2);
+  expect(textsWith(await verifyParagraph(await release("0.50.0"), text), "holds")).toHaveLength(2);
   expect(await mend(text)).toBe(`Automatic RTK: ${PIPES_ON_045} Be _brief_.`);
 });
 

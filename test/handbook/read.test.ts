@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { readLine } from "../../src/handbook/read/read-line.js";
+import { readParagraph } from "../../src/handbook/read/read-paragraph.js";
 import { CALL_PARAPHRASES } from "./call-paraphrases.js";
 import { PIPELINE_PARAPHRASES } from "./pipeline-paraphrases.js";
 import { UNREADABLE } from "./unreadable.js";
@@ -33,7 +33,7 @@ function brief(statement) {
 /** All that a line says, sorted. An unread clause is `?clause`. */
 const readingOf = (line) =>
   [
-    ...new Set(readLine(line).flatMap((s) => [...s.statements.map(brief), ...s.unread.map((text) => `?${text}`)])),
+    ...new Set(readParagraph(line).flatMap((s) => [...s.statements.map(brief), ...s.unread.map((text) => `?${text}`)])),
   ].sort();
 
 const cases = [...WORDINGS, ...CALL_PARAPHRASES, ...PIPELINE_PARAPHRASES].flatMap(([reading, ...wordings]) =>
@@ -47,20 +47,20 @@ test.each(cases)("reads: %s", (wording, reading) => {
 test.each(UNREADABLE)("leaves unread, even after a claim: %s", (sentence) => {
   expect(readingOf(sentence)).toEqual([`?${sentence}`]);
   for (const claim of ["Heredocs are never rewritten.", "In a pipeline a final grep is rewritten."]) {
-    expect(readLine(`${claim} ${sentence}`)[1]).toMatchObject({ statements: [], unread: [sentence] });
+    expect(readParagraph(`${claim} ${sentence}`)[1]).toMatchObject({ statements: [], unread: [sentence] });
   }
 });
 
 test("a full stop in code, in brackets or in an abbreviation ends no sentence", () => {
   const sentences = ["RTK skips $(...), e.g. `echo $(ls . | wc)`.", "See docs/rtk.md (v0.50.0. Or later).", "&& works"];
-  expect(readLine(sentences.join(" ")).map(({ text }) => text)).toEqual(sentences);
+  expect(readParagraph(sentences.join(" ")).map(({ text }) => text)).toEqual(sentences);
 });
 
 test("any run of a line's words is read without a fault, and every sentence is accounted for", () => {
   const words = cases.flatMap(([wording]) => wording.split(" "));
   const property = fc.property(fc.array(fc.constantFrom(...words), { maxLength: 60, size: "max" }), (run) => {
     const line = run.join(" ");
-    const sentences = readLine(line);
+    const sentences = readParagraph(line);
     expect(sentences.map(({ start, end }) => line.slice(start, end)).join(" ")).toBe(line);
     for (const { statements, unread } of sentences) expect(statements.length + unread.length).toBeGreaterThan(0);
   });

@@ -1,7 +1,7 @@
 import { expect } from "vitest";
-import { readRemarks } from "../../src/handbook/read/remarks/index.js";
+import { readFreeText } from "../../src/handbook/read/free-text/index.js";
+import { verifyStatements } from "../../src/handbook/verify/index.js";
 import { verifierFor } from "../../src/handbook/verify/question.js";
-import { verifyRemarks } from "../../src/handbook/verify/remarks.js";
 import { release } from "../support/index.js";
 
 /** Requires that no sentence is passed over or judged wrongly on RTK 1.1.0, and that six in seven are judged. */
@@ -9,8 +9,8 @@ export async function expectJudged(sentences: [text: string, isTrue: boolean][])
   const verifier = await verifierFor(await release("1.1.0"));
   const outcomes = await Promise.all(
     sentences.map(async ([text, isTrue]) => {
-      const remarks = await verifyRemarks(verifier, readRemarks(`${text}\n`));
-      const verdicts = remarks.flatMap(({ claims }) => claims.map(({ verdict }) => verdict));
+      const statements = await verifyStatements(verifier, readFreeText(`${text}\n`));
+      const verdicts = statements.flatMap(({ verdicts }) => verdicts.map(({ verdict }) => verdict));
       const isCalledFalse = verdicts.includes("contradicted");
       const isJudged = isCalledFalse || !verdicts.includes("unchecked");
       return { text, isJudged, isFaulty: verdicts.length === 0 || (isJudged && isCalledFalse === isTrue) };

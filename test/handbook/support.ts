@@ -1,5 +1,9 @@
 import { chmodSync, cpSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { mendStatements } from "../../src/handbook/edit/plan.js";
+import { paragraphStatements, readCopies } from "../../src/handbook/read/index.js";
+import { verifyStatements } from "../../src/handbook/verify/index.js";
+import { verifierFor } from "../../src/handbook/verify/question.js";
 import { folder, release, shared } from "../support/index.js";
 
 export const BLOCKERS = "a call with $(...), backticks, <(...), a file redirect or a heredoc is left alone.";
@@ -75,4 +79,11 @@ export async function withProfile({ blockers, separators, consumers, finals, mid
     return text === command ? { kind: "unchanged" } : { kind: "rewritten", text };
   };
   return { hook, control: real.control, version: "0.40.0" };
+}
+
+/** The text with its RTK paragraphs corrected for a binary. */
+export async function mendedFor(rtk, text, length = "full") {
+  const [verifier, document] = [await verifierFor(rtk), { path: "a.md", text, isWhole: false }];
+  const statements = await verifyStatements(verifier, readCopies("a.md", text).flatMap(paragraphStatements));
+  return mendStatements(verifier, { ...document, statements }, {}, length);
 }

@@ -3,12 +3,12 @@
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { respondentOf } from "../../src/engine/observe.js";
-import { checkHandbook, planMending } from "../../src/handbook/check-files.js";
 import { generateGuide } from "../../src/handbook/guide/generate-guide.js";
-import { remarksIn } from "../../src/handbook/read/load-remarks.js";
+import { freeTextStatements } from "../../src/handbook/read/index.js";
+import { verifyStatements } from "../../src/handbook/verify/index.js";
 import { verifierFor } from "../../src/handbook/verify/question.js";
-import { verifyRemarks } from "../../src/handbook/verify/remarks.js";
+import { respondentOf } from "../../src/observe/commands.js";
+import { checkHandbook, planMending } from "../../src/observe/documents/index.js";
 import { folder, release } from "../support/index.js";
 import { HOME_CONFIG, machine } from "../support/machine.js";
 
@@ -19,7 +19,7 @@ async function checked(text, version = "1.1.0", options = {}) {
     respondentOf(await release(version, options)),
     [{ path: join(folder({ "a.md": text }), "a.md") }],
   ];
-  const causes = (await checkHandbook(rtk, files)).claims.flatMap(({ cause }) => cause ?? []);
+  const causes = (await checkHandbook(rtk, files)).statements.flatMap(({ cause }) => cause ?? []);
   return { causes, after: (await planMending(rtk, files)).changes[0]?.after ?? text };
 }
 
@@ -112,9 +112,9 @@ const NEIGHBOURS = [
 
 /** The verdicts on what a text says on one of its lines. */
 async function verdictsAt(paragraphs, index) {
-  const remarks = (await remarksIn(paragraphs.join("\n\n"))).filter(({ line }) => line === 2 * index + 1);
-  const verified = await verifyRemarks(await verifierFor(await release("1.1.0")), remarks);
-  return verified.flatMap(({ claims }) => claims.map(({ verdict }) => verdict));
+  const found = (await freeTextStatements(paragraphs.join("\n\n"))).filter(({ line }) => line === 2 * index + 1);
+  const verified = await verifyStatements(await verifierFor(await release("1.1.0")), found);
+  return verified.flatMap(({ verdicts }) => verdicts.map(({ verdict }) => verdict));
 }
 
 test("advice in one paragraph does not excuse the next", async () => {

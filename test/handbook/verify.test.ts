@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { verifyLine } from "../../src/handbook/edit/generate-line.js";
+import { verifyParagraph } from "../../src/handbook/edit/generate-paragraph.js";
 import { folder, release } from "../support/index.js";
 import { LINE, OLD_PROFILE, POLICY, textsWith, withProfile } from "./support.js";
 
@@ -10,13 +10,13 @@ const excluding = (...programs) =>
   });
 
 test.each(["0.49.0", "0.50.0", "1.1.0"])("a true line holds on %s, and its policy is unchecked", async (version) => {
-  const claims = await verifyLine(await release(version), LINE);
+  const claims = await verifyParagraph(await release(version), LINE);
   expect(textsWith(claims, "holds")).toHaveLength(14);
   expect(textsWith(claims, "contradicted", "vacuous", "unchecked")).toEqual([POLICY]);
 });
 
 test("on 0.45.0 the producer claims are contradicted, and the denial of gh is vacuous", async () => {
-  const claims = await verifyLine(await release("0.45.0"), LINE);
+  const claims = await verifyParagraph(await release("0.45.0"), LINE);
   expect(claims.filter(({ verdict }) => verdict === "contradicted").map(({ failure }) => failure.command)).toEqual([
     "git diff | cat",
     "git diff | head -n 5",
@@ -27,7 +27,7 @@ test("on 0.45.0 the producer claims are contradicted, and the denial of gh is va
 });
 
 test("on a release that behaves as the old ones, other sentences are false", async () => {
-  const claims = await verifyLine(await withProfile(OLD_PROFILE), LINE);
+  const claims = await verifyParagraph(await withProfile(OLD_PROFILE), LINE);
   expect(textsWith(claims, "holds")).toEqual([
     "a call containing a heredoc is never rewritten",
     "&& chains are rewritten segment by segment",
@@ -75,7 +75,7 @@ describe.each([
   ["0.50.0", "`cat a.txt` becomes `rtk cat a.txt`.", "contradicted", "cat a.txt"],
 ])("on %s, %s", (version, sentence, verdict, command) => {
   test(verdict, async () => {
-    const claims = await verifyLine(await release(version), sentence);
+    const claims = await verifyParagraph(await release(version), sentence);
     const worst = ["contradicted", "vacuous", "holds", "unchecked"].flatMap((v) =>
       claims.filter((c) => c.verdict === v),
     )[0];
@@ -84,13 +84,13 @@ describe.each([
 });
 
 test("a counterexample that needs a second construct is an exception, and the claim holds", async () => {
-  const [claim] = await verifyLine(await release("0.50.0"), "Multi-line blocks go line by line.");
+  const [claim] = await verifyParagraph(await release("0.50.0"), "Multi-line blocks go line by line.");
   expect(claim.verdict).toBe("holds");
   expect(claim.exceptions.map(({ when }) => when)).toContain("a comment has an apostrophe");
 });
 
 test("claims are tried under the user's config", async () => {
-  const claims = await verifyLine(await excluding("rg", "gh", "git status"), LINE);
+  const claims = await verifyParagraph(await excluding("rg", "gh", "git status"), LINE);
   expect(textsWith(claims, "contradicted")).toEqual(["a final rg stage is rewritten"]);
   expect(textsWith(claims, "vacuous")).toEqual(["gh as a producer is not rewritten"]);
 });

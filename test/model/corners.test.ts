@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { examine } from "../../src/engine/examine.js";
+import { examine } from "../../src/observe/examine.js";
 import { release } from "../support/index.js";
 
 // Each was mispredicted when `fuzz` found it.

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import { builtInCases } from "../../src/corpus/read.js";
-import { everydayCommands } from "../../src/corpus/vocabulary.js";
-import { examine } from "../../src/engine/examine.js";
-import { tally } from "../../src/engine/tally.js";
+import { examine } from "../../src/observe/examine.js";
+import { tally } from "../../src/report/tally.js";
+import { everydayCommands } from "../../src/rtk/vocabulary.js";
+import { builtInCases } from "../../src/subjects/commands/read.js";
 import { RELEASES, release } from "../support/index.js";
 import { listOf } from "../support/inputs.js";
 import { unlistedDoubts } from "./predict.support.js";

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { examine } from "../../src/engine/examine.js";
-import { tally } from "../../src/engine/tally.js";
+import { examine } from "../../src/observe/examine.js";
+import { tally } from "../../src/report/tally.js";
 import { agree } from "../../src/rtk/reply.js";
 import { isLoneCommand } from "../../src/shell/classify.js";
 import { RELEASES, release, sharedRows } from "../support/index.js";

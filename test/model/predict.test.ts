@@ -1,13 +1,13 @@
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { askerFor } from "../../src/bulk/asker.js";
 import { explainCommand } from "../../src/commands/check/explain.js";
-import { examine } from "../../src/engine/examine.js";
 import { REFERENCE_RULE } from "../../src/handbook/rule.js";
 import { layoutOf } from "../../src/model/layout.js";
 import { predict } from "../../src/model/predict.js";
 import { measureProfile } from "../../src/model/profile.js";
 import { TRAITS } from "../../src/model/traits.js";
+import { askerFor } from "../../src/observe/bulk/asker.js";
+import { examine } from "../../src/observe/examine.js";
 import { framesOver } from "../../src/rtk/frames.js";
 import { openRtk } from "../../src/rtk/open.js";
 import { folder, plantFault, release } from "../support/index.js";

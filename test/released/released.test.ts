@@ -4,7 +4,7 @@ import { cpSync, readFileSync, renameSync, symlinkSync, writeFileSync } from "no
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { lines, result, use } from "../support/records.js";
-import { contextOf, scratchUser, snapshot, startPayload, stopPayload } from "../subagents/support.js";
+import { contextOf, scratchUser, snapshot, startPayload, stopPayload } from "../hosts/subagents/support.js";
 import { BIN,  } from "../support/index.js";
 
 function releasedProject(commit) {

@@ -5,7 +5,7 @@ import { checkCommands } from "../../src/index.js";
 import { describeRtk, flagsFor, rtkJson } from "../../src/rtk/describe.js";
 import { CONFIG_FOLDER } from "../../src/rtk/here.js";
 import { rulesForRtk, rulesOf } from "../../src/rtk/permissions.js";
-import { enterMachine, hookOf } from "../project/machine.js";
+import { enterMachine, hookOf } from "../subjects/project/machine.js";
 
 const deny = (name) => ({ permissions: { deny: [`Bash(${name} *)`] } });
 const names = (rules) => rules.map(({ text }) => text.slice(5, -3)).sort();

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { groupBy } from "../../src/base/lists.js";
-import { examine } from "../../src/engine/examine.js";
+import { examine } from "../../src/observe/examine.js";
 import { textOf } from "../../src/rtk/reply.js";
 import { sharedRows } from "../support/index.js";
 import { listOf } from "../support/inputs.js";

@@ -1,9 +1,9 @@
 import { mkdirSync, realpathSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { AGENTS } from "../../src/agents/index.js";
 import { sha256 } from "../../src/base/digest.js";
-import { examine } from "../../src/engine/examine.js";
+import { AGENTS } from "../../src/hosts/index.js";
+import { examine } from "../../src/observe/examine.js";
 import { filesOf } from "../../src/rtk/environment.js";
 import { CONFIG_FOLDER } from "../../src/rtk/here.js";
 import { openRtk } from "../../src/rtk/open.js";

@@ -1,7 +1,7 @@
 // The classifier gives tree-sitter only outlines. Here tree-sitter reads the whole text, as a second opinion.
 
 import { expect, test } from "vitest";
-import { builtInCases } from "../../src/corpus/read.js";
+import { builtInCases } from "../../src/subjects/commands/read.js";
 import { differingAmong, readings, trapOf } from "./tree-sitter.support.js";
 
 test("on the built-in cases the two readings differ only at these, each a known trap", async () => {

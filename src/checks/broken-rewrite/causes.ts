@@ -64,6 +64,11 @@ const ERRORS = { ...MISREADINGS, ...OTHER_PROGRAMS, ...FILTERED_INPUTS, ...DIFFE
 /** Whether the cause comes from the call's shell structure and not from one program, so that no exclusion fixes it. */
 export const isOfStructure = (cause: string): boolean => cause in MISREADINGS || cause in FILTERED_INPUTS;
 
+const OF_SCRIPTS: string[] = ["package-script", "script-or-tool"] satisfies BreakCause[];
+
+/** Whether the cause is that RTK runs a tool in place of a package script. */
+export const isOfScript = (cause: string): boolean => OF_SCRIPTS.includes(cause);
+
 const WARNINGS = {
   "operators-in-comment": "a comment is edited, which changes nothing that runs",
   "producer-before-head-tail": "head or tail sees RTK's shortened output, not the real one, as RTK intends",

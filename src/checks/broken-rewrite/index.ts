@@ -1,13 +1,13 @@
-import { claude } from "../../agents/claude.js";
+import { claude } from "../../hosts/claude.js";
 import type { Environment } from "../../rtk/environment.js";
 import { agree, textOf, UNCHANGED } from "../../rtk/reply.js";
 import type { ParsedCommand, SimpleCommand } from "../../shell/parsed-command.js";
 import { bareWords } from "../../shell/wrappers.js";
 import { type CheckContext, type CommandCheck, type Fault, isError } from "../check.js";
-import type { Observation } from "../observation.js";
+import type { Observation } from "../snapshot.js";
 import { breakAt, faultOf } from "./causes.js";
 import { findBreaks } from "./find-breaks.js";
-import { inLightOfScripts, SCRIPT_CAUSES } from "./scripts.js";
+import { inLightOfScripts, PACKAGE_MANAGER, scriptControls } from "./scripts.js";
 
 export const REWRITTEN_TWICE = "rewritten-twice";
 
@@ -21,7 +21,10 @@ function gitInWorktree(before: ParsedCommand, after: ParsedCommand, { worktree, 
   return git ? [faultOf(breakAt("git-in-worktree", git))] : [];
 }
 
-function faultsOf({ parsed, actual, again }: Observation, { rtk: { environment }, classify }: CheckContext): Fault[] {
+function faultsOf(
+  { parsed, actual, again }: Observation,
+  { rtk: { environment }, classify }: Omit<CheckContext, "controls">,
+): Fault[] {
   const rewrite = textOf(actual);
   const after = rewrite === null ? parsed : classify(rewrite);
   const faults = [
@@ -34,20 +37,18 @@ function faultsOf({ parsed, actual, again }: Observation, { rtk: { environment }
   return [...faults, { cause: REWRITTEN_TWICE, severity: "error", message }];
 }
 
-export const brokenRewrite: CommandCheck<never> = {
-  needs: [],
-  async run(observations, context) {
-    const faults = observations.map((seen) => faultsOf(seen, context));
-    const scripts =
-      faults.some((own) => own.some(({ cause }) => SCRIPT_CAUSES.test(cause))) && (await context.scripts());
-    if (!scripts || scripts.length === 0) return faults;
-    return Promise.all(
-      observations.map((seen, index) => inLightOfScripts(faults[index] ?? [], seen, scripts, context)),
-    );
+export const brokenRewrite: CommandCheck<"scripts"> = {
+  needs: ["scripts"],
+  controls: {
+    commandsFor: (seen, context) =>
+      context.scripts?.length && PACKAGE_MANAGER.test(seen.parsed.text)
+        ? faultsOf(seen, context).flatMap((fault) => scriptControls(fault, seen, context))
+        : [],
   },
+  judge: (context) => (seen) => faultsOf(seen, context).flatMap((fault) => inLightOfScripts(fault, seen, context)),
   usedBy: ["test", "check", "fuzz", "audit", "doctor", "gate"],
   evidence: () => [],
-  remedy: { propose: async (...given) => (await import("./remedy.js")).proposeExclusion(...given) },
   causes: null,
+  isMendable: true,
   nextStep: "To find the remedy for a broken rewrite, give its command to `rtk-conform check`.",
 };

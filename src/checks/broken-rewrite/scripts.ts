@@ -1,14 +1,17 @@
-import { dirname, resolve } from "node:path";
+// Judges a rewrite such as `npm run lint` → `rtk lint` by what the project's script really is.
+
 import { abridge } from "../../base/escape.js";
-import { ancestorsOf } from "../../base/paths.js";
-import type { Script } from "../../project/sources/package-scripts.js";
-import { textOf } from "../../rtk/reply.js";
+import { textOf, UNCHANGED } from "../../rtk/reply.js";
 import { slice } from "../../shell/edit.js";
-import { type CheckContext, type Fault, isError } from "../check.js";
-import type { Observation } from "../observation.js";
+import type { Script } from "../../subjects/project/sources/package-scripts.js";
+import type { CheckContext, Fault } from "../check.js";
+import { isError } from "../check.js";
+import type { Observation } from "../snapshot.js";
+import { isOfScript } from "./causes.js";
 import { findBreaks } from "./find-breaks.js";
 
-export const SCRIPT_CAUSES = /^(package-script|script-or-tool)$/;
+/** A call that this does not match runs no package script. */
+export const PACKAGE_MANAGER = /\b(p?npm|yarn|bun)\b/;
 
 /** A package manager's words up to the script's name, and that name. */
 export const SCRIPT_CALL = /^\S+\s+(?:(?:run|run-script|rum|urn)\s+)?(\S+)/;
@@ -16,35 +19,44 @@ export const SCRIPT_CALL = /^\S+\s+(?:(?:run|run-script|rum|urn)\s+)?(\S+)/;
 /** A handler that is given no path works on the current folder. */
 const withoutDot = (rewrite: string | null): string | undefined => rewrite?.trim().replace(/ \.\/?$/, "");
 
+/** The call that a fault is about, and the scripts that it may run. Undefined if the fault is not about a script. */
+function scriptsMeant(
+  fault: Fault,
+  { input, parsed }: Observation,
+  scripts: Script[] = [],
+): [string, Script[]] | undefined {
+  const [call, name] =
+    (isOfScript(fault.cause) && fault.span && SCRIPT_CALL.exec(slice(parsed.text, fault.span))) || [];
+  if (!call || input.builtIn || scripts.length === 0) return undefined;
+  const named = scripts.filter((script) => script.name === name);
+  // A command that was typed here, and changes no folder, runs the script of the nearest package.json.
+  const isTypedHere = !input.source && !parsed.commands.some(({ words }) => words[0]?.text === "cd");
+  const above = named
+    .filter(({ foldersUp }) => isTypedHere && foldersUp >= 0)
+    .sort((a, b) => a.foldersUp - b.foldersUp);
+  return [call, above.length > 0 ? above.slice(0, 1) : named];
+}
+
+export function scriptControls(fault: Fault, seen: Observation, { scripts }: Pick<CheckContext, "scripts">): string[] {
+  const meant = scriptsMeant(fault, seen, scripts);
+  return meant ? [meant[0], ...meant[1].map(({ body }) => body)] : [];
+}
+
 /** `npm run lint` becomes `rtk lint`. That is sound if the script is `eslint .`, which RTK turns into the same. */
-async function runsTheSame({ body, hasHooks }: Script, call: string, context: CheckContext): Promise<boolean> {
-  const { classify, rtk } = context;
-  const answers = await Promise.all([rtk.hook(body), rtk.hook(call)]);
-  const [ofBody = null, ofCall = null] = answers.map(textOf);
+function runsTheSame({ body, hasHooks }: Script, call: string, { classify, controls }: CheckContext): boolean {
+  const [ofBody = null, ofCall = null] = [body, call].map((command) =>
+    textOf(controls.get(command)?.actual ?? UNCHANGED),
+  );
   if (hasHooks || ofBody === null || withoutDot(ofBody) !== withoutDot(ofCall)) return false;
   return !findBreaks(classify(body), classify(ofBody), classify).some(isError);
 }
 
-/** A command that was typed here, and changes no folder, runs the script of the nearest package.json. */
-function scriptsMeant({ input, parsed }: Observation, named: Script[]): Script[] {
-  if (input.source || parsed.commands.some(({ words }) => words[0]?.text === "cd")) return named;
-  const nearest = ancestorsOf(".")
-    .map((folder) => named.find(({ source }) => resolve(dirname(source.file)) === folder))
-    .find(Boolean);
-  return nearest ? [nearest] : named;
-}
-
-async function judged(fault: Fault, seen: Observation, scripts: Script[], context: CheckContext): Promise<Fault[]> {
-  const [call, name] =
-    (SCRIPT_CAUSES.test(fault.cause) && fault.span && SCRIPT_CALL.exec(slice(seen.parsed.text, fault.span))) || [];
-  if (!call || seen.input.builtIn) return [fault];
-  const named = scriptsMeant(
-    seen,
-    scripts.filter((script) => script.name === name),
-  );
+/** The fault as it is, or nothing if RTK runs just what the script would. */
+export function inLightOfScripts(fault: Fault, seen: Observation, context: CheckContext): Fault[] {
+  const [call, named = []] = scriptsMeant(fault, seen, context.scripts) ?? [];
+  if (call === undefined) return [fault];
   if (named.length === 0) return [{ ...fault, severity: "warning" }];
-  const areSound = await Promise.all(named.map((script) => runsTheSame(script, call, context)));
-  const lost = named[areSound.indexOf(false)];
+  const lost = named.find((script) => !runsTheSame(script, call, context));
   if (!lost) return [];
   const script = `\`${abridge(lost.body, 80)}\`${lost.hasHooks ? " and its pre or post script" : ""}`;
   return [
@@ -56,11 +68,3 @@ async function judged(fault: Fault, seen: Observation, scripts: Script[], contex
     },
   ];
 }
-
-/** The faults, with each that is about a package script judged on what that script really is. */
-export const inLightOfScripts = async (
-  faults: Fault[],
-  seen: Observation,
-  scripts: Script[],
-  context: CheckContext,
-): Promise<Fault[]> => (await Promise.all(faults.map((fault) => judged(fault, seen, scripts, context)))).flat();

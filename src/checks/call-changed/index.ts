@@ -1,7 +1,6 @@
 import { abridge } from "../../base/escape.js";
 import { rowsOf } from "../../base/rows.js";
-import { type ProbeRun, STUB_EXITS } from "../../probes/run.js";
-import { brokenRewrite } from "../broken-rewrite/index.js";
+import { type ProbeRun, STUB_EXITS } from "../../rtk/probes/results.js";
 import { type CommandCheck, type Fault, isError } from "../check.js";
 import { judgeByProbes } from "./resemblance.js";
 import { describeCall, faultsOfRun } from "./signs.js";
@@ -13,24 +12,23 @@ export function describeRun(run: ProbeRun | null | undefined): string {
   return `calls ${run.calls.map((call) => abridge(describeCall(call), 90)).join("; ")}, and exits ${exits} for the tool's ${STUB_EXITS.join(", ")}`;
 }
 
-export const callChanged: CommandCheck<"run"> = {
-  needs: ["run"],
-  async run(observations, { classify, probedCalls }) {
-    const typed = observations.flatMap(({ input, parsed, actual }) =>
-      input.probe || input.outputRuns || actual.kind !== "rewritten" ? [] : parsed,
-    );
-    const probed = typed.length > 0 ? await probedCalls(typed) : undefined;
-    const judge = probed && judgeByProbes(probed.calls, classify);
+export const callChanged: CommandCheck<"calls"> = {
+  needs: ["calls"],
+  judge({ classify, probes }) {
+    const byResemblance = probes && judgeByProbes(probes.calls, classify);
     // Nothing was run on this machine, and the user did not ask for probes, so a shipped fault changes no exit code.
     const atItsLevel = (fault: Fault): Fault[] =>
-      !probed?.areShipped ? [fault] : isError(fault) ? [{ ...fault, severity: "warning" }] : [];
-    return observations.map(({ input: { probe }, run, parsed, actual }) =>
-      probe ? faultsOfRun(probe, run, classify) : (judge?.(parsed, actual).flatMap(atItsLevel) ?? []),
-    );
+      !probes?.isShipped ? [fault] : isError(fault) ? [{ ...fault, severity: "warning" }] : [];
+    return ({ input, parsed, actual }) => {
+      if (actual.kind !== "rewritten" || input.outputRuns) return [];
+      return input.call
+        ? faultsOfRun(input.call.probe, input.call.run, classify)
+        : (byResemblance?.(parsed, actual).flatMap(atItsLevel) ?? []);
+    };
   },
   usedBy: ["test", "check", "doctor", "gate"],
   evidence: ({ subject: { command } }) => rowsOf(command.run && ["its run", describeRun(command.run)]),
-  remedy: brokenRewrite.remedy,
   causes: /-(not-called|other-program|word-lost|option-\w+|failure-hidden|\w+-failure|crashed|selection-changed)$/,
+  isMendable: true,
   nextStep: "To find the exclusion for a changed call, give its command to `rtk-conform check --run-probes`.",
 };

@@ -1,17 +1,15 @@
 import { isDeepStrictEqual } from "node:util";
 import { groupBy, memoize } from "../../base/lists.js";
-import { handlerOf } from "../../probes/handler.js";
-import type { CallProbe } from "../../probes/probes.js";
-import { probeSet } from "../../probes/probes.js";
-import type { ProbedCall } from "../../probes/shipped.js";
+import type { CallProbe } from "../../rtk/probes/probes.js";
+import type { ProbedCall } from "../../rtk/probes/results.js";
+import { handlerOf } from "../../rtk/probes/results.js";
+import { argumentsUnder, nameOf, type ToolArgument } from "../../rtk/probes/tool-options.js";
 import { type Reply, textOf } from "../../rtk/reply.js";
 import type { Classify } from "../../shell/classify.js";
 import type { ParsedCommand, SimpleCommand } from "../../shell/parsed-command.js";
 import { findBreaks } from "../broken-rewrite/find-breaks.js";
 import { type Fault, isError } from "../check.js";
-import { argumentsUnder } from "./command-arguments.js";
 import { blameRun, typedArguments } from "./signs.js";
-import { nameOf, type ToolArgument } from "./tool-options.js";
 
 // A user's command is never run. What can be said of it comes from the probes that have its tool and its options.
 
@@ -44,19 +42,11 @@ const withoutBundling = (options: string[]): string[] => options.map((option) =>
 
 const hasAll = (options: string[], needed: string[]): boolean => needed.every((option) => options.includes(option));
 
-/** The probes of the tools and subcommands that these commands call. */
-export function probesLike(commands: ParsedCommand[]): CallProbe[] {
-  const simple = commands.flatMap((parsed) => parsed.commands);
-  return [...groupBy(probeSet().probes, ({ heading }) => heading)].flatMap(([heading, probes]) =>
-    simple.some((command) => argumentsUnder(heading, command)) ? probes : [],
-  );
-}
-
 /** A probe whose rewrite is broken is left out: the dry run shows that fault, and knows more of the user's command. */
 const evidenceIn = (probed: ProbedCall[], classify: Classify): Evidence[] =>
-  probed.flatMap(({ input: { probe, command }, actual, run }) => {
-    const rewrite = classify(textOf(actual) ?? "");
-    if (!probe || !run || findBreaks(classify(command), rewrite, classify).length > 0) return [];
+  probed.flatMap(({ probe, rewrite: text, run }) => {
+    const rewrite = classify(text ?? "");
+    if (!run || findBreaks(classify(probe.command), rewrite, classify).length > 0) return [];
     const typed = typedArguments(probe, classify);
     const options = optionsIn(probe.heading, typed);
     const faults = blameRun(probe, run, classify).map(({ blamed = [], ...fault }) => {
@@ -109,7 +99,7 @@ export function judgeByProbes(
   probed: ProbedCall[],
   classify: Classify,
 ): (parsed: ParsedCommand, reply: Reply) => Fault[] {
-  const byHeading = groupBy(probed, ({ input }) => input.probe?.heading ?? "");
+  const byHeading = groupBy(probed, ({ probe }) => probe.heading);
   // Only the probes of a subcommand that the user calls are read, since `check` may be given all that are shipped.
   const evidenceOf = memoize((heading: string) => evidenceIn(byHeading.get(heading) ?? [], classify));
   return (parsed, reply) => {

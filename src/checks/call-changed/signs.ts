@@ -1,9 +1,5 @@
-import type { CallProbe } from "../../probes/probes.js";
-import { type ProbeRun, STUB_EXITS } from "../../probes/run.js";
-import type { Classify } from "../../shell/classify.js";
-import { quote } from "../../shell/edit.js";
-import { programName, unquote } from "../../shell/word.js";
-import type { Fault } from "../check.js";
+import type { CallProbe } from "../../rtk/probes/probes.js";
+import { type ProbeRun, STUB_EXITS } from "../../rtk/probes/results.js";
 import {
   nameOf,
   optionsOf,
@@ -11,7 +7,11 @@ import {
   startsWithSubcommand,
   type ToolArgument,
   type ToolOptions,
-} from "./tool-options.js";
+} from "../../rtk/probes/tool-options.js";
+import type { Classify } from "../../shell/classify.js";
+import { quote } from "../../shell/edit.js";
+import { programName, unquote } from "../../shell/word.js";
+import type { Fault } from "../check.js";
 
 /** What can be seen of any tool's call, with no knowledge of RTK. */
 const SIGNS = {
@@ -28,10 +28,13 @@ const SIGNS = {
   "selection-changed": "warning",
 } as const;
 
+/** The tool whose call is changed. */
+export type CallDetails = { tool: string };
+
 type Sign = [name: keyof typeof SIGNS, message: string, blamed?: ToolArgument[]];
 
 /** `blamed`: the typed arguments that it is about, if the run shows which. */
-type RunFault = Fault & { blamed?: ToolArgument[] };
+type RunFault = Fault<CallDetails> & { blamed?: ToolArgument[] };
 
 export const causeOf = ({ heading }: CallProbe, sign: string): string => `${heading.replaceAll(" ", "-")}-${sign}`;
 
@@ -144,7 +147,13 @@ export function blameRun(probe: CallProbe, run: ProbeRun | null | undefined, cla
   const signs = run ? [...signsInCalls(probe, tool, run, classify), ...signsInExits(probe, tool, run)] : [];
   return signs
     .filter(([name], index) => signs.findIndex(([other]) => other === name) === index)
-    .map(([name, message, blamed]) => ({ cause: causeOf(probe, name), severity: SIGNS[name], message, blamed }));
+    .map(([name, message, blamed]) => ({
+      cause: causeOf(probe, name),
+      severity: SIGNS[name],
+      message,
+      blamed,
+      details: { tool },
+    }));
 }
 
 export const faultsOfRun = (...args: Parameters<typeof blameRun>): Fault[] =>

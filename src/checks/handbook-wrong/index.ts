@@ -1,15 +1,16 @@
 import { rowsOf } from "../../base/rows.js";
 import { constructsToReader, exampleFor } from "../../handbook/expectation.js";
-import { claimAbout, namedConstructs } from "../../handbook/rule.js";
+import { namedConstructs, sentenceAbout } from "../../handbook/rule.js";
 import { describeCause } from "../../model/reasons/obstacles.js";
 import { agree, countRtk, describeAnswer, type Expectation, type Reply, textOf } from "../../rtk/reply.js";
+import type { Classify } from "../../shell/classify.js";
 import { constructKinds } from "../../shell/classify.js";
 import type { ConstructKind } from "../../shell/constructs.js";
 import { slice } from "../../shell/edit.js";
 import type { ParsedCommand } from "../../shell/parsed-command.js";
 import { type CheckContext, type CommandCheck, type Fault, isError } from "../check.js";
 import { firstDifference, PLACE_NAMES, pipelinePlaceOf } from "../difference.js";
-import type { Observed } from "../observation.js";
+import type { Observed } from "../snapshot.js";
 import { keepOnly } from "./keep-only.js";
 
 type Seen = Observed<"prediction" | "handbook">;
@@ -34,7 +35,7 @@ function contradiction({ parsed, handbook, prediction, actual }: Seen, { rule, c
     cause,
     severity: "error",
     message,
-    claim: claimAbout(rule, about) ?? undefined,
+    claim: sentenceAbout(rule, about) ?? undefined,
   });
   const kinds = constructsToReader(parsed).map(({ kind }) => kind);
   const blocker = kinds.find((kind) => rule.effects[kind] === "blocks");
@@ -51,7 +52,7 @@ function contradiction({ parsed, handbook, prediction, actual }: Seen, { rule, c
   if (stopper && isLost && (place === "segment" || actual.kind !== "rewritten")) {
     // A loop's `do` is a trait of its own, and the line speaks of the loop.
     const about = [stopper.name, ...kinds.filter((kind) => rule.effects[kind] === "enters")].find((name) =>
-      claimAbout(rule, name),
+      sentenceAbout(rule, name),
     );
     const message = `RTK stops at ${stopper.what}, and the RTK paragraph says otherwise`;
     return about ? fault(`stopped-by-${stopper.name}`, about, message) : unnamed(stopper.name);
@@ -60,7 +61,7 @@ function contradiction({ parsed, handbook, prediction, actual }: Seen, { rule, c
   const wrapped = ({ text, commands }: ParsedCommand): string =>
     commands.map((one) => countRtk(slice(text, one))).join();
   if (wrapped(expected) === wrapped(real)) return unnamed("odd-text");
-  const about = place === "segment" ? (kinds.find((kind) => claimAbout(rule, kind)) ?? "") : "pipeline";
+  const about = place === "segment" ? (kinds.find((kind) => sentenceAbout(rule, kind)) ?? "") : "pipeline";
   return isLost
     ? fault(
         `${place}-not-rewritten`,
@@ -74,27 +75,29 @@ function contradiction({ parsed, handbook, prediction, actual }: Seen, { rule, c
       );
 }
 
+const disagrees = ({ parsed, handbook, actual }: Seen, classify: Classify): boolean =>
+  !agree(parsed.text, handbook, actual, classify);
+
+const EXAMPLE_WRONG = {
+  cause: "example-wrong",
+  severity: "error",
+  message: "the RTK paragraph gives this very command as an example, with another answer",
+} as const;
+
 export const handbookWrong: CommandCheck<"prediction" | "handbook"> = {
   needs: ["prediction", "handbook"],
-  /** RTK is asked again without the constructs that the line never names. If the two then agree, it is only incomplete. */
-  async run(observations, context) {
-    const { rule, classify, observe } = context;
-    const disagrees = ({ parsed, handbook, actual }: Seen): boolean => !agree(parsed.text, handbook, actual, classify);
-    const named = namedConstructs(rule);
-    const plainer = new Map(observations.filter(disagrees).map((seen) => [seen, keepOnly(seen.parsed, named)]));
-    const controls = await observe([...plainer.values()], ["prediction", "handbook"]);
-    const controlFor = new Map(controls.map((control) => [control.parsed.text, control]));
-    return observations.map((seen) => {
-      if (!plainer.has(seen)) return [];
-      const [control, example] = [controlFor.get(plainer.get(seen) ?? ""), exampleFor(rule, seen.parsed)];
-      const fault = control && disagrees(control) ? contradiction(control, context) : omission(seen, named);
-      const message = "the RTK paragraph gives this very command as an example, with another answer";
-      return [
-        example && !isError(fault)
-          ? { cause: "example-wrong", severity: "error", message, claim: example.sentence }
-          : fault,
-      ];
-    });
+  // RTK is asked again without the constructs that the RTK paragraph never names. If the two then agree, it is only incomplete.
+  controls: {
+    commandsFor: (seen, { rule, classify }) =>
+      disagrees(seen, classify) ? [keepOnly(seen.parsed, namedConstructs(rule))] : [],
+  },
+  judge: (context) => (seen) => {
+    const { rule, classify, controls } = context;
+    if (!disagrees(seen, classify)) return [];
+    const [named, example] = [namedConstructs(rule), exampleFor(rule, seen.parsed)];
+    const control = controls.get(keepOnly(seen.parsed, named)) as Seen | undefined;
+    const fault = control && disagrees(control, classify) ? contradiction(control, context) : omission(seen, named);
+    return [example && !isError(fault) ? { ...EXAMPLE_WRONG, claim: example.sentence } : fault];
   },
   usedBy: ["test", "check", "fuzz", "audit"],
   evidence: ({ subject: { command }, claim }) =>
@@ -103,7 +106,6 @@ export const handbookWrong: CommandCheck<"prediction" | "handbook"> = {
       ["paragraph", describeAnswer(command.handbook)],
       claim && ["it says", claim, { prose: true }],
     ),
-  remedy: null,
   causes: null,
   nextStep:
     "Fix your RTK paragraph with `rtk-conform handbook --write`, or print a true one with `rtk-conform handbook`.",

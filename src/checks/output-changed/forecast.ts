@@ -1,15 +1,13 @@
 import { groupBy, memoize } from "../../base/lists.js";
-import { handlerOf } from "../../probes/handler.js";
-import type { OutputRun, OutputRuns, ProbeLabel } from "../../probes/output-run.js";
+import type { NamedFault, OutputRun, OutputRuns, ProbeLabel } from "../../rtk/probes/results.js";
+import { handlerOf } from "../../rtk/probes/results.js";
 import { type Reply, textOf } from "../../rtk/reply.js";
 import type { Classify } from "../../shell/classify.js";
-import type { ParsedCommand, SimpleCommand } from "../../shell/parsed-command.js";
+import type { ParsedCommand, SimpleCommand, Span } from "../../shell/parsed-command.js";
 import { spell } from "../broken-rewrite/equivalents.js";
-import { argumentsUnder } from "../call-changed/command-arguments.js";
+import type { Fault } from "../check.js";
+import type { Outlet } from "./likeness.js";
 import { type CommandShape, carriesOver, isSubsetOf, shapeUnder, speakingFor } from "./likeness.js";
-import type { Outlet } from "./outlet.js";
-import type { OutputFault, OutputForecast } from "./output-forecast.js";
-import { faultShownBy } from "./run-faults.js";
 
 // A user's command is never run. What RTK would print for it is told by the probes of the same shape.
 
@@ -123,9 +121,36 @@ export function forecastOutputs(
   };
 }
 
-/** Those of the probes that can speak for these calls: the probes of their tools and subcommands. */
-export function outputProbesLike<T extends ProbeLabel>(probes: T[], calls: ParsedCommand[]): T[] {
-  const commands = calls.flatMap((call) => call.commands);
-  const isCalled = memoize((heading: string) => commands.some((command) => argumentsUnder(heading, command)));
-  return probes.filter(({ heading }) => isCalled(heading));
+export interface OutputFault {
+  cause: string;
+  message: string;
+  /** "if there is a merge", or "always". */
+  condition: string;
+  /** The command of the probe that shows it. */
+  probe: string;
+  /** The user's simple command that is like the probe. */
+  span: Span;
+}
+
+export interface OutputForecast {
+  verdict: "same" | "shortened" | "misleading" | "unknown";
+  /** The share of bytes, from 0 to 1, that RTK saved on the middle one of the probes that are alike. */
+  saved: number | null;
+  /** Each cause once. */
+  faults: OutputFault[];
+}
+
+/** The fault that a misleading run shows. A probe that every pinned release passes names none, and gets a general one. */
+export const faultShownBy = ({ fault, heading }: ProbeLabel): NamedFault =>
+  fault ?? {
+    cause: `${heading.replaceAll(" ", "-")}-output-wrong`,
+    what: "RTK prints something false, or loses a fact with no notice.",
+    when: "if the data is like the probe's",
+  };
+
+/** What is wrong with a probe's own run. It was seen to happen, so it is an error. */
+export function faultsOfOutput(probe: ProbeLabel, run?: OutputRun): Fault[] {
+  if (run?.verdict !== "misleading") return [];
+  const { cause, what } = faultShownBy(probe);
+  return [{ cause, severity: "error", message: `${what} Through RTK, the probe ${run.failed?.join(", and ")}` }];
 }

@@ -1,17 +1,18 @@
 import { uniqueBy } from "../../base/lists.js";
 import { rowsOf } from "../../base/rows.js";
-import { shippedFaults } from "../../probes/shipped.js";
+import { shippedFaults } from "../../rtk/probes/shipped.js";
 import type { CommandCheck, Fault } from "../check.js";
-import type { OutputFault } from "./output-forecast.js";
-import { faultsOfOutput } from "./run-faults.js";
+import type { OutputFault } from "./forecast.js";
+import { faultsOfOutput } from "./forecast.js";
 
 /** The condition under which the output misleads, and the command of the probe that showed it. */
 type Details = Pick<OutputFault, "condition" | "probe">;
 
 export const outputChanged: CommandCheck<"output", Details> = {
   needs: ["output"],
-  run: (observations) =>
-    observations.map(({ input: { outputRuns }, output, actual }): Fault<Details>[] => {
+  judge:
+    () =>
+    ({ input: { outputRuns }, output, actual }): Fault<Details>[] => {
       // A fault that a probe has shown is an error. A user's command shows it only with the right data, so that is a warning.
       if (outputRuns)
         return actual.kind === "rewritten"
@@ -27,10 +28,10 @@ export const outputChanged: CommandCheck<"output", Details> = {
         span,
         details,
       }));
-    }),
+    },
   usedBy: ["check", "doctor", "audit", "gate"],
   evidence: ({ details }) => rowsOf(details && ["seen on", details.probe]),
-  remedy: { propose: async (...given) => (await import("./remedy.js")).proposeForOutput(...given) },
   causes: { test: (cause) => cause.endsWith("-output-wrong") || shippedFaults().some((one) => one.cause === cause) },
+  isMendable: true,
   nextStep: "Exclude the command from RTK, or stay on the older release.",
 };

@@ -1,8 +1,8 @@
-import type { NamedFault } from "../../probes/output-run.js";
-import type { ParsedCommand, SimpleCommand } from "../../shell/parsed-command.js";
-import { argumentsUnder, wordsFrom } from "../call-changed/command-arguments.js";
-import { nameOf, optionsOf } from "../call-changed/tool-options.js";
-import { type Outlet, outletOf, readsPipe } from "./outlet.js";
+import type { NamedFault } from "../../rtk/probes/results.js";
+import { argumentsUnder, nameOf, optionsOf, wordsFrom } from "../../rtk/probes/tool-options.js";
+import type { ParsedCommand, SimpleCommand, Stage } from "../../shell/parsed-command.js";
+import { programName } from "../../shell/word.js";
+import { redirected } from "../broken-rewrite/follow-output.js";
 
 /** All about a simple command that can change what RTK prints for it, short of the data. */
 export interface CommandShape {
@@ -53,3 +53,25 @@ export function carriesOver(probe: CommandShape, own: CommandShape, { only = "",
   if (probe.outlet === "agent" && probe.isFollowed) return own.outlet === "agent" && own.isFollowed;
   return probe.outlet === own.outlet || (probe.outlet === "agent" && own.outlet !== "nowhere");
 }
+
+/**
+ * Where a command's standard output goes. `agent` is the reader of the call's output, with nothing between but cat.
+ * `block` is a program that reads a whole loop, `if` or group, of which the command is a part.
+ */
+export type Outlet = "agent" | "head" | "tail" | "program" | "block" | "file" | "nowhere";
+
+const programOf = (stage: Stage): string => (stage.kind === "simple" ? programName(stage.words[0]?.text ?? "") : "");
+
+export function outletOf(stage: Stage): Outlet {
+  const end = redirected(stage, "1");
+  if (end === "file" || end === "nowhere") return end;
+  const { stages, parent } = stage.pipeline;
+  const readers = stages.slice(stages.indexOf(stage) + 1).map(programOf);
+  if (readers.some((name) => !["cat", "head", "tail"].includes(name))) return "program";
+  if (readers.includes("tail")) return "tail";
+  if (readers.includes("head")) return "head";
+  const outer = parent ? outletOf(parent) : "agent";
+  return outer === "program" ? "block" : outer;
+}
+
+export const readsPipe = (command: SimpleCommand): boolean => command.pipeline.stages[0] !== command;

@@ -1,12 +1,12 @@
-import { type Decision, isLooser, type Permission, type Rule, strictestOf } from "../../agents/rules/host.js";
 import { sha256 } from "../../base/digest.js";
 import { groupBy } from "../../base/lists.js";
 import { describeLocation } from "../../base/paths.js";
 import { type Row, rowsOf } from "../../base/rows.js";
+import { type Decision, isLooser, type Permission, type Rule, strictestOf } from "../../hosts/rules/host.js";
 import { rulesOf } from "../../rtk/permissions.js";
 import type { Rulings } from "../../rtk/rulings.js";
 import type { CommandCheck, Fault } from "../check.js";
-import type { CommandRecord } from "../observation.js";
+import type { CommandRecord } from "../snapshot.js";
 
 const OUTCOMES: Record<Decision, string> = { allow: "runs with no prompt", ask: "prompts", deny: "is denied" };
 
@@ -92,28 +92,22 @@ export function permissionRows(permission: CommandRecord["permission"]): Row[] {
 
 export const permissionChanged: CommandCheck<"rulings", Rulings> = {
   needs: ["rulings"],
-  run(observations, { rtk: { environment } }) {
+  judge({ rtk: { environment } }) {
     const causeOf = causeNamer(rulesOf(environment.permissions, environment.agent));
-    return observations.map(({ rulings, input }) => {
+    return ({ rulings, input }) => {
       const fault = rulings && (runnerFault(rulings) ?? faultOf(rulings, causeOf));
+      if (!fault) return [];
       // The built-in cases seek out RTK's corners. Only a team's own commands, and those made from its rules, fail it.
-      return fault
-        ? [
-            {
-              ...fault,
-              severity: input.builtIn || (input.isIllustration && !ruleEscaped(rulings)) ? "warning" : fault.severity,
-              details: rulings,
-            },
-          ]
-        : [];
-    });
+      const isNotTheirs = input.builtIn || (input.isIllustration && !ruleEscaped(rulings));
+      return [{ ...fault, severity: isNotTheirs ? "warning" : fault.severity, concern: "rules", details: rulings }];
+    };
   },
   usedBy: ["test", "check", "fuzz", "audit", "doctor", "gate"],
   evidence({ subject: { command }, details }) {
     const rule = details && (ruleEscaped(details) ?? details.rewritten.rule);
     return rowsOf(...permissionRows(command.permission), rule && ["the rule", describeLocation(rule.source)]);
   },
-  remedy: { propose: async (...given) => (await import("./remedy.js")).proposeForGap(...given) },
   causes: /^past-|^allowed-by-rtk$|-becomes-(allow|ask|deny)$/,
+  isMendable: true,
   nextStep: "If no remedy is shown for a rule that RTK gets past, try a newer RTK, or narrow your allow rules.",
 };

@@ -1,17 +1,17 @@
 import { byText, groupBy, groupByCause } from "../../base/lists.js";
-import { firstFew } from "../../base/sentences.js";
-import { isPrivate } from "../../corpus/input.js";
-import { formsOf, isNearMiss } from "../../corpus/vocabulary.js";
+import { firstFew } from "../../base/words.js";
 import { doubtAboutCall, doubtAboutText } from "../../model/doubts.js";
 import { layoutOf } from "../../model/layout.js";
 import { describeCause } from "../../model/reasons/obstacles.js";
 import { TRAITS } from "../../model/traits.js";
 import { UNCHANGED } from "../../rtk/reply.js";
+import { formsOf, isNearMiss } from "../../rtk/vocabulary.js";
 import type { Classify } from "../../shell/classify.js";
 import type { ConstructKind } from "../../shell/constructs.js";
 import type { ParsedCommand } from "../../shell/parsed-command.js";
+import { isPrivate } from "../../subjects/commands/input.js";
 import { type Direction, PLACE_NAMES } from "../difference.js";
-import type { CommandRecord } from "../observation.js";
+import type { CommandRecord } from "../snapshot.js";
 import type { Changed } from "./changes.js";
 import { locate, type Site } from "./locate.js";
 

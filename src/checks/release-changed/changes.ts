@@ -1,8 +1,8 @@
-import type { Input } from "../../corpus/input.js";
 import { agree, type Reply, textOf } from "../../rtk/reply.js";
 import type { Classify } from "../../shell/classify.js";
+import type { Input } from "../../subjects/commands/input.js";
 import type { Direction } from "../difference.js";
-import type { CommandRecord } from "../observation.js";
+import type { CommandRecord } from "../snapshot.js";
 import { repliesDiffer } from "./index.js";
 
 /** One command whose answer has changed. */

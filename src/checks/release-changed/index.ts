@@ -5,7 +5,7 @@ import { slice } from "../../shell/edit.js";
 import { programName } from "../../shell/word.js";
 import type { CommandCheck, Fault } from "../check.js";
 import { PLACE_NAMES } from "../difference.js";
-import type { Observed } from "../observation.js";
+import type { Observation } from "../snapshot.js";
 import { locate, type Site } from "./locate.js";
 
 const VERBS = { gained: "is now rewritten", lost: "is no longer rewritten", changed: "is rewritten differently" };
@@ -27,25 +27,30 @@ function faultOf({ direction, place, command }: Site, alone: boolean, old: strin
   };
 }
 
+/** Where the two releases differ on a command, if they do. */
+const siteIn = ({ parsed, baseline, actual }: Observation, classify: Classify): Site | undefined =>
+  baseline && repliesDiffer(parsed.text, baseline.hook, actual, classify)
+    ? locate(parsed, baseline.hook, actual, classify)
+    : undefined;
+
 export const releaseChanged: CommandCheck<"baseline"> = {
   needs: ["baseline"],
-  async run(observations, { classify, observe, against, rtk }) {
-    const differs = ({ parsed, baseline, actual }: Observed<"baseline">): boolean =>
-      baseline !== null && repliesDiffer(parsed.text, baseline.hook, actual, classify);
-    const sites = observations.map((seen) =>
-      seen.baseline && differs(seen) ? locate(seen.parsed, seen.baseline.hook, seen.actual, classify) : undefined,
-    );
-    const parts = sites.map(
-      (site, index) => site?.command && slice(observations[index]?.parsed.text ?? "", site.command),
-    );
-    const controls = await observe(against ? parts.filter((part) => part !== undefined) : [], ["baseline"]);
-    const differAlone = new Set(controls.filter(differs).map(({ parsed }) => parsed.text));
-    const old = against ? `RTK ${nameAmong(against, [rtk])}` : "the lock";
-    return sites.map((site, index) => (site ? [faultOf(site, differAlone.has(parts[index] ?? ""), old)] : []));
+  controls: {
+    commandsFor(seen, { against, classify }) {
+      const part = against && siteIn(seen, classify)?.command;
+      return part ? [slice(seen.parsed.text, part)] : [];
+    },
   },
+  judge:
+    ({ classify, controls, against, rtk }) =>
+    (seen) => {
+      const site = siteIn(seen, classify);
+      const control = site?.command && controls.get(slice(seen.parsed.text, site.command));
+      const old = against ? `RTK ${nameAmong(against, [rtk])}` : "the lock";
+      return site ? [faultOf(site, Boolean(control && siteIn(control, classify)), old)] : [];
+    },
   usedBy: ["fuzz", "gate"],
   evidence: ({ subject }) => [["against", describeAnswer(subject.command.baseline?.hook)]],
-  remedy: null,
   causes: /^(gained|lost|changed)-/,
   nextStep: "Run `rtk-conform gate --from` with the older release, which groups all that changed.",
 };

@@ -1,13 +1,13 @@
 import { isDeepStrictEqual } from "node:util";
 import { describeLocation, type Location } from "../../base/paths.js";
 import { rowsOf } from "../../base/rows.js";
-import type { Draft } from "../../remedies/remedy.js";
+import type { FileChange } from "../../base/write-files.js";
 import type { AboutFile, AboutStatement, FaultOf, ProjectCheck } from "../check.js";
-import { claimEvidence, faultsOfClaims, isDeprecation, proposeEdits } from "../statement-false/index.js";
-import type { Survey } from "../survey.js";
+import type { ProjectSnapshot } from "../project-snapshot.js";
+import { faultsOfStatements, isDeprecation, statementEvidence } from "../statement-false/index.js";
 import { uncheckedOnChanges } from "./unchecked.js";
 
-type StaleFault = FaultOf<AboutStatement | AboutFile, Draft[]>;
+type StaleFault = FaultOf<AboutStatement | AboutFile, FileChange[]>;
 
 const at = ({ file, line }: Location, cause: string, message: string): StaleFault => ({
   cause,
@@ -17,10 +17,10 @@ const at = ({ file, line }: Location, cause: string, message: string): StaleFaul
 });
 
 /** The lines that name the old version, or a subcommand that is gone or deprecated and has no finding yet. */
-function outdated({ leftovers, rtk, handbook }: Survey): StaleFault[] {
+function outdated({ leftovers, rtk, handbook }: ProjectSnapshot): StaleFault[] {
   const judged = new Set(
-    handbook?.claims.flatMap(({ cause, places }) =>
-      cause?.endsWith("-subcommand") ? places.map(describeLocation) : [],
+    handbook?.statements.flatMap(({ cause, places }) =>
+      cause === "missing-subcommand" || cause === "deprecated-subcommand" ? places.map(describeLocation) : [],
     ),
   );
   const versions = leftovers?.mentions.map((line) =>
@@ -43,7 +43,7 @@ function outdated({ leftovers, rtk, handbook }: Survey): StaleFault[] {
 }
 
 /** Bullets that differ from the file they are copied from, and other versions of RTK named near the RTK paragraph. */
-const outOfStep = ({ handbook }: Survey): StaleFault[] => [
+const outOfStep = ({ handbook }: ProjectSnapshot): StaleFault[] => [
   ...(handbook?.strayBullets ?? []).map(
     (bullet): StaleFault => ({
       ...at(
@@ -63,26 +63,26 @@ const outOfStep = ({ handbook }: Survey): StaleFault[] => [
   ),
 ];
 
-export const staleMention: ProjectCheck<AboutStatement | AboutFile, Draft[]> = {
-  needs: "survey",
-  run(survey) {
-    const old = outdated(survey);
+export const staleMention: ProjectCheck<AboutStatement | AboutFile, FileChange[]> = {
+  needs: "project",
+  judge(project) {
+    const old = outdated(project);
     const isTold = (fault: StaleFault): boolean =>
       fault.cause === "other-version" && old.some(({ subject }) => isDeepStrictEqual(subject, fault.subject));
     return [
-      ...outOfStep(survey).filter((fault) => !isTold(fault)),
+      ...outOfStep(project).filter((fault) => !isTold(fault)),
       ...old,
-      ...faultsOfClaims(survey, isDeprecation),
-      ...uncheckedOnChanges(survey),
+      ...faultsOfStatements(project, isDeprecation),
+      ...uncheckedOnChanges(project),
     ];
   },
   usedBy: ["handbook", "doctor", "gate"],
   evidence: ({ subject, cause }) => {
     if (!("statement" in subject)) return [];
     const quoted = cause === "unchecked-sentence" && subject.statement.sentence;
-    return [...rowsOf(quoted && ["sentence", quoted, { prose: true }]), ...claimEvidence(subject.statement)];
+    return [...rowsOf(quoted && ["sentence", quoted, { prose: true }]), ...statementEvidence(subject.statement)];
   },
-  remedy: proposeEdits,
   causes: /^(old-version|other-version|deprecated-subcommand|bullet-not-verbatim|unchecked-sentence)$/,
+  isMendable: true,
   nextStep: "Make each of these bullets the same, word for word, as in the file that it is copied from.",
 };

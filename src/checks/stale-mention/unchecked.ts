@@ -1,8 +1,8 @@
 import { abridge } from "../../base/escape.js";
 import { mentionedIn } from "../../handbook/read/mentioned.js";
 import type { AboutStatement, FaultOf } from "../check.js";
+import type { ChangedBehaviour, ProjectSnapshot } from "../project-snapshot.js";
 import type { Behaviour } from "../release-changed/behaviours.js";
-import type { ChangedBehaviour, Survey } from "../survey.js";
 
 /** The first word of a call that is one simple command. */
 const PROGRAM = /^[\w.-]+(?=[^|&;\n]*$)/;
@@ -13,9 +13,9 @@ export const changedBehaviour = ({ kind, sharedTitle, construct, changes }: Beha
 });
 
 /** A sentence that could not be checked may have turned false, if the upgrade changes something that it mentions. */
-export function uncheckedOnChanges({ handbook, leftovers }: Survey): FaultOf<AboutStatement, never>[] {
+export function uncheckedOnChanges({ handbook, leftovers }: ProjectSnapshot): FaultOf<AboutStatement, never>[] {
   if (!handbook || !leftovers) return [];
-  return handbook.claims.flatMap((statement) => {
+  return handbook.statements.flatMap((statement) => {
     const { verdict, text, sentence } = statement;
     // Of a sentence that was read in part, `text` is the clause that was not.
     const mentioned = verdict === "unchecked" ? mentionedIn(sentence.includes(text) ? text : sentence) : [];

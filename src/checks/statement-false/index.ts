@@ -2,56 +2,45 @@ import { abridge } from "../../base/escape.js";
 import { describePlaces } from "../../base/paths.js";
 import { type Row, rowsOf } from "../../base/rows.js";
 import type { FileChange } from "../../base/write-files.js";
-import type { HandbookResult, PlacedClaim } from "../../handbook/check-files.js";
-import { isFalse, LINE_CAUSE } from "../../handbook/remark.js";
-import type { Draft } from "../../remedies/remedy.js";
+import type { HandbookResult, PlacedStatement } from "../../handbook/result.js";
+import { isFalse, PARAGRAPH_CAUSE } from "../../handbook/statement.js";
 import { describeAnswer } from "../../rtk/reply.js";
-import type { AboutStatement, Fault, FaultOf, ProjectCheck, Proposal } from "../check.js";
-import type { Survey } from "../survey.js";
+import type { AboutStatement, Fault, FaultOf, ProjectCheck } from "../check.js";
+import type { ProjectSnapshot } from "../project-snapshot.js";
 
 const MOST_PLACES = 8;
 
-/** The edit of a file is one remedy, whose text is the new lines. */
-function correctionOf({ mendedBy, places }: PlacedClaim, { changes }: HandbookResult): Draft[] {
-  const own = mendedBy === "write" ? changes.filter(({ path }) => places.some(({ file }) => file === path)) : [];
-  return own.map(editOf);
-}
+/** The changes of files that correct a statement. */
+const changesFor = ({ mendedBy, places }: PlacedStatement, { changes }: HandbookResult): FileChange[] =>
+  mendedBy === "write" ? changes.filter(({ path }) => places.some(({ file }) => file === path)) : [];
 
-const edits = new WeakMap<FileChange, Draft>();
+/** Null if nothing is wrong with the statement. Where it is not binding, even a false one is only a warning. */
+export const severityOf = (statement: PlacedStatement): Fault["severity"] | null =>
+  isFalse(statement) && statement.isBinding ? "error" : statement.cause ? "warning" : null;
 
-function editOf(change: FileChange): Draft {
-  const known = edits.get(change);
-  if (known) return known;
-  const old = new Set(change.before?.split(/\r?\n/));
-  const text = (change.after ?? "")
-    .split(/\r?\n/)
-    .filter((line) => !old.has(line))
-    .join("\n");
-  return edits.set(change, { kind: "edit", file: change.path, text }).get(change) as Draft;
-}
-
-/** The faults of those claims that have something wrong with them. Each carries its edits. */
-export function faultsOfClaims(
-  { handbook, rtk }: Survey,
-  isWanted: (claim: PlacedClaim) => boolean,
-): FaultOf<AboutStatement, Draft[]>[] {
-  return (handbook?.claims ?? []).flatMap((statement) => {
-    const { severity, cause = LINE_CAUSE, verdict, message = statement.text } = statement;
-    if (!severity || !isWanted(statement)) return [];
+/** The faults of those statements that have something wrong with them. Each carries its edits. */
+export function faultsOfStatements(
+  { handbook, rtk }: ProjectSnapshot,
+  isWanted: (statement: PlacedStatement) => boolean,
+): FaultOf<AboutStatement, FileChange[]>[] {
+  return (handbook?.statements ?? []).flatMap((statement) => {
+    const [{ cause, verdict, message = statement.text }, severity] = [statement, severityOf(statement)];
+    if (!cause || !severity || !isWanted(statement)) return [];
     const judged = isFalse(statement) && cause !== "guide-stale" ? `${verdict} on RTK ${rtk.version}: ` : "";
     // Without these words, "contradicted: git status is not rewritten" would read as the fact.
-    const quoted = judged && cause !== LINE_CAUSE && !statement.message ? "the statement that " : "";
+    const quoted = judged && cause !== PARAGRAPH_CAUSE && !statement.message ? "the statement that " : "";
     return {
       cause,
       severity,
       message: judged + quoted + message,
+      concern: isDeprecation(statement) ? "naming" : undefined,
       subject: { statement },
-      details: correctionOf(statement, handbook as HandbookResult),
+      details: changesFor(statement, handbook as HandbookResult),
     };
   });
 }
 
-export function claimEvidence({
+export function statementEvidence({
   verdict,
   failure,
   expected = "",
@@ -61,11 +50,11 @@ export function claimEvidence({
   advice,
   observed = [],
   places,
-}: PlacedClaim): Row[] {
+}: PlacedStatement): Row[] {
   const isVacuous = verdict === "vacuous";
   return rowsOf(
     failure && [isVacuous ? "control" : "command", failure.command],
-    failure && !message && [isVacuous ? "needed" : "claimed", expected],
+    failure && !message && [isVacuous ? "needed" : "stated", expected],
     failure && ["actual", describeAnswer(failure.actual)],
     ...observed.flatMap(({ command, actual }): Row[] => [
       ["command", command],
@@ -82,22 +71,16 @@ export function claimEvidence({
   );
 }
 
-/** The handbook's own code has read each edit back, and has seen that it holds. */
-export const proposeEdits = {
-  propose: ({ details }: Fault<Draft[]>): Proposal | undefined =>
-    details?.length ? { options: [details] } : undefined,
-};
+export const isDeprecation = ({ cause }: PlacedStatement): boolean => cause === "deprecated-subcommand";
 
-export const isDeprecation = ({ cause }: PlacedClaim): boolean => cause === "deprecated-subcommand";
-
-export const statementFalse: ProjectCheck<AboutStatement, Draft[]> = {
-  needs: "survey",
-  run: (survey) => faultsOfClaims(survey, (claim) => !isDeprecation(claim)),
+export const statementFalse: ProjectCheck<AboutStatement, FileChange[]> = {
+  needs: "project",
+  judge: (project) => faultsOfStatements(project, (statement) => !isDeprecation(statement)),
   usedBy: ["handbook", "doctor", "gate"],
-  evidence: ({ subject }) => claimEvidence(subject.statement),
-  remedy: proposeEdits,
+  evidence: ({ subject }) => statementEvidence(subject.statement),
   causes:
     /^(false-(pair|coverage|structure)|missing-subcommand|all-rewritten|prefix-always-safe|handbook-wrong|guide-(stale|reworded))$/,
+  isMendable: true,
   nextStep:
     "Reword each false statement by hand: its `write` row gives the true fact. To keep one as it is, put <!-- rtk-conform: ignore --> above it.",
 };

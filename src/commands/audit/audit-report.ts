@@ -1,28 +1,28 @@
 import { abridge } from "../../base/escape.js";
 import { type Group, groupByCause } from "../../base/lists.js";
-import { count, inBytes } from "../../base/numbers.js";
 import { type Row, rowsOf } from "../../base/rows.js";
+import { count, inBytes } from "../../base/words.js";
+import { commandOf, type FindingGroup, groupFindings } from "../../checks/groups.js";
 import { type Finding, needsAction } from "../../checks/index.js";
-import type { Transcripts } from "../../corpus/read-transcripts.js";
-import { type AuditedCall, byFrequency } from "../../engine/calls.js";
-import { commandOf, type FindingGroup, groupFindings } from "../../engine/groups.js";
-import { remediesOf } from "../../engine/mend.js";
-import { countFindings, describeEvidence } from "../../engine/tally.js";
 import { describeCause } from "../../model/reasons/obstacles.js";
+import { type AuditedCall, byFrequency } from "../../observe/calls.js";
+import { remediesOf } from "../../remedies/index.js";
 import { exposureEntries, isExposure } from "../../report/exposure.js";
 import { findingSections, withheld } from "../../report/findings.js";
 import { type Entry, type Report, type Section, shareableSections } from "../../report/report.js";
+import { countFindings, describeEvidence } from "../../report/tally.js";
+import type { RtkFacts } from "../../rtk/describe.js";
 import { describeRtk, rtkJson } from "../../rtk/describe.js";
-import type { Rtk } from "../../rtk/open.js";
 import { describeAnswer, textOf } from "../../rtk/reply.js";
+import type { Transcripts } from "../../subjects/commands/read-transcripts.js";
 import { bestChanges, type HookStep } from "./best-changes.js";
 import { byBytes, type Cost, causeCosts } from "./costs.js";
 import { figuresByAgent, figuresOf, figuresTable } from "./figures.js";
 
 interface AuditFindings extends Pick<Transcripts, "files" | "skipped"> {
-  rtk: Rtk;
+  rtk: RtkFacts;
   /** What judged each agent's calls. */
-  hooks: Map<string, Rtk>;
+  hooks: Map<string, RtkFacts>;
   ruleName: string;
   calls: AuditedCall[];
   unruled: Cost[];
@@ -111,7 +111,7 @@ export function auditReport({
 }: AuditFindings): Report {
   const { causes, findings, differences, refusals } = groupsOf(calls);
   const [figures, byAgent] = [figuresOf(calls), figuresByAgent(calls)];
-  const hookOf = ([first]: FindingGroup<CallFinding>): Rtk => hooks.get(first.subject.command.agent) ?? rtk;
+  const hookOf = ([first]: FindingGroup<CallFinding>): RtkFacts => hooks.get(first.subject.command.agent) ?? rtk;
   const exposed = findings.filter(([first]) => isExposure(first));
   const sections: Section[] = [
     ...[...new Set(hooks.values())].flatMap((hook) =>

@@ -1,13 +1,13 @@
-import { agentNamed } from "../../agents/index.js";
 import { groupBy } from "../../base/lists.js";
-import { count, inBytes } from "../../base/numbers.js";
+import { count, inBytes } from "../../base/words.js";
 import type { Finding } from "../../checks/index.js";
-import { formsOf } from "../../corpus/vocabulary.js";
-import { type AuditedCall, bytesOf } from "../../engine/calls.js";
+import { agentNamed } from "../../hosts/index.js";
 import { describeCause } from "../../model/reasons/obstacles.js";
-import { findHooks, isRegistered } from "../../project/hooks/installed.js";
-import { registrationOf } from "../../project/hooks/registrations.js";
+import { type AuditedCall, bytesOf } from "../../observe/calls.js";
 import { mendingSteps } from "../../report/remedies.js";
+import { formsOf } from "../../rtk/vocabulary.js";
+import { findHooks, isRegistered } from "../../subjects/hooks/installed.js";
+import { registrationOf } from "../../subjects/hooks/registrations.js";
 import type { Cost } from "./costs.js";
 
 const MOST_CHANGES = 3;

@@ -1,9 +1,9 @@
 import { type Group, groupBy, groupByCause } from "../../base/lists.js";
-import { formsOf } from "../../corpus/vocabulary.js";
-import { type AuditedCall, byFrequency, bytesOf } from "../../engine/calls.js";
+import { type AuditedCall, byFrequency, bytesOf } from "../../observe/calls.js";
 import { NO_SET_UP } from "../../rtk/environment.js";
 import { type Rtk, withVariant } from "../../rtk/open.js";
 import { countRtk } from "../../rtk/reply.js";
+import { formsOf } from "../../rtk/vocabulary.js";
 import { loadClassifier } from "../../shell/classify.js";
 import { onItsOwn } from "../../shell/on-its-own.js";
 import { bareWords } from "../../shell/wrappers.js";

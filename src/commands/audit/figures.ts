@@ -1,8 +1,8 @@
 import { groupBy } from "../../base/lists.js";
-import { percent, withCommas } from "../../base/numbers.js";
+import { percent, withCommas } from "../../base/words.js";
 import { isBreak } from "../../checks/index.js";
-import type { AuditedCall, RecordMatch } from "../../engine/calls.js";
-import { tally } from "../../engine/tally.js";
+import type { AuditedCall, RecordMatch } from "../../observe/calls.js";
+import { tally } from "../../report/tally.js";
 
 const MATCHES: Record<RecordMatch, string> = {
   same: "recorded with this RTK's rewrite",

@@ -1,13 +1,13 @@
 import { isBreak } from "../../checks/index.js";
-import { generatedInput } from "../../corpus/input.js";
-import { examine } from "../../engine/examine.js";
-import type { Examined } from "../../engine/result.js";
+import type { Examined } from "../../checks/result.js";
+import { examine } from "../../observe/examine.js";
 import { RESPELLINGS } from "../../remedies/respellings.js";
 import type { Rtk } from "../../rtk/open.js";
 import { countRtk, textOf } from "../../rtk/reply.js";
 import { loadClassifier } from "../../shell/classify.js";
 import { applyEdits, countBefore } from "../../shell/edit.js";
 import type { ParsedCommand, Span, Stage } from "../../shell/parsed-command.js";
+import { generatedInput } from "../../subjects/commands/input.js";
 import type { ExplainedCommand } from "./explained-commands.js";
 
 export interface Advice {
@@ -63,7 +63,7 @@ function candidatesFor(parsed: ParsedCommand, explained: ExplainedCommand[]): Ca
   if (text.length > LONGEST_CANDIDATE) return [];
   const left = explained.filter(({ reasons }) => reasons.length > 0);
   const respelled = RESPELLINGS.flatMap(({ causes, title, edits, caveat = null }) => {
-    const stopped = left.filter(({ reasons }) => reasons.some(({ cause }) => causes.test(cause)));
+    const stopped = left.filter(({ reasons }) => reasons.some(({ cause }) => causes.includes(cause)));
     const commands = stopped.map(({ command }) => command);
     return stopped.length > 0
       ? [{ title, command: applyEdits(text, edits(parsed, commands)).trimStart(), caveat, covers: text.length }]

@@ -1,20 +1,19 @@
-import { codex } from "../../agents/codex.js";
 import { abridge } from "../../base/escape.js";
-import { count } from "../../base/numbers.js";
 import { describeLocation } from "../../base/paths.js";
 import { type Row, rowsOf } from "../../base/rows.js";
+import { count } from "../../base/words.js";
 import { type Finding, type FindingKind, needsAction } from "../../checks/index.js";
 import { permissionRows } from "../../checks/permission-changed/index.js";
-import { remediesOf } from "../../engine/mend.js";
-import { mergeResults } from "../../engine/probes.js";
-import { type Examined, publicResults } from "../../engine/result.js";
-import { shippedOutputs } from "../../probes/shipped.js";
+import { type Examined, mergeResults, publicResults } from "../../checks/result.js";
+import { codex } from "../../hosts/codex.js";
+import { remediesOf } from "../../remedies/index.js";
 import { levelOf, messageOf, resultTest, titleOf } from "../../report/findings.js";
 import { nextSteps, remedyRows } from "../../report/remedies.js";
 import type { Mark, Report, TestCase } from "../../report/report.js";
+import type { RtkFacts } from "../../rtk/describe.js";
 import { describeRtk, nameAmong, rtkJson } from "../../rtk/describe.js";
 import { labelsOf } from "../../rtk/environment.js";
-import type { Rtk } from "../../rtk/open.js";
+import { shippedOutputs } from "../../rtk/probes/shipped.js";
 import { DEFAULT_RELEASE } from "../../rtk/releases.js";
 import { describeAnswer, sameDecision, sameReply } from "../../rtk/reply.js";
 import type { Releases } from "../open-releases.js";
@@ -22,7 +21,7 @@ import { describeChanges, type Run, runsOf, unavailableLines } from "../release-
 import type { Explanation } from "./explain.js";
 
 export interface ReleaseAnswer {
-  rtk: Rtk;
+  rtk: RtkFacts;
   explanation: Explanation;
 }
 
@@ -114,7 +113,7 @@ const OUTPUTS = {
 };
 
 /** What becomes of the output, how to get the tool's own, and where that was measured. */
-function outputRows({ output, actual }: Examined, rtk: Rtk, wasMeasured: boolean): Row[] {
+function outputRows({ output, actual }: Examined, rtk: RtkFacts, wasMeasured: boolean): Row[] {
   if (!output || actual.kind !== "rewritten") return [];
   const shipped = shippedOutputs(rtk);
   const exact = rowsOf(
@@ -201,7 +200,7 @@ export function checkReport(
     : [
         segmentRows(first),
         [...answerRows(first.result, hasHandbook), ...findingRows(first.result, hasHandbook)],
-        [...outputRows(first.result, rtks[0] as Rtk, first.probed !== undefined), ...adviceRows(first)],
+        [...outputRows(first.result, rtks[0] as RtkFacts, first.probed !== undefined), ...adviceRows(first)],
       ];
   const documents = answers.map(({ rtk, explanation: { result, probed, ...explanation } }) => ({
     schema: 1,
@@ -217,7 +216,7 @@ export function checkReport(
   return {
     heading: unavailable
       ? [
-          `RTK ${rtks.map((rtk) => nameAmong(rtk, rtks)).join(", ")} (${labelsOf((rtks[0] as Rtk).environment).join(", ")})`,
+          `RTK ${rtks.map((rtk) => nameAmong(rtk, rtks)).join(", ")} (${labelsOf((rtks[0] as RtkFacts).environment).join(", ")})`,
         ]
       : rtks.map(describeRtk),
     sections: [

@@ -1,16 +1,15 @@
 import { abridge } from "../../base/escape.js";
 import { kindsFor, needsAction } from "../../checks/index.js";
-import { generatedInput } from "../../corpus/input.js";
-import { exactSpelling } from "../../engine/exact-spelling.js";
-import { type ExamineOptions, examine } from "../../engine/examine.js";
-import { addRemedies } from "../../engine/mend.js";
-import { examineProbes } from "../../engine/probes.js";
-import { realSetUpNote, underRealSetUp } from "../../engine/real-set-up.js";
-import type { Examined } from "../../engine/result.js";
+import type { Examined } from "../../checks/result.js";
+import { type ExamineOptions, examine, probesOfTools } from "../../observe/examine.js";
+import { realSetUpNote, underRealSetUp } from "../../observe/real-set-up.js";
+import { exactSpelling } from "../../remedies/exact-spelling.js";
+import { addRemedies } from "../../remedies/index.js";
 import { type Rtk, withVariant } from "../../rtk/open.js";
 import type { Reply } from "../../rtk/reply.js";
 import { loadClassifier } from "../../shell/classify.js";
 import type { ParsedCommand, Span } from "../../shell/parsed-command.js";
+import { generatedInput } from "../../subjects/commands/input.js";
 import { type Advice, advise } from "./advice.js";
 import { type Explainable, type ExplainedCommand, explainCommands } from "./explained-commands.js";
 
@@ -63,7 +62,7 @@ export async function explainCommand(rtk: Rtk, text: string, options: ExamineOpt
   const config = rtk.environment.config ? null : real?.environment.config;
   return {
     result: result as Examined,
-    probed: options.runProbes ? await examineProbes(rtk, options, [text]) : undefined,
+    probed: options.runProbes ? await probesOfTools(rtk, [text], options) : undefined,
     invalid: parsed.error,
     segments: explained.map(({ command: { start, end }, ...rest }) => ({
       start,

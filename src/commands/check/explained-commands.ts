@@ -1,10 +1,10 @@
 import { linesUp } from "../../checks/difference.js";
-import type { Observed } from "../../checks/observation.js";
-import { formsOf } from "../../corpus/vocabulary.js";
+import type { Observed } from "../../checks/snapshot.js";
 import type { PossibleReasons } from "../../model/reasons/own.js";
 import { hiddenBy, joinWords, type Reason } from "../../model/reasons/reason.js";
 import type { Rtk } from "../../rtk/open.js";
 import { textOf } from "../../rtk/reply.js";
+import { formsOf } from "../../rtk/vocabulary.js";
 import type { Classify } from "../../shell/classify.js";
 import { slice } from "../../shell/edit.js";
 import { onItsOwn } from "../../shell/on-its-own.js";
@@ -42,7 +42,7 @@ function lastResort({ parsed, prediction: { expectation } }: Explainable, comman
 
 function reasonsFor({ command, own, obstacles }: PossibleReasons, observation: Explainable): Reason[] {
   // A later stage is seldom rewritten whatever it is, so its place is the reason that tells most.
-  const place = obstacles.find(({ cause }) => cause.endsWith("-stage"));
+  const place = obstacles.find((one) => one.isOfLaterStage);
   const first = own?.cause === "excluded" || own?.cause === "already-prefixed" ? own : (place ?? own);
   if (first)
     return [
@@ -69,7 +69,7 @@ export async function explainCommands(
   }
   const after = classify(textOf(actual) ?? parsed.text);
   if (!linesUp(parsed, after)) return [];
-  const declined = possible.filter(({ own }) => own && !/^(no-program|already-prefixed|opted-out)$/.test(own.cause));
+  const declined = possible.filter(({ own }) => own && !own.isByDesign);
   // A program that seems to have no rule at all may have every form excluded.
   const forms = ({ command, own }: PossibleReasons): string[] => {
     const program = command.words[0]?.text ?? "";

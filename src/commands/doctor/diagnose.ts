@@ -1,22 +1,26 @@
 import { unlessFaulty } from "../../base/errors.js";
+import { findingsIn } from "../../checks/groups.js";
 import { type Finding, kindsFor } from "../../checks/index.js";
-import { tryExclusions } from "../../checks/set-up/escapes.js";
-import type { Input } from "../../corpus/input.js";
-import { type ExamineOptions, examine, examineSurvey } from "../../engine/examine.js";
-import { findingsIn } from "../../engine/groups.js";
-import { addRemedies } from "../../engine/mend.js";
-import { mergeResults } from "../../engine/probes.js";
-import type { Examined } from "../../engine/result.js";
-import { allowanceCommands, RULES_TOPIC, ruleCommands } from "../../engine/rule-commands.js";
-import { wideRulesOf } from "../../engine/wide-rules.js";
-import { checkHandbook, type HandbookResult } from "../../handbook/check-files.js";
+import type { InstalledSetUp } from "../../checks/project-snapshot.js";
+import type { Examined } from "../../checks/result.js";
+import { mergeResults } from "../../checks/result.js";
+import { checkProject } from "../../checks/run.js";
 import type { HandbookOptions } from "../../handbook/documents.js";
-import { type Log, logUnreadable } from "../../project/problem.js";
-import type { Project } from "../../project/project.js";
+import type { HandbookResult } from "../../handbook/result.js";
+import { checkHandbook } from "../../observe/documents/index.js";
+import { checkEveryCopy, installedCopies } from "../../observe/documents/installed-copies.js";
+import { type ExamineOptions, examine } from "../../observe/examine.js";
+import { allowanceCommands, RULES_TOPIC, ruleCommands } from "../../observe/rule-commands.js";
+import { tryExclusions } from "../../observe/set-up/exclusions.js";
+import { wideRulesOf } from "../../observe/set-up/wide-rules.js";
+import { addRemedies } from "../../remedies/index.js";
 import { type Rtk, withoutRules } from "../../rtk/open.js";
 import { loadClassifier } from "../../shell/classify.js";
-import { checkEveryCopy, installedCopies } from "../../subagents/copies.js";
-import { handbookOptions, respondentsFor, type Session } from "../session.js";
+import type { Input } from "../../subjects/commands/input.js";
+import { type Log, logBadFile } from "../../subjects/project/log.js";
+import type { Project } from "../../subjects/project/project.js";
+import { handbookOptions, respondentsFor } from "../documents.js";
+import type { Session } from "../session.js";
 import type { TeamConfig } from "./team-config.js";
 import { withTeamExclusions } from "./team-config.js";
 
@@ -28,6 +32,7 @@ export interface Examination {
   inputs: Input[];
   options: ExamineOptions;
   team?: TeamConfig;
+  installed: InstalledSetUp;
   log: Log;
 }
 
@@ -58,7 +63,7 @@ export async function checkDocuments(
   const respondents = await respondentsFor(rtk, session, team && withTeamExclusions(team.config, newExclusions)[0]);
   return unlessFaulty(
     () => checkEveryCopy(respondents, project.handbooks, options, check),
-    logUnreadable(log, "error"),
+    logBadFile(log, { isVital: true }),
   );
 }
 
@@ -96,17 +101,18 @@ export async function diagnose(
   handbook: HandbookResult | undefined,
   earlier?: Diagnosis,
 ): Promise<Diagnosis> {
-  const [[rtk], { session, log, team }] = [rtks, examination];
+  const [[rtk], { session, log, team, installed }] = [rtks, examination];
   const byAgent = await Promise.all(
     rtks.map((one, index) => examineAgent(examination, one, rtks, earlier?.byAgent[index])),
   );
   const exclusions = await tryExclusions(await withoutRules(rtk));
-  const ofProject = examineSurvey(
+  const ofProject = checkProject(
     {
       rtk,
       settings: session.settings,
       handbook,
       log,
+      installed,
       exclusions,
       teamConfig: team?.config,
       wideRules: wideRulesOf(rtk, await loadClassifier()),

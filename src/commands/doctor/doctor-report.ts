@@ -1,34 +1,33 @@
 import { existsSync } from "node:fs";
 import { abridge } from "../../base/escape.js";
 import { uniqueBy } from "../../base/lists.js";
-import { count } from "../../base/numbers.js";
 import { describePlaces } from "../../base/paths.js";
-import { inWords } from "../../base/sentences.js";
+import { describeNotWritten, isInProject, leavesProject } from "../../base/trust.js";
+import { count, inWords } from "../../base/words.js";
 import type { FileChange } from "../../base/write-files.js";
 import { isError } from "../../checks/check.js";
+import { type FindingGroup, groupFindings } from "../../checks/groups.js";
 import type { Finding } from "../../checks/index.js";
-import { isAboutCommand, isGap, needsAction, sourceOf } from "../../checks/index.js";
-import type { Settings } from "../../config/settings.js";
-import { type FindingGroup, groupFindings } from "../../engine/groups.js";
-import type { ListedRemedy } from "../../engine/mend.js";
-import { mergeResults } from "../../engine/probes.js";
-import { type Examined, publicResults } from "../../engine/result.js";
-import { RULES_TOPIC } from "../../engine/rule-commands.js";
-import { countFindings } from "../../engine/tally.js";
-import type { PlacedClaim } from "../../handbook/check-files.js";
-import { lockFileOf } from "../../lock/lock.js";
-import { shippedOutputs } from "../../probes/shipped.js";
-import type { Log, NotChecked } from "../../project/problem.js";
-import { describeNotWritten, isInProject, leavesProject } from "../../project/trust.js";
-import type { Remedy } from "../../remedies/remedy.js";
+import { isAboutCommand, needsAction, sourceOf } from "../../checks/index.js";
+import type { Remedy } from "../../checks/remedy.js";
+import { type Examined, mergeResults, publicResults } from "../../checks/result.js";
+import { WIDE_RULE } from "../../checks/set-up/rules.js";
+import type { PlacedStatement } from "../../handbook/result.js";
+import { RULES_TOPIC } from "../../observe/rule-commands.js";
+import type { ListedRemedy } from "../../remedies/index.js";
 import { exposureEntries, isExposure } from "../../report/exposure.js";
 import { distinctFindings, findingsJson, groupEntries, isRoutine } from "../../report/findings.js";
-import { changeSection, claimsJson, stepsByHand } from "../../report/handbook.js";
+import { changeSection, statementsJson, stepsByHand } from "../../report/handbook.js";
 import { allNotChecked, notCheckedRows, unreadStatements } from "../../report/not-checked.js";
 import { nextSteps } from "../../report/remedies.js";
 import type { Entry, Report, Section } from "../../report/report.js";
+import { countFindings } from "../../report/tally.js";
 import { describeRtk, rtkJson } from "../../rtk/describe.js";
+import { shippedOutputs } from "../../rtk/probes/shipped.js";
 import { textOf } from "../../rtk/reply.js";
+import type { Settings } from "../../subjects/config/settings.js";
+import { lockFileOf } from "../../subjects/lock/lock.js";
+import type { Log, NotChecked } from "../../subjects/project/log.js";
 import type { Diagnosis } from "./diagnose.js";
 import { briefEntry, byRemedy } from "./entries.js";
 
@@ -61,17 +60,9 @@ interface DoctorOutcome {
 const MOST_DIFF_LINES = 24;
 const LONGEST_DIFF_LINE = 600;
 
-/** The worst first: a hook that is dead, then open rules. A name that is deprecated still works, so it comes last. */
-function urgency([first]: FindingGroup): number {
-  if (first.cause === "deprecated-subcommand") return 4;
-  return first.cause.startsWith("hook-")
-    ? 0
-    : isGap(first) || first.cause === "rtk-allowed"
-      ? 1
-      : isAboutCommand(first)
-        ? 2
-        : 3;
-}
+/** The worst first: a hook that is dead, then open rules, commands and files. An old name still works, so it comes last. */
+const urgency = ([first]: FindingGroup): number =>
+  first.concern ? { hook: 0, rules: 1, naming: 4 }[first.concern] : isAboutCommand(first) ? 2 : 3;
 
 function findingSectionsOf({
   now: {
@@ -87,7 +78,7 @@ function findingSectionsOf({
       : byRemedy(some).map((same) => briefEntry(same, rtk));
   // That calls run with no prompt under `Bash(rtk *)` is told once, of that rule.
   const isTold = ([first]: FindingGroup): boolean =>
-    first.cause === "ask-becomes-allow" && findings.some(({ cause }) => cause === "rtk-allowed");
+    first.cause === "ask-becomes-allow" && findings.some(({ cause }) => cause === WIDE_RULE);
   // A command that was made from a deny or ask rule is there to show a gap, and nobody types it.
   const isMadeUp = (one: Finding): boolean =>
     !isError(one) &&
@@ -120,7 +111,7 @@ function diffSection({ changes, written, verbose }: DoctorOutcome): Section {
 
 /** An exclusion can make a statement false that the report shows as true, or as one that `--write` corrects. */
 function rewordingSteps({ now, left }: DoctorOutcome): string[] {
-  const byHand = ({ findings }: Diagnosis): PlacedClaim[] =>
+  const byHand = ({ findings }: Diagnosis): PlacedStatement[] =>
     findings.flatMap((one) =>
       needsAction(one) && "statement" in one.subject && one.subject.statement.mendedBy === "hand"
         ? one.subject.statement
@@ -236,7 +227,7 @@ export function doctorReport(outcome: DoctorOutcome): Report {
       notChecked: skipped,
       remedies,
       written: written ? changes.map(({ path }) => path) : [],
-      claims: claimsJson(handbook?.claims ?? [], findings),
+      claims: statementsJson(handbook?.statements ?? [], findings),
       results: publicResults(mergeResults(results, outcome.probed)),
     },
   };

@@ -1,17 +1,17 @@
 import { abridge } from "../../base/escape.js";
 import { groupBy } from "../../base/lists.js";
 import { rowsOf } from "../../base/rows.js";
-import { firstFew } from "../../base/sentences.js";
+import { firstFew } from "../../base/words.js";
 import { isError } from "../../checks/check.js";
+import type { FindingGroup } from "../../checks/groups.js";
 import { isAboutCommand, isGap } from "../../checks/index.js";
 import { RUNNER_CAUSE } from "../../checks/permission-changed/index.js";
-import type { FindingGroup } from "../../engine/groups.js";
-import { remediesOf } from "../../engine/mend.js";
-import type { Remedy } from "../../remedies/remedy.js";
+import type { Remedy } from "../../checks/remedy.js";
+import { remediesOf } from "../../remedies/index.js";
 import { evidenceOf, findingEntry, messageOf } from "../../report/findings.js";
 import { pricedRows, remedyRows } from "../../report/remedies.js";
 import type { Entry } from "../../report/report.js";
-import type { Rtk } from "../../rtk/open.js";
+import type { RtkFacts } from "../../rtk/describe.js";
 import { describeAnswer } from "../../rtk/reply.js";
 
 /** If the remedies of more rules than this go into one list, those rules share an entry. */
@@ -40,7 +40,7 @@ export function byRemedy(groups: FindingGroup[]): FindingGroup[][] {
 }
 
 /** Findings with one remedy, in a few lines. */
-export function briefEntry(groups: FindingGroup[], rtk: Rtk): Entry {
+export function briefEntry(groups: FindingGroup[], rtk: RtkFacts): Entry {
   const [findings, [first]] = [groups.flat(), groups[0] as FindingGroup];
   const entry = {
     ...findingEntry(first, { rtk }),

@@ -1,22 +1,23 @@
-import { AGENTS } from "../../agents/index.js";
 import { SetupError } from "../../base/errors.js";
 import { uniqueBy } from "../../base/lists.js";
 import { isInside, realPath } from "../../base/paths.js";
-import { isError } from "../../checks/check.js";
-import { type ListedRemedy, remediesOf } from "../../engine/mend.js";
-import { examineProbes } from "../../engine/probes.js";
-import { checkHandbook, planMending } from "../../handbook/check-files.js";
-import type { Log, Problem } from "../../project/problem.js";
-import { commandsOf, findProject } from "../../project/project.js";
-import { projectRoot } from "../../project/root.js";
-import { remedyId } from "../../remedies/remedy.js";
+import { projectRoot } from "../../base/project-root.js";
+import { remedyId } from "../../checks/remedy.js";
+import { AGENTS } from "../../hosts/index.js";
+import { checkHandbook, planMending } from "../../observe/documents/index.js";
+import { probesOfTools } from "../../observe/examine.js";
+import { observeSetUp } from "../../observe/set-up/index.js";
+import { type ListedRemedy, remediesOf } from "../../remedies/index.js";
 import type { Report } from "../../report/report.js";
 import { usersConfigFile } from "../../rtk/here.js";
 import { isManaged } from "../../rtk/permissions.js";
+import type { Log } from "../../subjects/project/log.js";
+import { badFilesIn } from "../../subjects/project/log.js";
+import { commandsOf, findProject } from "../../subjects/project/project.js";
 import type { CommonFlags, Session } from "../session.js";
 import { checkDocuments, diagnose } from "./diagnose.js";
 import { doctorReport } from "./doctor-report.js";
-import { openForDoctor } from "./set-up.js";
+import { hookLine } from "./hook-lines.js";
 import { teamChanges, teamConfigOf } from "./team-config.js";
 import { neededByTeammates, proveLoads, setUpChanges, treat } from "./treat.js";
 
@@ -39,16 +40,17 @@ export async function doctor(_: string[], flags: DoctorFlags, session: Session):
   const { settings, onProgress } = session;
   const { only, exact, runProbes } = flags;
   const log: Log = [];
-  const { rtks, lines } = await openForDoctor(flags, session, log);
+  const { rtks, installed } = await observeSetUp({ ...session, flags, log });
   const project = await findProject(settings.handbook.files, settings.handbook.label, log);
   const team = teamConfigOf(settings, flags.share);
   const handbook = await checkDocuments({ session, project, team, log }, rtks[0]);
-  const { inputs, counts } = await commandsOf(project, handbook?.claims.flatMap(({ places }) => places) ?? [], log);
+  const { inputs, counts } = await commandsOf(project, handbook?.statements.flatMap(({ places }) => places) ?? [], log);
   const examination = {
     session,
     project,
     inputs,
     team,
+    installed,
     log,
     options: { exact, runProbes, known: settings.known, onProgress },
   };
@@ -82,7 +84,7 @@ export async function doctor(_: string[], flags: DoctorFlags, session: Session):
       ? await diagnose(examination, treated.diagnosis.rtks, await documentsAfter(planMending), treated.diagnosis)
       : treated.diagnosis;
   const report = doctorReport({
-    lines,
+    lines: installed.agents.map(hookLine),
     counts,
     now: written ? left : first,
     left,
@@ -93,11 +95,11 @@ export async function doctor(_: string[], flags: DoctorFlags, session: Session):
     couldShare: !team && shared.length > 0,
     isTeamChanged: changes.some(({ path }) => path === team?.config.path),
     written,
-    probed: runProbes
-      ? await examineProbes(
+    probed: flags.runProbes
+      ? await probesOfTools(
           rtks[0],
-          examination.options,
           inputs.map(({ command }) => command),
+          examination.options,
         )
       : undefined,
     log,
@@ -106,7 +108,7 @@ export async function doctor(_: string[], flags: DoctorFlags, session: Session):
   });
   if (!written) return report;
   // A file that cannot be read may hold a rule or a script that a remedy would hurt.
-  const unread = log.find((one): one is Problem => "cause" in one && isError(one) && one.cause.endsWith("-file"));
+  const unread = badFilesIn(log).find(({ isVital }) => isVital);
   if (unread) throw new SetupError(`${unread.message}; nothing was changed`);
   await proveLoads(treated.diagnosis.rtks[0], changes);
   session.write(changes, { makeFolders: true, own });

@@ -5,17 +5,17 @@ import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { memoize } from "../../base/lists.js";
 import { shownPath } from "../../base/paths.js";
+import { CONFIG_NAME, projectRoot } from "../../base/project-root.js";
 import { readIfThere } from "../../base/text-file.js";
+import { isSharedFile } from "../../base/trust.js";
 import type { FileChange } from "../../base/write-files.js";
 import type { Finding } from "../../checks/index.js";
 import { sourceOf } from "../../checks/index.js";
-import type { Settings } from "../../config/settings.js";
-import { remediesOf } from "../../engine/mend.js";
-import { CONFIG_NAME, projectRoot } from "../../project/root.js";
-import { isSharedFile } from "../../project/trust.js";
 import { changesFor } from "../../remedies/apply.js";
+import { remediesOf } from "../../remedies/index.js";
 import type { RtkConfig } from "../../rtk/rtk-config.js";
 import { parseRtkConfig, readRtkConfig } from "../../rtk/rtk-config.js";
+import type { Settings } from "../../subjects/config/settings.js";
 
 const NEW_FILE = "rtk-exclusions.toml";
 

@@ -1,10 +1,10 @@
-import { codex } from "../../agents/codex.js";
 import { uniqueBy } from "../../base/lists.js";
 import type { FileChange } from "../../base/write-files.js";
 import { needsAction } from "../../checks/index.js";
-import { type ListedRemedy, remediesOf } from "../../engine/mend.js";
+import type { Remedy } from "../../checks/remedy.js";
+import { codex } from "../../hosts/codex.js";
 import { changesFor, withRemedies } from "../../remedies/apply.js";
-import type { Remedy } from "../../remedies/remedy.js";
+import { type ListedRemedy, remediesOf } from "../../remedies/index.js";
 import type { Rtk } from "../../rtk/open.js";
 import { isCodexRules } from "../../rtk/permissions.js";
 import { parseRtkConfig } from "../../rtk/rtk-config.js";

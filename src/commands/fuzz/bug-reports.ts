@@ -1,9 +1,8 @@
 import { unlessFaulty } from "../../base/errors.js";
 import { rowsOf } from "../../base/rows.js";
 import { kindsFor } from "../../checks/index.js";
-import { generatedInput } from "../../corpus/input.js";
-import { type ExamineOptions, examine } from "../../engine/examine.js";
 import type { Counterexample } from "../../fuzz/suspect.js";
+import { type ExamineOptions, examine } from "../../observe/examine.js";
 import { titleOf } from "../../report/findings.js";
 import type { Section } from "../../report/report.js";
 import { partsInForce } from "../../rtk/environment.js";
@@ -12,6 +11,7 @@ import { isOlder, PINNED } from "../../rtk/releases.js";
 import { describeAnswer } from "../../rtk/reply.js";
 import { fits } from "../../rtk/surfaces.js";
 import { quote } from "../../shell/edit.js";
+import { generatedInput } from "../../subjects/commands/input.js";
 import { runsOf } from "../release-runs.js";
 import type { Session } from "../session.js";
 

@@ -1,26 +1,26 @@
 import { abridge } from "../../base/escape.js";
 import { groupBy, uniqueBy } from "../../base/lists.js";
-import { count } from "../../base/numbers.js";
 import { type Row, rowsOf } from "../../base/rows.js";
+import { count } from "../../base/words.js";
 import { describeRun } from "../../checks/call-changed/index.js";
 import { isError } from "../../checks/check.js";
 import { isGap } from "../../checks/index.js";
 import { describePermission } from "../../checks/permission-changed/index.js";
+import type { SubcommandChange } from "../../checks/project-snapshot.js";
 import type { Behaviour } from "../../checks/release-changed/behaviours.js";
 import type { Changed } from "../../checks/release-changed/changes.js";
-import type { SubcommandChange } from "../../checks/stale-mention/subcommands.js";
-import { isPrivate } from "../../corpus/input.js";
-import type { Comparison } from "../../engine/compare.js";
-import type { FindingChange } from "../../engine/diff.js";
-import { claimAbout, type HandbookRule, REFERENCE_RULE } from "../../handbook/rule.js";
+import type { FindingChange } from "../../checks/release-changed/diff.js";
+import type { Comparison } from "../../checks/release-changed/upgrade.js";
+import { type Acceptance, atTheGate, isWorse } from "../../checks/release-changed/upgrade.js";
+import { type HandbookRule, REFERENCE_RULE, sentenceAbout } from "../../handbook/rule.js";
 import { alsoRows, findingEntry, titleOf, withheld } from "../../report/findings.js";
 import type { Entry } from "../../report/report.js";
-import type { Rtk } from "../../rtk/open.js";
+import type { RtkFacts } from "../../rtk/describe.js";
 import { describeAnswer } from "../../rtk/reply.js";
-import { type Acceptance, atTheGate, isWorse } from "./findings.js";
+import { isPrivate } from "../../subjects/commands/input.js";
 
 /** The findings that fare alike, by cause. `word` tells how: new, fixed or remains. */
-export function changeEntries(changes: FindingChange[], word: string, rtk: Rtk, acceptance: Acceptance): Entry[] {
+export function changeEntries(changes: FindingChange[], word: string, rtk: RtkFacts, acceptance: Acceptance): Entry[] {
   return [...groupBy(changes, ({ finding }) => `${finding.kind} ${finding.cause}`).values()].map((same) => {
     const [first, ...rest] = same as [FindingChange, ...FindingChange[]];
     const finding = atTheGate(first, acceptance);
@@ -29,7 +29,7 @@ export function changeEntries(changes: FindingChange[], word: string, rtk: Rtk, 
     const state =
       other &&
       !other.input.outputRuns &&
-      (other.input.probe
+      (other.input.call
         ? describeRun(other.run)
         : isGap(finding)
           ? describePermission(other.permission)
@@ -87,8 +87,8 @@ function answersEntry(
 }
 
 /** The sentence of the handbook's line that a behaviour touches. */
-export const claimOf = ({ construct }: Behaviour, rule: HandbookRule): string | null =>
-  construct && claimAbout(rule, construct);
+export const sentenceOn = ({ construct }: Behaviour, rule: HandbookRule): string | null =>
+  construct && sentenceAbout(rule, construct);
 
 /** One entry for each behaviour that changed. One that only mends a fault is told as that. */
 export function behaviourEntries(
@@ -101,7 +101,7 @@ export function behaviourEntries(
     .filter(({ isMended }) => !isMended)
     .map((behaviour) => {
       // Someone who has no handbook is not told of one.
-      const claim = rule !== REFERENCE_RULE && claimOf(behaviour, rule);
+      const statement = rule !== REFERENCE_RULE && sentenceOn(behaviour, rule);
       const { kind, title, sharedTitle, changes, examples } = behaviour;
       return answersEntry(
         level,
@@ -109,7 +109,7 @@ export function behaviourEntries(
         [title, sharedTitle],
         changes,
         examples,
-        ...rowsOf(claim && ["your files say", claim, { prose: true }]),
+        ...rowsOf(statement && ["your files say", statement, { prose: true }]),
       );
     });
   return [

@@ -1,15 +1,14 @@
 import { byText, groupBy } from "../../base/lists.js";
 import { type FindingKind, isBreak, isGap } from "../../checks/index.js";
+import type { ProjectSnapshot } from "../../checks/project-snapshot.js";
 import type { Change, Changed } from "../../checks/release-changed/changes.js";
-import type { Survey } from "../../checks/survey.js";
-import type { FindingChange } from "../../engine/diff.js";
-import { mergeResults } from "../../engine/probes.js";
-import { publicResults } from "../../engine/result.js";
+import type { FindingChange } from "../../checks/release-changed/diff.js";
+import type { Upgrade } from "../../checks/release-changed/upgrade.js";
+import { isBetter, isWorse } from "../../checks/release-changed/upgrade.js";
+import { publicResults } from "../../checks/result.js";
 import type { HandbookRule } from "../../handbook/rule.js";
 import { rtkJson } from "../../rtk/describe.js";
-import { claimOf } from "./entries.js";
-import { isBetter, isWorse } from "./findings.js";
-import type { Upgrade } from "./upgrade.js";
+import { sentenceOn } from "./entries.js";
 
 const listOfChanges = (some: Changed[]): Change[] => some.map(({ change }) => change);
 
@@ -53,14 +52,14 @@ const faultsOfKind = ({ changes }: Upgrade, kind: FindingKind): object[] =>
 /** The members of the gate's JSON that tell of the comparison and of the team's files. */
 export function gateJson(
   upgrade: Upgrade,
-  { rtk, leftovers, unlistedCopies = [], exclusions }: Survey,
+  { rtk, leftovers, unlistedCopies = [], exclusions }: ProjectSnapshot,
   rule: HandbookRule,
 ): object {
-  const { old, answers, ruleResults, probes } = upgrade;
+  const { old, answers, results, probes } = upgrade;
   return {
     rtk: rtkJson(rtk),
     from: old?.rtk ?? null,
-    results: publicResults(mergeResults(ruleResults, probes?.results)),
+    results: publicResults(results),
     calls: probes ? { changed: probes.changed, faults: faultsOfKind(upgrade, "call-changed") } : null,
     outputs: probes ? { faults: faultsOfKind(upgrade, "output-changed") } : null,
     permissions: gapsJson(upgrade),
@@ -75,7 +74,7 @@ export function gateJson(
         title,
         count: changes.length,
         example: changes[0]?.change,
-        claim: claimOf(behaviour, rule),
+        claim: sentenceOn(behaviour, rule),
         mended: isMended,
       };
     }),

@@ -1,34 +1,34 @@
 import { groupBy } from "../../base/lists.js";
-import { count, withCommas } from "../../base/numbers.js";
 import { describePlaces, isSameFile } from "../../base/paths.js";
-import { inWords } from "../../base/sentences.js";
+import { count, inWords, withCommas } from "../../base/words.js";
 import { isError } from "../../checks/check.js";
 import { type Finding, isBreak, isGap, needsAction, sourceOf } from "../../checks/index.js";
-import type { Survey } from "../../checks/survey.js";
-import { isOfProbe } from "../../corpus/input.js";
-import type { FindingChange } from "../../engine/diff.js";
-import { examineSurvey } from "../../engine/examine.js";
-import { remediesOf } from "../../engine/mend.js";
-import { describeEvidence } from "../../engine/tally.js";
+import type { ProjectSnapshot } from "../../checks/project-snapshot.js";
+import type { FindingChange } from "../../checks/release-changed/diff.js";
+import type { Upgrade } from "../../checks/release-changed/upgrade.js";
+import { type Acceptance, isBetter, isWorse, remains, upgradeFindings } from "../../checks/release-changed/upgrade.js";
 import type { HandbookRule } from "../../handbook/rule.js";
-import type { NotChecked } from "../../project/problem.js";
+import { remediesOf } from "../../remedies/index.js";
 import { findingEntry, findingsJson } from "../../report/findings.js";
 import { changeSection, handbookJson, handbookSteps, mendCommand } from "../../report/handbook.js";
 import { allNotChecked, notCheckedRows, unreadStatements } from "../../report/not-checked.js";
 import { nextSteps } from "../../report/remedies.js";
 import type { Entry, Report } from "../../report/report.js";
+import { describeEvidence } from "../../report/tally.js";
+import type { RtkFacts } from "../../rtk/describe.js";
 import { describeRtk, flagsFor } from "../../rtk/describe.js";
-import type { Rtk } from "../../rtk/open.js";
+import { isOfProbe } from "../../subjects/commands/input.js";
+import type { NotChecked } from "../../subjects/project/log.js";
 import { behaviourEntries, changeEntries, shippedEntries, subcommandEntries } from "./entries.js";
-import { type Acceptance, isBetter, isWorse, remains, upgradeFindings } from "./findings.js";
 import { gateJson, probeFaultsJson } from "./gate-json.js";
 import { summaryOf } from "./summary.js";
-import type { Upgrade } from "./upgrade.js";
 
 interface GateOutcome {
-  survey: Survey;
-  /** The findings of the survey. */
+  project: ProjectSnapshot;
+  /** The findings of the project. */
   ofProject: Finding[];
+  /** Those that `handbook` would report of the same files. */
+  ofHandbook: Finding[];
   /** The comparison that decides the exit code. */
   upgrade: Upgrade;
   /** With `--base`: the change since that revision, which the lock has accepted already. */
@@ -42,7 +42,7 @@ interface GateOutcome {
 }
 
 /** What this run did not look at, and could have changed the verdict. */
-function notCheckedBy({ survey: { rtk, log = [], handbook }, upgrade, accepted }: GateOutcome): NotChecked[] {
+function notCheckedBy({ project: { rtk, log = [], handbook }, upgrade, accepted }: GateOutcome): NotChecked[] {
   return allNotChecked(log, [
     !rtk.environment.permissions?.host && {
       what: "your permission rules",
@@ -63,7 +63,7 @@ function notCheckedBy({ survey: { rtk, log = [], handbook }, upgrade, accepted }
 }
 
 /** The edits that only a person can make. They come first, since `handbook --write` then carries them to each copy. */
-function editsByHand(findings: Finding[], { settings, unlistedCopies = [] }: Survey): string[] {
+function editsByHand(findings: Finding[], { settings, unlistedCopies = [] }: ProjectSnapshot): string[] {
   const stale = findings.filter(
     (one) =>
       one.kind === "stale-mention" &&
@@ -116,19 +116,24 @@ function verdictOn({ old, answers, changes }: Upgrade, updated: string | null): 
 }
 
 /** What is new, then the changed behaviours. */
-const newEntries = ({ changes, answers }: Upgrade, rtk: Rtk, rule: HandbookRule, acceptance: Acceptance): Entry[] => [
+const newEntries = (
+  { changes, answers }: Upgrade,
+  rtk: RtkFacts,
+  rule: HandbookRule,
+  acceptance: Acceptance,
+): Entry[] => [
   ...changeEntries(changes.filter(isWorse), "new", rtk, acceptance),
   ...behaviourEntries(answers, rule, acceptance === "open" ? "error" : "notice"),
 ];
 
 export function gateReport(outcome: GateOutcome): Report {
-  const { survey, ofProject, upgrade, accepted, rule, updated, notes } = outcome;
-  const { rtk, settings, handbook: result, leftovers } = survey;
+  const { project, ofProject, upgrade, accepted, rule, updated, notes } = outcome;
+  const { rtk, settings, handbook: result, leftovers } = project;
   const [shown, acceptance] = [accepted ?? upgrade, updated === null ? "open" : "updated"] as const;
   const deciding = upgradeFindings(upgrade, acceptance);
   const findings = [...deciding, ...(accepted ? upgradeFindings(accepted, "committed") : []), ...ofProject];
   const ok = !findings.some(needsAction);
-  const handbook = result && { result, findings: examineSurvey({ rtk, settings, handbook: result }, "handbook") };
+  const handbook = result && { result, findings: outcome.ofHandbook };
   // With no files in the config file, `handbook` must be told of the installed blocks.
   const mendWith = mendCommand(
     settings.handbook.files.length > 0 ? [] : (result?.files.map(({ path }) => path) ?? []),
@@ -163,7 +168,7 @@ export function gateReport(outcome: GateOutcome): Report {
       ? [
           handbook.findings.some(needsAction)
             ? "your files say something false about RTK"
-            : survey.unlistedCopies?.some((one) => one.mendWith)
+            : project.unlistedCopies?.some((one) => one.mendWith)
               ? "a file that is not listed says something false about RTK"
               : "no false statement found in your files",
         ]
@@ -171,10 +176,10 @@ export function gateReport(outcome: GateOutcome): Report {
   ];
   const ran =
     shown.probes &&
-    `Ran ${count(shown.probes.results.filter(({ run }) => run).length, "probe")} of calls, of which ${shown.probes.changed.length} changed, and ${withCommas(shown.probes.outputs.size)} of output.`;
+    `Ran ${count(shown.probes.calls.filter(({ run }) => run).length, "probe")} of calls, of which ${shown.probes.changed.length} changed, and ${withCommas(shown.probes.outputs.size)} of output.`;
   return {
     heading: shown.old ? [`from ${shown.old.name}`, `to   ${describeRtk(rtk)}`] : [describeRtk(rtk)],
-    summary: isUpgrade ? summaryOf(shown, survey, ofProject, skipped) : undefined,
+    summary: isUpgrade ? summaryOf(shown, project, ofProject, skipped) : undefined,
     sections: [
       { entries: newEntries(upgrade, rtk, rule, acceptance) },
       {
@@ -214,14 +219,14 @@ export function gateReport(outcome: GateOutcome): Report {
     stepsFirst: true,
     next: [
       ...nextSteps(toMend.map(({ finding }) => finding)),
-      ...editsByHand(ofProject, survey),
+      ...editsByHand(ofProject, project),
       ...(handbook ? handbookSteps(handbook, mendWith) : []),
       ...(deciding.some((one) => needsAction(one) && !isGap(one)) ? [outcome.onChange] : []),
     ],
     verdict: `${ok ? "OK" : "FAIL"}: ${verdict.join("; ")}`,
     ok,
     json: {
-      ...gateJson(shown, survey, rule),
+      ...gateJson(shown, project, rule),
       summary: {
         commands: shown.answers.results.length,
         changed: shown.answers.changes.length,

@@ -2,27 +2,36 @@ import { existsSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
 import { SetupError, unlessFaulty } from "../../base/errors.js";
 import { warn } from "../../base/notes.js";
-import { count } from "../../base/numbers.js";
 import { describeLocation } from "../../base/paths.js";
+import { count } from "../../base/words.js";
 import { isGap } from "../../checks/index.js";
-import { tryExclusions } from "../../checks/set-up/escapes.js";
-import { isPrivate } from "../../corpus/input.js";
-import { readCorpus } from "../../corpus/read.js";
-import { examineSurvey } from "../../engine/examine.js";
-import { addRemedies } from "../../engine/mend.js";
-import { lockAtRevision } from "../../lock/at-revision.js";
-import { formatLock, type Lock, lockChange, lockFileOf, readLock, requireSameSetting } from "../../lock/lock.js";
+import { isWorse, type Upgrade } from "../../checks/release-changed/upgrade.js";
+import { checkProject } from "../../checks/run.js";
+import { tryExclusions } from "../../observe/set-up/exclusions.js";
+import { observeUpgrade } from "../../observe/upgrade/index.js";
+import { lockSide, releaseSide, type UpgradeRequest } from "../../observe/upgrade/old-side.js";
+import { addRemedies } from "../../remedies/index.js";
 import type { Report } from "../../report/report.js";
 import { flagsFor } from "../../rtk/describe.js";
 import { type Rtk, withoutRules } from "../../rtk/open.js";
 import { isVersion } from "../../rtk/releases.js";
 import { quote } from "../../shell/edit.js";
+import { isPrivate } from "../../subjects/commands/input.js";
+import { readCorpus } from "../../subjects/commands/read.js";
+import type { Settings } from "../../subjects/config/settings.js";
+import { lockAtRevision } from "../../subjects/lock/at-revision.js";
+import {
+  formatLock,
+  type Lock,
+  lockChange,
+  lockFileOf,
+  readLock,
+  requireSameSetting,
+  storedProbes,
+} from "../../subjects/lock/lock.js";
 import { type CommonFlags, engineOptions, type Session, skippedNote } from "../session.js";
-import { isWorse } from "./findings.js";
 import { gateReport } from "./gate-report.js";
-import { type GateRun, lockSide, releaseSide } from "./old-side.js";
-import { checkTeamFiles, leftoversOf } from "./survey.js";
-import { compareWith, type Upgrade } from "./upgrade.js";
+import { checkTeamFiles, leftoversOf } from "./team-files.js";
 
 export interface GateFlags extends CommonFlags {
   from?: string;
@@ -34,8 +43,7 @@ export interface GateFlags extends CommonFlags {
 /** The lock's new text. It keeps the probes of an unchanged binary. */
 async function renewedLock(rtk: Rtk, { old, answers, probes }: Upgrade): Promise<string> {
   const lock = old?.lock;
-  const outputs = probes && new Map([...probes.outputs].map(([{ id }, run]) => [id, run]));
-  const runs = probes ? { probes: probes.calls, outputs } : old?.isSameRelease ? lock : undefined;
+  const runs = probes ? storedProbes(probes) : old?.isSameRelease ? lock : undefined;
   if (lock?.probes && !runs)
     throw new SetupError(
       `${lock.path}: the lock holds the probes of RTK ${lock.rtk.version}; add --run-probes to renew them`,
@@ -43,7 +51,7 @@ async function renewedLock(rtk: Rtk, { old, answers, probes }: Upgrade): Promise
   return formatLock(rtk, answers.results, runs);
 }
 
-function notesOn({ rtk, inputs, session: { settings } }: GateRun, lock: Lock | null, isUpdate: boolean): string[] {
+function notesOn({ rtk, inputs }: UpgradeRequest, settings: Settings, lock: Lock | null, isUpdate: boolean): string[] {
   const secret = inputs.filter(isPrivate).length;
   const unlocked = new Set(inputs.map(({ command }) => command).filter((command) => lock && !lock.answers.has(command)))
     .size;
@@ -65,7 +73,7 @@ function notesOn({ rtk, inputs, session: { settings } }: GateRun, lock: Lock | n
 }
 
 const skipBase =
-  ({ log }: GateRun, revision: string) =>
+  ({ log }: UpgradeRequest, revision: string) =>
   ({ message }: Error): void => {
     log.push({ what: `the change since ${revision}`, why: message });
     warn(`--base: ${message}`);
@@ -73,12 +81,13 @@ const skipBase =
 
 /** The lock at `--base`. Undefined if it is today's, or cannot be had: plain `gate` then tells all. */
 async function baseLock(
-  run: GateRun,
+  run: UpgradeRequest,
   lock: Lock,
   { base: revision, lock: named }: GateFlags,
+  { file }: Settings,
 ): Promise<Lock | undefined> {
   if (revision === undefined) return undefined;
-  const config = named === undefined ? run.session.settings.file : null;
+  const config = named === undefined ? file : null;
   const base = await unlessFaulty(() => lockAtRevision(lock.path, config, revision), skipBase(run, revision));
   if (!base || isDeepStrictEqual({ ...base, path: lock.path }, lock)) return undefined;
   const why = "RTK's config or the agent changed too, so some changes may come of that";
@@ -103,39 +112,44 @@ export async function gate(files: string[], flags: GateFlags, session: Session):
   const { inputs, skipped } = files.length > 0 ? await readCorpus(files) : { inputs: [], skipped: 0 };
   const rtk = await session.open();
   const { options } = await engineOptions(session, flags, inputs.length);
-  const run: GateRun = { rtk, session, flags, inputs, options, log: [] };
+  const run: UpgradeRequest = { rtk, open: session.open, inputs, options, log: [] };
   const [path, isUpdate] = [flags.lock ?? lockFileOf(settings), flags.update === true];
   const lock = flags.from !== undefined || (isUpdate && !existsSync(path)) ? null : readLock(path);
   if (lock && !isUpdate) requireSameSetting(lock, rtk);
   const release = flags.from === undefined ? undefined : await session.open(flags.from);
-  const base = lock ? await baseLock(run, lock, flags) : undefined;
-  const old = release
-    ? releaseSide(release, rtk)
-    : lock && lockSide(withDeletedLines(lock, base, rtk), rtk, session, run.log);
+  const base = lock ? await baseLock(run, lock, flags, settings) : undefined;
+  const old = release ? releaseSide(release, rtk) : lock && lockSide(withDeletedLines(lock, base, rtk), run);
 
   const [exclusions, team] = await Promise.all([
     withoutRules(rtk).then(tryExclusions),
     checkTeamFiles(rtk, session, run.log),
   ]);
-  const upgrade = await compareWith(run, old, isUpdate);
+  const { runProbes } = flags;
+  const upgrade = await observeUpgrade(run, old, { isUpdate, runProbes });
+  const since = base && lockSide(base, run);
   const accepted =
-    base &&
-    (await unlessFaulty(
-      () => compareWith(run, lockSide(base, rtk, session, run.log)),
-      skipBase(run, flags.base ?? ""),
-    ));
+    since && (await unlessFaulty(() => observeUpgrade(run, since, { runProbes }), skipBase(run, flags.base ?? "")));
   // Once the lock is the new release's, nothing would show that a gap came with the upgrade.
   const isRefused = isUpdate && upgrade.changes.some((one) => isWorse(one) && isGap(one.finding));
   const isWritten = isUpdate && !isRefused;
-  const leftovers = await leftoversOf(accepted ?? upgrade, rtk, team.paths);
-  const survey = { rtk, settings, log: run.log, exclusions, leftovers, ...team };
-  const ofProject = examineSurvey(survey, "gate");
+  const open = [...upgrade.changes, ...(accepted?.changes ?? [])].filter(
+    ({ change, finding }) => change === "new" || (change === "unchanged" && isGap(finding)),
+  );
+  await addRemedies(
+    rtk,
+    open.map(({ finding }) => finding),
+    { ...options, runProbes },
+  );
+  const leftovers = await leftoversOf((accepted && since) ?? old, (accepted ?? upgrade).answers, rtk, team.paths);
+  const project = { rtk, settings, log: run.log, exclusions, leftovers, ...team };
+  const ofProject = checkProject(project, "gate");
   await addRemedies(rtk, ofProject);
 
   const more = `${flags.lock ? ` --lock ${quote(flags.lock)}` : ""}${flags.runProbes || lock?.probes ? " --run-probes" : ""}`;
   const report = gateReport({
-    survey,
+    project,
     ofProject,
+    ofHandbook: checkProject({ rtk, settings, handbook: team.handbook }, "handbook"),
     upgrade,
     accepted,
     rule: options.rule,
@@ -143,7 +157,7 @@ export async function gate(files: string[], flags: GateFlags, session: Session):
     notes: [
       ...(isRefused
         ? [`${path} was not updated: first close each new gap in your rules, or accept it under [known].`]
-        : notesOn(run, lock, isUpdate)),
+        : notesOn(run, settings, lock, isUpdate)),
       ...skippedNote(skipped),
     ],
     onChange: release

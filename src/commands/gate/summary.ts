@@ -1,20 +1,19 @@
 import { abridge } from "../../base/escape.js";
 import { groupBy, uniqueBy } from "../../base/lists.js";
-import { count } from "../../base/numbers.js";
 import { describePlaces } from "../../base/paths.js";
 import type { Row, Tone } from "../../base/rows.js";
-import { firstFew, inWords } from "../../base/sentences.js";
+import { count, firstFew, inWords } from "../../base/words.js";
 import { isError } from "../../checks/check.js";
 import { type Finding, type FindingKind, isGap, needsAction, sourceOf } from "../../checks/index.js";
 import { ruleEscaped } from "../../checks/permission-changed/index.js";
-import type { Survey } from "../../checks/survey.js";
-import type { FindingChange } from "../../engine/diff.js";
-import type { NotChecked } from "../../project/problem.js";
-import type { Rtk } from "../../rtk/open.js";
+import type { ProjectSnapshot } from "../../checks/project-snapshot.js";
+import type { FindingChange } from "../../checks/release-changed/diff.js";
+import type { Upgrade } from "../../checks/release-changed/upgrade.js";
+import { isBetter, isWorse, remains } from "../../checks/release-changed/upgrade.js";
+import type { RtkFacts } from "../../rtk/describe.js";
 import { EDITIONS, editionOf } from "../../rtk/releases.js";
 import type { Rulings } from "../../rtk/rulings.js";
-import { isBetter, isWorse, remains } from "./findings.js";
-import type { Upgrade } from "./upgrade.js";
+import type { NotChecked } from "../../subjects/project/log.js";
 
 const MOST_NAMED = 4;
 
@@ -50,7 +49,7 @@ const aboutOthers = (errors: Finding[], most: number): string[] =>
     return `${count(causes.length, one, many)}${most > 0 ? `: ${firstFew(causes, most)}` : ""}`;
   });
 
-function licenceChange({ old }: Upgrade, rtk: Rtk): string[] {
+function licenceChange({ old }: Upgrade, rtk: RtkFacts): string[] {
   const licenceOf = (version: string): string => EDITIONS[editionOf(version, rtk.edition) ?? "oss"].licence;
   if (!old || licenceOf(old.rtk.version) === licenceOf(rtk.version) || !editionOf(rtk.version)) return [];
   return [
@@ -61,7 +60,7 @@ function licenceChange({ old }: Upgrade, rtk: Rtk): string[] {
 /** The answer to "is this upgrade safe for us?", in a few lines. */
 export function summaryOf(
   upgrade: Upgrade,
-  { rtk, unlistedCopies = [] }: Survey,
+  { rtk, unlistedCopies = [] }: ProjectSnapshot,
   ofProject: Finding[],
   skipped: NotChecked[],
 ): Row[] {

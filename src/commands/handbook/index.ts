@@ -3,22 +3,24 @@ import { SetupError } from "../../base/errors.js";
 import { safeJson } from "../../base/escape.js";
 import { isInside, isSameFile } from "../../base/paths.js";
 import { readExact, readIfThere } from "../../base/text-file.js";
+import { isPersonalFile } from "../../base/trust.js";
 import type { FileChange } from "../../base/write-files.js";
-import { checkHandbook, checkLine, type HandbookResult, planAdding, planMending } from "../../handbook/check-files.js";
 import type { HandbookFile } from "../../handbook/documents.js";
-import { generateLine } from "../../handbook/edit/generate-line.js";
+import { generateParagraph } from "../../handbook/edit/generate-paragraph.js";
 import { generateGuide } from "../../handbook/guide/generate-guide.js";
-import { findDocuments } from "../../handbook/read/discover.js";
 import { DEFAULT_LABEL } from "../../handbook/read/find-copies.js";
-import { receiptOf } from "../../handbook/receipt.js";
-import { unlistedGuides } from "../../project/project.js";
-import { isPersonalFile } from "../../project/trust.js";
-import { checkedDocuments, handbookReport, mendCommand } from "../../report/handbook.js";
+import type { HandbookResult } from "../../handbook/result.js";
+import { checkHandbook, checkParagraph, planAdding, planMending } from "../../observe/documents/index.js";
+import { checkEveryCopy, type InstalledCopy, installedCopies } from "../../observe/documents/installed-copies.js";
+import { receiptOf } from "../../observe/documents/receipt.js";
+import { handbookReport, mendCommand } from "../../report/handbook.js";
 import type { Report } from "../../report/report.js";
 import { rtkJson } from "../../rtk/describe.js";
 import type { Rtk } from "../../rtk/open.js";
-import { checkEveryCopy, type InstalledCopy, installedCopies } from "../../subagents/copies.js";
-import { type CommonFlags, handbookOptions, respondentsFor, type Session } from "../session.js";
+import { findDocuments } from "../../subjects/project/documents.js";
+import { unlistedGuides } from "../../subjects/project/project.js";
+import { checkedDocuments, handbookOptions, respondentsFor } from "../documents.js";
+import type { CommonFlags, Session } from "../session.js";
 
 export interface HandbookFlags extends CommonFlags {
   write?: boolean;
@@ -112,9 +114,9 @@ export async function handbook(args: string[], flags: HandbookFlags, session: Se
   const files = prints ? [] : filesFor(paths, flags, handbook.files);
   const guides = prints || paths.length > 0 ? [] : await unlistedGuides(files, session.settings.file, []);
   const result = prints
-    ? await checkLine(
+    ? await checkParagraph(
         subject,
-        await (guide ? generateGuide(subject, { maxBytes }) : generateLine(subject, { label, maxBytes })),
+        await (guide ? generateGuide(subject, { maxBytes }) : generateParagraph(subject, { label, maxBytes })),
         label,
       )
     : add !== undefined

@@ -1,22 +1,22 @@
 import { basename, resolve } from "node:path";
-import { count } from "../../base/numbers.js";
 import { shownPath } from "../../base/paths.js";
+import { count } from "../../base/words.js";
 import type { FileChange, writeFiles } from "../../base/write-files.js";
 import { needsAction } from "../../checks/index.js";
+import { inspect, obstacles } from "../../hosts/subagents/inspect.js";
+import { type Block, FILES } from "../../hosts/subagents/manifest.js";
+import { applyChanges, planInstall, planUninstall } from "../../hosts/subagents/plan-install.js";
+import type { Argument } from "../../hosts/subagents/shell-command.js";
+import { type Target, type TargetFlags, targetsFor } from "../../hosts/subagents/target.js";
 import { diffLines, hunkLines } from "../../report/diff.js";
-import { type CheckedDocuments, checkedDocuments, handbookReport, mendCommand } from "../../report/handbook.js";
+import { type CheckedDocuments, handbookReport, mendCommand } from "../../report/handbook.js";
 import type { Report, Section } from "../../report/report.js";
 import { rtkJson } from "../../rtk/describe.js";
 import { isVersion } from "../../rtk/releases.js";
 import { quote } from "../../shell/edit.js";
-import { type Block, type BlockFlags, checkBlocks } from "../../subagents/block.js";
-import { inspect, obstacles } from "../../subagents/inspect.js";
-import { FILES } from "../../subagents/manifest.js";
-import { applyChanges, planInstall, planUninstall } from "../../subagents/plan-install.js";
-import type { Argument } from "../../subagents/shell-command.js";
-import { type Target, type TargetFlags, targetsFor } from "../../subagents/target.js";
+import { checkedDocuments, respondentsFor } from "../documents.js";
 import type { CommonFlags, Session } from "../session.js";
-import { respondentsFor } from "../session.js";
+import { type BlockFlags, checkBlocks } from "./block.js";
 
 type InstallFlags = CommonFlags & TargetFlags & BlockFlags & { dryRun?: boolean };
 
@@ -83,14 +83,14 @@ export async function install(_: string[], flags: InstallFlags, session: Session
   };
   if (!checked.ok) return { ...checked, verdict: "Refused: nothing was installed.", json };
 
-  const holding = result.claims.filter(({ verdict }) => verdict === "holds").length;
-  const claims = `${count(holding, "claim holds", "claims hold")}, ${result.claims.length - holding} unchecked`;
+  const holding = result.statements.filter(({ verdict }) => verdict === "holds").length;
+  const statements = `${count(holding, "statement holds", "statements hold")}, ${result.statements.length - holding} unchecked`;
   const outcome =
     changes.length === 0 ? "Already installed in" : dryRun ? "A dry run: nothing was written to" : "Installed in";
   return {
     heading: [
       ...checked.heading,
-      `The text for subagents: ${Buffer.byteLength(block.text)} of ${block.maxBytes} bytes; ${claims}.`,
+      `The text for subagents: ${Buffer.byteLength(block.text)} of ${block.maxBytes} bytes; ${statements}.`,
       ...roles.map(({ agentType, text }) => `For ${agentType}: its own text of ${Buffer.byteLength(text)} bytes.`),
     ],
     sections: [...installSections(changes, dryRun), { lines: warnings.map((warning) => `warning: ${warning}`) }],

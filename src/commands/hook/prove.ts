@@ -1,21 +1,21 @@
 import { mkdirSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { onFile, SetupError } from "../../base/errors.js";
-import { count } from "../../base/numbers.js";
 import { shownPath } from "../../base/paths.js";
 import type { Row } from "../../base/rows.js";
 import { makeScratch } from "../../base/scratch.js";
 import { readBytes, readExact, readIfThere } from "../../base/text-file.js";
+import { count } from "../../base/words.js";
 import { writeFiles } from "../../base/write-files.js";
+import { type HookUnderProof, proveDelivery, RUNS, refuseInsideProbe } from "../../hosts/subagents/delivery.js";
+import { DEFAULT_MAX_BYTES, stateFolder } from "../../hosts/subagents/handler.js";
+import { findHook } from "../../hosts/subagents/hook-settings.js";
+import { obstacles } from "../../hosts/subagents/inspect.js";
+import { FILES } from "../../hosts/subagents/manifest.js";
+import { applyChanges, planInstall, readSettings, runsOnlyOurs } from "../../hosts/subagents/plan-install.js";
+import { type Target, type TargetFlags, targetAt, targetsFor } from "../../hosts/subagents/target.js";
 import type { Entry, Report } from "../../report/report.js";
 import { quote } from "../../shell/edit.js";
-import { type HookUnderProof, proveDelivery, RUNS, refuseInsideProbe } from "../../subagents/delivery.js";
-import { DEFAULT_MAX_BYTES, stateFolder } from "../../subagents/handler.js";
-import { findHook } from "../../subagents/hook-settings.js";
-import { obstacles } from "../../subagents/inspect.js";
-import { FILES } from "../../subagents/manifest.js";
-import { applyChanges, planInstall, readSettings, runsOnlyOurs } from "../../subagents/plan-install.js";
-import { type Target, type TargetFlags, targetAt, targetsFor } from "../../subagents/target.js";
 
 interface ProofFlags extends TargetFlags {
   claude: string;
@@ -70,7 +70,7 @@ export async function probe(_: string[], flags: ProofFlags): Promise<Report> {
     return {
       level: passed ? "notice" : "error",
       word: passed ? "ok" : "FAIL",
-      title: RUNS[name].claim,
+      title: RUNS[name].expected,
       rows: passed ? [] : rows,
     };
   });

@@ -1,16 +1,16 @@
 import { dirname } from "node:path";
 import { memoize } from "../../base/lists.js";
-import { count, percent, withCommas } from "../../base/numbers.js";
 import { isSameFile, shownPath } from "../../base/paths.js";
 import { type Row, rowsOf } from "../../base/rows.js";
+import { count, percent, withCommas } from "../../base/words.js";
+import { logPaths } from "../../hosts/subagents/handler.js";
+import { type Installation, inspect, obstacles } from "../../hosts/subagents/inspect.js";
+import { readLog } from "../../hosts/subagents/log.js";
+import { type TargetFlags, targetsFor } from "../../hosts/subagents/target.js";
+import { CALL_COUNTS, type LogTotals, logTotals, type Totals } from "../../hosts/subagents/totals.js";
 import { describeCause } from "../../model/reasons/obstacles.js";
 import type { Report, Section } from "../../report/report.js";
 import { quote } from "../../shell/edit.js";
-import { logPaths } from "../../subagents/handler.js";
-import { type Installation, inspect, obstacles } from "../../subagents/inspect.js";
-import { readLog } from "../../subagents/log.js";
-import { type TargetFlags, targetsFor } from "../../subagents/target.js";
-import { CALL_COUNTS, type LogTotals, logTotals, type Totals } from "../../subagents/totals.js";
 
 const ADVICE = new Map([
   ["no-block", "the text for subagents is missing or empty; run hook install"],

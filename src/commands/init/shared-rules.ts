@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
 import { join, relative } from "node:path";
-import { claude } from "../../agents/claude.js";
-import { codex } from "../../agents/codex.js";
 import { unlessFaulty } from "../../base/errors.js";
 import { ancestorsOf, isInside } from "../../base/paths.js";
-import { projectRoot } from "../../project/root.js";
-import { isSharedFile } from "../../project/trust.js";
+import { projectRoot } from "../../base/project-root.js";
+import { isSharedFile } from "../../base/trust.js";
+import { claude } from "../../hosts/claude.js";
+import { codex } from "../../hosts/codex.js";
 import { warnOfDropped } from "../../rtk/load-environment.js";
 import { readRuleFile } from "../../rtk/permissions.js";
 

@@ -1,9 +1,9 @@
 import { SetupError } from "../../base/errors.js";
 import { contains, slice } from "../../shell/edit.js";
 import type { Document } from "../documents.js";
+import { NAMES_RTK, OTHER_RTK } from "../read/free-text/cues.js";
+import { generatedSpans } from "../read/free-text/passages.js";
 import { readBlocks } from "../read/markdown.js";
-import { NAMES_RTK, OTHER_RTK } from "../read/remarks/cues.js";
-import { generatedSpans } from "../read/remarks/passages.js";
 
 /** The end of the text under the first heading on RTK, or else of the file. It is never in what `rtk init` owns. */
 function placeFor(text: string): number {

@@ -1,7 +1,10 @@
 // "RTK does not rewrite inside `bash -c`. Use that to get exact bytes." If only the first sentence were corrected, the
 // second would send agents the wrong way. So a statement is left for a person where advice may rest on it.
 
-import { NAMES_STRUCTURE } from "../read/remarks/structure.js";
+import type { Edit } from "../../shell/edit.js";
+import { slice } from "../../shell/edit.js";
+import { NAMES_STRUCTURE } from "../read/free-text/structure.js";
+import type { FoundStatement, Origin, Sentence } from "../statement.js";
 
 const VERBS = `use run wrap prefer avoid put pipe write type add pass prefix prepend keep call try redirect split append
   rely trust go do make stick switch choose pick reach take send feed chain combine join separate quote expect assume
@@ -28,7 +31,7 @@ const sharesTopic = (sentence: string, statement: string): boolean =>
   topicsIn(sentence).some((topic) => statement.toLowerCase().includes(topic));
 
 /** The text near a statement. Each item of a list is a sentence or a clause. */
-export interface Neighbourhood {
+interface Neighbourhood {
   statement: string;
   /** Earlier in its paragraph. */
   before: string[];
@@ -50,8 +53,37 @@ export function adviceNear({ statement, before, after, apart }: Neighbourhood): 
     ?.replace(/^[\s,;:|#*>-]+|[\s|]+$/g, "");
 }
 
-export const sentencesIn = (text: string): string[] =>
+const sentencesIn = (text: string): string[] =>
   text
     .replace(/\s+/g, " ")
     .split(/(?<=[.!?][*_)]*) /)
     .filter((one) => /\w/.test(one));
+
+/** In the RTK paragraph, any sentence that makes no statement is the team's own policy. */
+function inParagraph({ sentence, around }: Origin): Neighbourhood {
+  const policy = (some: Sentence[]): string[] =>
+    some.flatMap(({ statements, text }) => (statements.length > 0 ? [] : text));
+  const at = around.indexOf(sentence);
+  const [before, apart] = [policy(around.slice(0, at)), policy(around.slice(at + 1))];
+  return { statement: sentence.text, before, after: sentence.unread, apart };
+}
+
+function inFreeText(text: string, found: FoundStatement, edit: Edit): Neighbourhood {
+  const { statement, origin, sentence, block, nextBlock } = found;
+  const rest = sentencesIn(text.slice(edit.end, block.end).replace(/^`+/, ""));
+  // Where only an option of the rewrite changes, advice is at risk only if it names a word that goes.
+  const [old, now] = [slice(text, edit).split(/\s+/), edit.text.split(/\s+/)];
+  const isSameHandler = statement.about === "pair" && old[0] === now[0] && old[1] === now[1];
+  const isAtRisk = (one: string): boolean =>
+    !isSameHandler || old.some((word) => !now.includes(word) && one.includes(word));
+  return {
+    statement: sentence,
+    before: sentencesIn(text.slice(block.start, edit.start)).filter(isAtRisk),
+    after: [...(origin?.sentence.unread ?? []), ...rest].filter(isAtRisk),
+    apart: (nextBlock ? sentencesIn(slice(text, nextBlock)).slice(0, 1) : []).filter(isAtRisk),
+  };
+}
+
+/** Nearby advice that relies on a false statement, and that the edit would therefore make wrong. */
+export const adviceOn = (text: string, found: FoundStatement, edit: Edit): string | undefined =>
+  adviceNear(found.isInParagraph && found.origin ? inParagraph(found.origin) : inFreeText(text, found, edit));

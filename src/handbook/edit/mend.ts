@@ -1,103 +1,126 @@
-import { SetupError } from "../../base/errors.js";
-import { lowerFirst, upperFirst } from "../../base/sentences.js";
+// Words the correction of one false statement. plan.ts puts a document's corrections together.
+
+import { lowerFirst, upperFirst } from "../../base/words.js";
 import { textOf } from "../../rtk/reply.js";
-import { applyEdits, type Edit } from "../../shell/edit.js";
-import { type ReadCopy, readCopies } from "../read/document.js";
-import type { Sentence } from "../read/read-line.js";
-import { isFalse } from "../remark.js";
-import { isOnPipelines, type Statement } from "../statement.js";
-import { verifySentences } from "../verify/claims.js";
+import type { Edit } from "../../shell/edit.js";
+import { slice } from "../../shell/edit.js";
+import type { Span } from "../../shell/parsed-command.js";
+import { startOfLine } from "../read/find-copies.js";
+import type { FoundStatement, Origin, Sentence, StructureStatement } from "../statement.js";
+import { isOnPipelines } from "../statement.js";
+import { verifyStatements } from "../verify/index.js";
 import { measureConstruct, measurePipelines } from "../verify/measure.js";
 import type { Verifier } from "../verify/question.js";
-import { adviceNear } from "./advice.js";
+import { alternativesOf, inWordsOf, spellingsOf } from "../verify/spellings.js";
+import { adviceOn } from "./advice.js";
 import { splice } from "./splice.js";
-import { type Length, wordFacts } from "./wording.js";
+import type { Length } from "./wording.js";
+import { wordFacts } from "./wording.js";
 
-/** The truth on all that the sentence speaks of. An example is worded anew with its claim, unless it stands alone. */
-export async function truthFor(
+/** `rtk git log` and `rtk git diff` as `rtk git log/diff`. Null unless they differ in one word at most. */
+function merged(forms: string[]): string | null {
+  const rows = forms.map((form) => form.split(" "));
+  const [first = []] = rows;
+  const columns = first.map((_, index) => [...new Set(rows.map((row) => row[index]))]);
+  const isAligned =
+    rows.every(({ length }) => length === first.length) && columns.filter(({ length }) => length > 1).length < 2;
+  return isAligned ? columns.map((choices) => choices.join("/")).join(" ") : null;
+}
+
+/** The edit that puts RTK's real rewrite on the right of "X → Y". There is none unless one wording is clearly right. */
+async function mendPair(verifier: Verifier, text: string, found: FoundStatement): Promise<Edit | undefined> {
+  const { statement } = found;
+  if (statement.about !== "pair") return undefined;
+  const [right, another] = statement.becomes;
+  const forms = await Promise.all(
+    statement.typed
+      .flatMap((code) => alternativesOf(code.text))
+      .map(async (typed) => {
+        const rewrite = textOf(await verifier.hook(spellingsOf(typed).usual));
+        return rewrite && inWordsOf(typed, rewrite);
+      }),
+  );
+  const form = forms.every((one) => one !== null) ? merged(forms) : null;
+  // `rtk rg/grep` is no command that anyone can type, so a choice is written only where the text has one already.
+  const addsChoice = right && form && alternativesOf(form).length > alternativesOf(right.text).length;
+  if (!right || another || !form || form.includes("`") || addsChoice) return undefined;
+  const [mended] = await verifyStatements(verifier, [
+    { ...found, statement: { ...statement, becomes: [{ ...right, text: form }] } },
+  ]);
+  if (!mended?.verdicts.every(({ verdict }) => verdict === "holds")) return undefined;
+  const isInTable = /^[\s>]*\|/.test(text.slice(startOfLine(text, right.start), right.start));
+  const isEscaped = isInTable || statement.typed.some((code) => slice(text, code).includes("\\|"));
+  return { ...right, text: isEscaped ? form.replaceAll("|", "\\|") : form };
+}
+
+/** True sentences on all that a false one speaks of. An example is worded anew with its statement, unless it stands alone. */
+async function trueWording(
   verifier: Verifier,
   { statements }: Sentence,
-  withPipelines: boolean,
-): Promise<Statement[]> {
+  { length, skipsPipelines }: Style,
+): Promise<string> {
   const onlyExamples = statements.every(({ about }) => about === "example");
-  const facts = statements.map(async (statement): Promise<Statement[]> => {
-    if (statement.about === "construct") {
-      return measureConstruct(
-        verifier,
-        statement.construct,
-        statement.effect === "enters" || statement.effect === "hides",
-      );
-    }
+  const facts = statements.map(async (statement): Promise<StructureStatement[]> => {
+    if (statement.about === "construct")
+      return measureConstruct(verifier, statement.construct, /^(enters|hides)$/.test(statement.effect));
     if (statement.about !== "example" || !onlyExamples) return [];
     const text = textOf(await verifier.hook(statement.command));
     return [{ ...statement, rewritten: text !== null, becomes: (statement.becomes && text) ?? undefined }];
   });
-  return (await Promise.all([...facts, withPipelines ? measurePipelines(verifier) : []])).flat();
+  const onPipelines = statements.some(isOnPipelines) && !skipsPipelines ? measurePipelines(verifier) : [];
+  const all = (await Promise.all([...facts, onPipelines])).flat();
+  return wordFacts(all, length, verifier.producer).map(upperFirst).join(" ");
 }
 
-/** The advice in a copy of the line that rests on one of its sentences, if there is any. */
-export function adviceOnSentence({ sentences }: ReadCopy, sentence: Sentence): string | undefined {
-  const policy = (some: Sentence[]): string[] =>
-    some.flatMap(({ statements, text }) => (statements.length > 0 ? [] : text));
-  const at = sentences.indexOf(sentence);
-  return adviceNear({
-    statement: sentence.text,
-    before: policy(sentences.slice(0, at)),
-    after: sentence.unread,
-    apart: policy(sentences.slice(at + 1)),
-  });
+/** Makes the new words start and end as the old ones did. The RTK paragraph runs on from its label, and ends in a stop. */
+function punctuateLike(words: string, { sentence, passage }: Origin, isInParagraph = false): string {
+  const followsMark = sentence.start === 0 || passage.body.text[sentence.start - 2] === ";";
+  const runsOn = isInParagraph ? followsMark && !/^[A-Z][a-z ]/.test(sentence.text) : /^[a-z]/.test(sentence.text);
+  const ending = /[.!;]$/.exec(sentence.text)?.[0] ?? (isInParagraph ? "." : "");
+  return (runsOn ? lowerFirst(words) : words).replace(/\.$/, ending);
 }
 
-/** The false sentences that may be replaced. */
-async function falseSentences(verifier: Verifier, copy: ReadCopy): Promise<Sentence[]> {
-  const failed = (await verifySentences(verifier, copy.sentences)).filter(isFalse);
-  return copy.sentences.filter(
-    (one) => failed.some(({ sentence }) => sentence === one.text) && !adviceOnSentence(copy, one),
-  );
+/** The words of a statement that a correction would replace. */
+export function editablePart({ statement, origin }: FoundStatement): Span | undefined {
+  if (!origin) return statement.about === "pair" ? statement.becomes[0] : undefined;
+  const [{ origins }, { start, end }] = [origin.passage.body, origin.sentence];
+  return { start: origins[start]?.start ?? 0, end: origins[end - 1]?.end ?? 0 };
 }
 
-/** The new words start and end as the old ones did. */
-function punctuateLike(words: string, { body }: ReadCopy, { start, text }: Sentence): string {
-  const runsOn = (start === 0 || body.text[start - 2] === ";") && !/^[A-Z][a-z ]/.test(text);
-  return (runsOn ? lowerFirst(words) : words).replace(/\.$/, text.endsWith(";") ? ";" : ".");
+export interface Style {
+  length: Length;
+  /** An earlier correction has told the whole truth on pipelines already. */
+  skipsPipelines?: boolean;
 }
 
-interface Mending {
-  path: string;
-  text: string;
-  label?: string;
+export interface Correction {
+  edit?: Edit;
+  /** Of a statement on shell structure: the sentences that are true. */
+  wording?: string;
+  /** Nearby advice that rests on the false wording. There is then no edit, since a person must rewrite both. */
+  advice?: string;
 }
 
-async function mendCopy(verifier: Verifier, { path, text }: Mending, copy: ReadCopy, length: Length): Promise<Edit[]> {
-  const sentences = await falseSentences(verifier, copy);
-  // One new sentence tells the whole truth on pipelines, so any other false one on them just goes.
-  const onPipelines = sentences.find(({ statements }) => statements.some(isOnPipelines));
-  const edits = sentences.map(async (sentence) => {
-    const facts = await truthFor(verifier, sentence, sentence === onPipelines);
-    const words = wordFacts(facts, length, verifier.producer).map(upperFirst).join(" ");
-    const [unread] = sentence.unread;
-    if (unread) {
-      throw new SetupError(
-        `${path}:${copy.line}: a false sentence also says "${unread}", which was not read and would be lost; give that a sentence of its own${words && `, or edit by hand: the truth is "${words}"`}`,
-      );
-    }
-    return splice(text, copy, sentence, punctuateLike(words, copy, sentence));
-  });
-  return Promise.all(edits);
-}
-
-/** The file's text with each false sentence of each copy replaced by true ones, which are verified. */
-export async function mendCopies(verifier: Verifier, file: Mending, length: Length): Promise<string> {
-  const { path, text, label } = file;
-  const edits = await Promise.all(readCopies(path, text, label).map((copy) => mendCopy(verifier, file, copy, length)));
-  const mended = applyEdits(text, edits.flat());
-  for (const copy of readCopies(path, mended, label)) {
-    const [sentence] = await falseSentences(verifier, copy);
-    if (sentence) {
-      throw new SetupError(
-        `${path}:${copy.line}: "${sentence.text}" would be false in the corrected RTK paragraph; edit it by hand`,
-      );
-    }
+/**
+ * How to correct a false statement. A subcommand's name is never changed: the text may forbid it, quote a rule on it,
+ * or be meant for a release that lacks the other name.
+ */
+export async function correctionOf(
+  verifier: Verifier,
+  text: string,
+  found: FoundStatement,
+  style: Style,
+): Promise<Correction> {
+  const { origin, isInParagraph } = found;
+  if (!origin) {
+    const edit = await mendPair(verifier, text, found);
+    const advice = edit && adviceOn(text, found, edit);
+    return advice ? { advice } : { edit };
   }
-  return mended;
+  const wording = await trueWording(verifier, origin.sentence, style);
+  const edit = splice(text, origin.passage, origin.sentence, punctuateLike(wording, origin, isInParagraph));
+  const advice = adviceOn(text, found, edit);
+  // A clause that was not understood would be lost. Only the RTK paragraph may lose a sentence with nothing true to say.
+  const isSafe = !advice && origin.sentence.unread.length === 0 && (wording !== "" || isInParagraph);
+  return { wording, advice, edit: isSafe ? edit : undefined };
 }

@@ -1,18 +1,21 @@
 import { withChecksum } from "../../base/checksums.js";
 import { SetupError } from "../../base/errors.js";
+import { uniqueBy } from "../../base/lists.js";
 import { realPath } from "../../base/paths.js";
 import { readExact } from "../../base/text-file.js";
 import type { FileChange } from "../../base/write-files.js";
 import { applyEdits, countBefore, type Edit } from "../../shell/edit.js";
+import type { Span } from "../../shell/parsed-command.js";
 import type { Document, HandbookOptions, ReadDocument } from "../documents.js";
 import { renewGuides } from "../guide/verify-guide.js";
 import { findCopies } from "../read/find-copies.js";
-import { remarksIn } from "../read/load-remarks.js";
-import { type Assertion, LINE_CAUSE } from "../remark.js";
+import { freeTextStatements, paragraphStatements, readCopies } from "../read/index.js";
+import type { FoundStatement } from "../statement.js";
+import { isOnPipelines } from "../statement.js";
+import type { StatementWithVerdicts } from "../verify/index.js";
+import { verifyStatements } from "../verify/index.js";
 import type { Verifier } from "../verify/question.js";
-import { verifyRemarks } from "../verify/remarks.js";
-import { mendCopies } from "./mend.js";
-import { editablePart, mendRemark } from "./mend-remarks.js";
+import { correctionOf, editablePart } from "./mend.js";
 import { LENGTHS, type Length } from "./wording.js";
 
 export const isOverBudget = ({ text, maxBytes }: Document): boolean => Buffer.byteLength(text) > maxBytes;
@@ -21,27 +24,80 @@ export const isOverBudget = ({ text, maxBytes }: Document): boolean => Buffer.by
 export const isEditable = ({ path, checksums }: Document, { mayWrite }: HandbookOptions): boolean =>
   !mayWrite || [path, ...checksums].every(mayWrite);
 
-type RemarkEdit = Edit & Pick<Assertion, "about">;
+/** An edit, with the false statement that it corrects. */
+type PlannedEdit = Edit & { found: FoundStatement };
 
-/** The edits whose new words, when the whole file is read again, make the same kind of claim, and one that holds. */
-async function readBack(verifier: Verifier, text: string, edits: RemarkEdit[], label?: string): Promise<Edit[]> {
-  if (edits.length === 0) return edits;
+/** A sentence on structure is replaced whole, so it gets one edit however many of its statements are false. */
+async function planEdits(
+  verifier: Verifier,
+  { path, text }: Pick<Document, "path" | "text">,
+  faulty: FoundStatement[],
+  length: Length,
+): Promise<PlannedEdit[]> {
+  const [edits, toldOnPipelines] = [[] as PlannedEdit[], new Set<Span>()];
+  for (const found of uniqueBy(faulty, ({ origin, statement }) => origin?.sentence ?? statement)) {
+    const { origin, isInParagraph, block, line } = found;
+    const style = { length, skipsPipelines: toldOnPipelines.has(block) };
+    const { edit, advice, wording } = await correctionOf(verifier, text, found, style);
+    if (edit) edits.push({ ...edit, found });
+    if (!isInParagraph || advice) continue;
+    if (!edit)
+      throw new SetupError(
+        `${path}:${line}: a false sentence also says "${origin?.sentence.unread[0]}", which was not read and would be lost; give that a sentence of its own${wording && `, or edit by hand: the truth is "${wording}"`}`,
+      );
+    if (origin?.sentence.statements.some(isOnPipelines)) toldOnPipelines.add(block);
+  }
+  return edits.sort((a, b) => a.start - b.start);
+}
+
+/**
+ * Reads the edited text again, and keeps an edit of free text only if its new words now make a statement that holds.
+ * In their new surroundings they might be read otherwise, or not at all.
+ */
+async function thoseThatReadTrue(
+  verifier: Verifier,
+  text: string,
+  edits: PlannedEdit[],
+  label?: string,
+): Promise<Edit[]> {
+  if (edits.every(({ found }) => found.isInParagraph)) return edits;
   const edited = applyEdits(text, edits);
-  const remarks = await verifyRemarks(verifier, await remarksIn(edited, findCopies(edited, label)));
-  const parts = remarks
-    .flatMap((remark) => [editablePart(remark) ?? []].flat().map(({ start, end }) => ({ start, end, remark })))
+  const reread = await verifyStatements(verifier, await freeTextStatements(edited, findCopies(edited, label)));
+  const parts = reread
+    .flatMap((one) => [editablePart(one) ?? []].flat().map(({ start, end }) => ({ start, end, one })))
     .sort((a, b) => a.start - b.start);
+  // Each edit moves the later ones by the change in its length.
   let shift = 0;
-  return edits
-    .toSorted((a, b) => a.start - b.start)
-    .filter(({ start, end, text, about }) => {
-      const place = { start: start + shift, end: start + shift + text.length };
-      shift += text.length - (end - start);
-      const claims = parts
-        .slice(countBefore(parts, place.start), countBefore(parts, place.end))
-        .flatMap(({ remark }) => (remark.assertion.about === about ? remark.claims : []));
-      return claims.length > 0 && claims.every(({ verdict, cause }) => verdict === "holds" && !cause);
-    });
+  return edits.filter(({ start, end, text: words, found }) => {
+    const inNewWords = parts.slice(countBefore(parts, start + shift), countBefore(parts, start + shift + words.length));
+    shift += words.length - (end - start);
+    const verdicts = inNewWords.flatMap(({ one }) => (!one.origin === !found.origin ? one.verdicts : []));
+    const isTrue = verdicts.length > 0 && verdicts.every(({ verdict, cause }) => verdict === "holds" && !cause);
+    return found.isInParagraph || isTrue;
+  });
+}
+
+const isFaulty = ({ verdicts }: StatementWithVerdicts, leave: string[] = []): boolean =>
+  verdicts.some(({ cause }) => cause && !leave.includes(cause));
+
+/** A document's text with its false statements corrected. It throws if the RTK paragraph would still be false. */
+export async function mendStatements(
+  verifier: Verifier,
+  { path, text, statements, isWhole }: Pick<ReadDocument, "path" | "text" | "statements" | "isWhole">,
+  { label, leave }: HandbookOptions,
+  length: Length,
+): Promise<string> {
+  const faulty = statements.filter((one) => (one.isInParagraph || isWhole) && !one.isGenerated && isFaulty(one, leave));
+  const edits = await planEdits(verifier, { path, text }, faulty, length);
+  const mended = applyEdits(text, await thoseThatReadTrue(verifier, text, edits, label));
+  if (!edits.some(({ found }) => found.isInParagraph)) return mended;
+  const reread = await verifyStatements(verifier, readCopies(path, mended, label).flatMap(paragraphStatements));
+  const stillFalse = reread.filter((one) => isFaulty(one));
+  const [{ found } = {}] = await planEdits(verifier, { path, text: mended }, stillFalse, length);
+  if (!found) return mended;
+  throw new SetupError(
+    `${path}:${found.line}: "${found.sentence}" would be false in the corrected RTK paragraph; edit it by hand`,
+  );
 }
 
 async function mendDocument(
@@ -50,24 +106,9 @@ async function mendDocument(
   options: HandbookOptions,
   length: Length,
 ): Promise<Document> {
-  const { path, text, remarks, isWhole } = document;
-  const { label, leave = [] } = options;
   if (!isEditable(document, options)) return document;
-  const faulty = remarks.filter(
-    ({ claims, isGenerated }) => isWhole && !isGenerated && claims.some(({ cause }) => cause && !leave.includes(cause)),
-  );
-  const edits = faulty.map(async (remark) =>
-    (await mendRemark(verifier, text, remark, length)).edits.map((edit) => ({
-      ...edit,
-      about: remark.assertion.about,
-    })),
-  );
-  const edited = applyEdits(text, await readBack(verifier, text, (await Promise.all(edits)).flat(), label));
-  const withLine =
-    leave.includes(LINE_CAUSE) || document.isGuideOnly
-      ? edited
-      : await mendCopies(verifier, { path, text: edited, label }, length);
-  return { ...document, text: await renewGuides(verifier, withLine, document.maxBytes, leave) };
+  const text = await mendStatements(verifier, document, options, length);
+  return { ...document, text: await renewGuides(verifier, text, document.maxBytes, options.leave ?? []) };
 }
 
 /** The documents with what is false corrected. Every copy of the line gets the longest wording that fits all budgets. */

@@ -1,8 +1,8 @@
-import { inWords } from "../../base/sentences.js";
+import { inWords } from "../../base/words.js";
 import { type ConstructKind, constructRow } from "../../shell/constructs.js";
 import { asFilter, asSource } from "../programs.js";
 import type { Effect } from "../rule.js";
-import { ANY, type Statement } from "../statement.js";
+import { ANY, type StructureStatement } from "../statement.js";
 import { scopeOf } from "../verify/try-statement.js";
 
 /** `plain` drops the examples, and `terse` every word that it can. */
@@ -37,7 +37,7 @@ const FORMS: [effect: Effect, isSeparator: boolean, conjunction: string, full: s
   ["hides", false, "or", "RTK does not rewrite inside %.", "RTK never rewrites inside %."],
 ];
 
-function wordConstructs(facts: Statement[], length: Length): string[] {
+function wordConstructs(facts: StructureStatement[], length: Length): string[] {
   const said = facts.filter((fact) => fact.about === "construct");
   const sentences = FORMS.flatMap(([effect, isSeparator, conjunction, full, terse]) => {
     const group = said.filter(
@@ -52,7 +52,7 @@ function wordConstructs(facts: Statement[], length: Length): string[] {
   return sentences.map((sentence) => sentence.replace(/^(In multi-line blocks only the first) command/, "$1 line"));
 }
 
-function wordPipelines(facts: Statement[], length: Length, producer: string): string[] {
+function wordPipelines(facts: StructureStatement[], length: Length, producer: string): string[] {
   const { consumers, finals, middles, denied } = scopeOf(facts);
   const isTerse = length === "terse";
   const only = facts.some(({ about }) => about === "only");
@@ -81,13 +81,13 @@ function wordPipelines(facts: Statement[], length: Length, producer: string): st
   return [`In a ${isTerse ? "pipe" : "pipeline"} RTK rewrites ${only ? "only " : ""}${joined}${ending}.`];
 }
 
-function wordExample({ command, rewritten, becomes }: Statement & { about: "example" }): string {
+function wordExample({ command, rewritten, becomes }: StructureStatement & { about: "example" }): string {
   const code = (text: string): string => (text.includes("`") ? `\`\` ${text} \`\`` : `\`${text}\``);
   return `${code(command)} ${becomes ? `becomes ${code(becomes)}` : rewritten ? "is rewritten" : "is not rewritten"}.`;
 }
 
 /** Sentences that say the facts. `producer` is a command for the examples. */
-export const wordFacts = (facts: Statement[], length: Length, producer: string): string[] => [
+export const wordFacts = (facts: StructureStatement[], length: Length, producer: string): string[] => [
   ...wordConstructs(facts, length),
   ...wordPipelines(facts, length, producer),
   ...facts.filter((fact) => fact.about === "example").map(wordExample),

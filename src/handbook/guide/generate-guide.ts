@@ -1,9 +1,9 @@
 import { sha256 } from "../../base/digest.js";
 import { SetupError } from "../../base/errors.js";
 import { markdownCode } from "../../base/escape.js";
-import { lowerFirst } from "../../base/sentences.js";
-import { shippedFaults, shippedOutputs } from "../../probes/shipped.js";
+import { lowerFirst } from "../../base/words.js";
 import { DISABLED } from "../../rtk/controls.js";
+import { shippedFaults, shippedOutputs } from "../../rtk/probes/shipped.js";
 import { type Respondent, type Verifier, verifierFor } from "../verify/question.js";
 import type { GuideBullet } from "./find-guides.js";
 import { DEFAULT_GUIDE_BYTES, GUIDE_TITLE, type Stamp, stampLine } from "./find-guides.js";

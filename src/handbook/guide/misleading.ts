@@ -1,7 +1,7 @@
 import { groupBy } from "../../base/lists.js";
 import { packageFile } from "../../base/package-file.js";
 import { readText } from "../../base/text-file.js";
-import type { NamedFault, OutputRuns } from "../../probes/output-run.js";
+import type { NamedFault, OutputRuns } from "../../rtk/probes/results.js";
 import type { Verifier } from "../verify/question.js";
 
 /** A tool or subcommand whose output misleads through RTK, with the fault that agents are likeliest to meet. */

@@ -1,4 +1,4 @@
-import { inWords } from "../../base/sentences.js";
+import { inWords } from "../../base/words.js";
 import { textOf } from "../../rtk/reply.js";
 import { measurePipelines } from "../verify/measure.js";
 import type { Verifier } from "../verify/question.js";

@@ -1,7 +1,7 @@
 import type { SyntaxNode } from "@lezer/common";
 import { GFM, parser } from "@lezer/markdown";
 import type { Span } from "../../shell/parsed-command.js";
-import type { Code } from "../remark.js";
+import type { Code } from "../statement.js";
 
 /** One piece of a document, in order. Its text is that of its `pieces`, which leave the markup out. */
 export type MarkdownBlock = Span & { pieces: Span[] } & (

@@ -1,12 +1,12 @@
 import { programOf } from "../programs.js";
 import type { HandbookRule, PipelineRule, Programs } from "../rule.js";
-import { ANY, type Statement } from "../statement.js";
-import type { Sentence } from "./read-line.js";
+import type { Sentence } from "../statement.js";
+import { ANY, type StructureStatement } from "../statement.js";
 
 const PLACES = ["producer", "middle", "final"] as const;
 
 /** The places about which a statement leaves nothing open. One that affirms anything is read as a whole list. */
-function completedBy(statement: Statement): PipelineRule["complete"] {
+function completedBy(statement: StructureStatement): PipelineRule["complete"] {
   if (statement.about === "construct" || statement.about === "example") return [];
   if (statement.about === "only") return statement.scope === "pipeline" ? [...PLACES] : [statement.scope];
   if (statement.rewritten) return [...PLACES];
@@ -15,7 +15,7 @@ function completedBy(statement: Statement): PipelineRule["complete"] {
 }
 
 /** What the statements, taken together, say is rewritten in a pipeline. */
-export function pipelineRuleOf(statements: Statement[]): PipelineRule {
+export function pipelineRuleOf(statements: StructureStatement[]): PipelineRule {
   type OnStage = { program?: string; consumer?: string };
   const on = (place: (typeof PLACES)[number], rewritten: boolean): OnStage[] =>
     statements.flatMap((said) => (said.about === place && said.rewritten === rewritten ? [said] : []));

@@ -1,6 +1,6 @@
 import { constructRow } from "../../shell/constructs.js";
 import { asFilter } from "../programs.js";
-import type { Statement } from "../statement.js";
+import type { StructureStatement } from "../statement.js";
 import { type Answered, askAll, type Question, type Verifier } from "./question.js";
 
 /** A counterexample that needs a second construct. It is listed, and fails nothing. */
@@ -11,7 +11,7 @@ export interface Exception extends Answered {
 type CornerCase = [when: string, command: string];
 
 /** Calls that a true statement would have rewritten, each with one more construct in it. */
-function candidates(statement: Statement, { control, producer }: Verifier): CornerCase[] {
+function candidates(statement: StructureStatement, { control, producer }: Verifier): CornerCase[] {
   if (statement.about === "construct" && statement.effect === "splits") {
     if (statement.construct !== "multi-line") {
       const { operator } = constructRow(statement.construct);
@@ -38,7 +38,7 @@ function candidates(statement: Statement, { control, producer }: Verifier): Corn
   return [];
 }
 
-export async function exceptionsTo(verifier: Verifier, statement: Statement): Promise<Exception[]> {
+export async function exceptionsTo(verifier: Verifier, statement: StructureStatement): Promise<Exception[]> {
   const questions = candidates(statement, verifier).map(([when, command]): Question & { when: string } => ({
     when,
     command,

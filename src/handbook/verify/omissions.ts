@@ -1,6 +1,6 @@
 import type { Reply } from "../../rtk/reply.js";
 import type { ConstructKind } from "../../shell/constructs.js";
-import { ANY, describeStatement, type Statement } from "../statement.js";
+import { ANY, describeStatement, type StructureStatement } from "../statement.js";
 import { MAIN_CONSTRUCTS, measureConstruct, measurePipelines } from "./measure.js";
 import type { Verifier } from "./question.js";
 import { scopeOf, tryStatement } from "./try-statement.js";
@@ -20,7 +20,7 @@ const RARER_CONSTRUCTS: ConstructKind[] = [
   "shell-wrapper",
 ];
 
-function isNews(fact: Statement, said: Statement[]): boolean {
+function isNews(fact: StructureStatement, said: StructureStatement[]): boolean {
   const { consumers, finals, middles } = scopeOf(said);
   switch (fact.about) {
     case "construct":
@@ -36,7 +36,7 @@ function isNews(fact: Statement, said: Statement[]): boolean {
   }
 }
 
-export async function omissionsOf(verifier: Verifier, said: Statement[]): Promise<Omission[]> {
+export async function omissionsOf(verifier: Verifier, said: StructureStatement[]): Promise<Omission[]> {
   const constructs = [...MAIN_CONSTRUCTS, ...RARER_CONSTRUCTS].map((construct) =>
     measureConstruct(verifier, construct),
   );

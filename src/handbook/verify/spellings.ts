@@ -1,6 +1,6 @@
 import { escapeRegExp } from "../../base/escape.js";
 import { memoize } from "../../base/lists.js";
-import { formsOf } from "../../corpus/vocabulary.js";
+import { formsOf } from "../../rtk/vocabulary.js";
 import { isProgram } from "../known-programs.js";
 
 // A document writes `cat <file>`, `git log/diff` or just `docker`. These are the commands that it may mean.
@@ -48,7 +48,7 @@ export function alternativesOf(typed: string): string[] {
 }
 
 /**
- * A placeholder matches any words, which would hide a claim that RTK moves them. So where the two sides of a pair have
+ * A placeholder matches any words, which would hide a statement that RTK moves them. So where the two sides of a pair have
  * their placeholders in different orders, each gets a sample: `grep <opts> <path>` is tried as `grep -i path`.
  */
 export function withOrderShown(typed: string, becomes: string[]): [typed: string, becomes: string[]] {

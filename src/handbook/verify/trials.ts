@@ -1,7 +1,7 @@
 import { type ConstructKind, constructRow } from "../../shell/constructs.js";
 import { asFilter, asSource, COMMON_FILTERS, PROGRAMS, programOf } from "../programs.js";
 import type { Effect, PipelineRule } from "../rule.js";
-import { ANY, type Statement } from "../statement.js";
+import { ANY, type StructureStatement } from "../statement.js";
 import type { Question, Verifier } from "./question.js";
 
 /** The questions that decide one statement. */
@@ -15,7 +15,7 @@ export interface Trial {
 }
 
 /** The rest of the line, against which "only" and "supported" are read. */
-export interface LineScope extends PipelineRule {
+export interface ParagraphScope extends PipelineRule {
   /** The line speaks of supported producers in general, and not of named ones alone. */
   anyProducer: boolean;
   /** Programs in clauses that were not read, which may be listed there. */
@@ -56,7 +56,7 @@ function constructTrial(construct: ConstructKind, effect: Effect, { control, pro
     : { witnesses: calls(fragment, true).slice(0, 1), controls: [[question(`echo ${fragment}`, false)]] };
 }
 
-function onlyTrial(end: "pipeline" | "producer" | "final", scope: LineScope, { producer }: Verifier): Trial {
+function onlyTrial(end: "pipeline" | "producer" | "final", scope: ParagraphScope, { producer }: Verifier): Trial {
   const settled = (program: string): boolean => !scope.unsettled.includes(program);
   const others = unlisted(scope.consumers).filter(settled);
   const [consumer] = scope.consumers === "any" ? ["head"] : scope.consumers;
@@ -76,7 +76,11 @@ function onlyTrial(end: "pipeline" | "producer" | "final", scope: LineScope, { p
   return { witnesses, controls: [[question(producer, true)]] };
 }
 
-function producerTrial(statement: Statement & { about: "producer" }, scope: LineScope, verifier: Verifier): Trial {
+function producerTrial(
+  statement: StructureStatement & { about: "producer" },
+  scope: ParagraphScope,
+  verifier: Verifier,
+): Trial {
   const { program, consumer, rewritten } = statement;
   const source = program && program !== "git" ? asSource(program) : verifier.producer;
   const any = COMMON_FILTERS.filter((filter) => !scope.denied.consumers.includes(filter));
@@ -101,7 +105,11 @@ function producerTrial(statement: Statement & { about: "producer" }, scope: Line
   return { witnesses, controls: isFlat ? [[alone]] : [supported, [alone]], premise };
 }
 
-function stageTrial(statement: Statement & { about: "final" | "middle" }, scope: LineScope, verifier: Verifier): Trial {
+function stageTrial(
+  statement: StructureStatement & { about: "final" | "middle" },
+  scope: ParagraphScope,
+  verifier: Verifier,
+): Trial {
   const { about, program, rewritten } = statement;
   const at = (filter: string, expect: boolean, place = about): Question =>
     pipe(verifier.producer, place === "final" ? [filter] : [filter, "sort"], [null, expect]);
@@ -116,7 +124,7 @@ function stageTrial(statement: Statement & { about: "final" | "middle" }, scope:
   return { witnesses, controls: [controls] };
 }
 
-export function trialOf(statement: Statement, scope: LineScope, verifier: Verifier): Trial {
+export function trialOf(statement: StructureStatement, scope: ParagraphScope, verifier: Verifier): Trial {
   switch (statement.about) {
     case "construct":
       return constructTrial(statement.construct, statement.effect, verifier);

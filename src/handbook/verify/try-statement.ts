@@ -1,8 +1,8 @@
 import { shortestFirst } from "../../base/lists.js";
 import { pipelineRuleOf } from "../read/rule-of.js";
-import type { Statement } from "../statement.js";
+import type { StructureStatement } from "../statement.js";
 import { type Answered, askAll, type Verifier } from "./question.js";
-import { type LineScope, trialOf } from "./trials.js";
+import { type ParagraphScope, trialOf } from "./trials.js";
 
 export type Verdict = "holds" | "contradicted" | "vacuous" | "unchecked";
 
@@ -14,7 +14,7 @@ export interface TrialResult {
   failure?: Answered;
 }
 
-export function scopeOf(statements: Statement[], unread: string[] = []): LineScope {
+export function scopeOf(statements: StructureStatement[], unread: string[] = []): ParagraphScope {
   const affirmed = statements.filter((statement) => "rewritten" in statement && statement.rewritten);
   return {
     ...pipelineRuleOf(statements),
@@ -26,7 +26,11 @@ export function scopeOf(statements: Statement[], unread: string[] = []): LineSco
 const shortest = (outcomes: Answered[]): Answered | undefined =>
   outcomes.toSorted((a, b) => shortestFirst(a.command, b.command))[0];
 
-export async function tryStatement(verifier: Verifier, statement: Statement, scope: LineScope): Promise<TrialResult> {
+export async function tryStatement(
+  verifier: Verifier,
+  statement: StructureStatement,
+  scope: ParagraphScope,
+): Promise<TrialResult> {
   const trial = trialOf(statement, scope, verifier);
   const [premises = [], witnesses = [], ...groups] = await Promise.all(
     [trial.premise ? [trial.premise] : [], trial.witnesses, ...trial.controls].map((questions) =>
@@ -42,5 +46,5 @@ export async function tryStatement(verifier: Verifier, statement: Statement, sco
 }
 
 /** Whether the statement is true of the binary, as one of `line`. */
-export const holds = async (verifier: Verifier, statement: Statement, line = [statement]): Promise<boolean> =>
+export const holds = async (verifier: Verifier, statement: StructureStatement, line = [statement]): Promise<boolean> =>
   (await tryStatement(verifier, statement, scopeOf(line))).verdict === "holds";

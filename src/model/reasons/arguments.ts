@@ -1,5 +1,5 @@
-import { formsOf } from "../../corpus/vocabulary.js";
 import type { Frames } from "../../rtk/frames.js";
+import { formsOf } from "../../rtk/vocabulary.js";
 import { onItsOwn } from "../../shell/on-its-own.js";
 import type { ParsedCommand, SimpleCommand, Token } from "../../shell/parsed-command.js";
 import { programName, unquote } from "../../shell/word.js";

@@ -60,6 +60,7 @@ const REACHES: Partial<Record<Reach, string>> = {
 /** Why the structure around a simple command keeps RTK from rewriting it. */
 interface Obstacle {
   cause: string;
+  isOfLaterStage?: boolean;
   /** The construct to point at. */
   blame: Span;
   reach?: Reach;
@@ -71,7 +72,7 @@ export function describeCause(cause: string): string {
   return known ?? (isConstruct(cause) ? constructRow(cause).what : cause);
 }
 
-export function obstacleReason({ text }: ParsedCommand, { cause, blame, reach }: Obstacle): Reason {
+export function obstacleReason({ text }: ParsedCommand, { cause, blame, reach, isOfLaterStage }: Obstacle): Reason {
   const blamed = slice(text, blame);
   const [message, label] = SENTENCES[cause] ?? [];
   const start = blame.start + blamed.length - blamed.trimStart().length;
@@ -79,6 +80,7 @@ export function obstacleReason({ text }: ParsedCommand, { cause, blame, reach }:
   if (message)
     return {
       cause,
+      isOfLaterStage,
       message: message.replace("%", () => blamed.slice(0, 60)),
       blame: label ? { ...span, label } : undefined,
     };
@@ -108,7 +110,7 @@ function inPipeline(parsed: ParsedCommand, command: SimpleCommand, frames: Frame
   if (place > 0) {
     const [here, plainer] = [frameOf(command).text, frames.stage(`${command.words[0]?.text} x`, "final").text];
     const cause = place < stages.length - 1 ? "middle-stage" : plainer ? "odd-final-stage" : "final-stage";
-    return here ? stderrPipe() : { cause, blame: gap(place - 1) };
+    return here ? stderrPipe() : { cause, blame: gap(place - 1), isOfLaterStage: true };
   }
   const [any, mine] = [frames.producer(control), frames.producer(asStage(parsed, command))];
   const [unsafe] = stages.slice(1).filter((stage) => stage.kind !== "simple" || !frameOf(stage).passes);
@@ -152,7 +154,7 @@ export function missesOf(parsed: ParsedCommand, prediction: Prediction, frames: 
   const all = obstaclesTo(parsed, prediction, frames, control);
   return parsed.commands.flatMap((command, index) => {
     const obstacles = all[index] ?? [];
-    if (obstacles.length === 0 || obstacles.some(({ cause }) => cause.endsWith("-stage"))) return [];
+    if (obstacles.length === 0 || obstacles.some((one) => one.isOfLaterStage)) return [];
     const isMissed = command.words.length > 0 && frames.alone(onItsOwn(parsed, command));
     return isMissed ? { cause: (obstacles[0] as Obstacle).cause, program: bareWords(command)[0] as string } : [];
   });

@@ -67,10 +67,10 @@ export function ownReason(
     const runs = within(parsed.constructs, command).some(({ kind }) => /substitution|backticks/.test(kind));
     return runs
       ? { cause: "inside-substitution", message: "the program that it runs stands inside a substitution" }
-      : { cause: "no-program", message: "it runs no program" };
+      : { cause: "no-program", message: "it runs no program", isByDesign: true };
   }
   if (programName(first) === "rtk" || (isWrapper(first) && command.words.some(({ text }) => text === "rtk"))) {
-    return { cause: "already-prefixed", message: "it is already prefixed with rtk" };
+    return { cause: "already-prefixed", message: "it is already prefixed with rtk", isByDesign: true };
   }
   // Every frame is requested before any answer is used, so that one call to RTK can answer them all.
   const rewritten = frames.alone(onItsOwn(parsed, command));
@@ -83,7 +83,7 @@ export function ownReason(
   );
   if (optOut) {
     const message = "RTK_DISABLED in front turns RTK off for this command";
-    return { cause: "opted-out", message, blame: hiddenBy(optOut) };
+    return { cause: "opted-out", isByDesign: true, message, blame: hiddenBy(optOut) };
   }
   if (confirmed) return confirmed[1];
   if (!shellScript(command)) return ofArguments;

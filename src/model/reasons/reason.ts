@@ -7,6 +7,10 @@ export interface Reason {
   message: string;
   /** Whether RTK has no rule for any form of the program. */
   isUnknownProgram?: boolean;
+  /** It is the command's place in a pipeline, after the first stage. */
+  isOfLaterStage?: boolean;
+  /** The command itself keeps RTK off, as by a prefix, or has no program. So no exclusion is to blame. */
+  isByDesign?: boolean;
   /** The part to underline, and the words beside it. */
   blame?: Span & { label: string };
 }

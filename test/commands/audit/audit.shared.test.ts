@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { scratchUser } from "../../subagents/support.js";
+import { scratchUser } from "../../hosts/subagents/support.js";
 import { release, shared, sharedRows } from "../../support/index.js";
 import { transcriptUnder } from "../../support/records.js";
 import { report } from "./audit.support.js";

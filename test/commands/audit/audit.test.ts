@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { scratchUser } from "../../subagents/support.js";
+import { scratchUser } from "../../hosts/subagents/support.js";
 import { folder, release } from "../../support/index.js";
 import { codexCall, lines, transcriptUnder, use } from "../../support/records.js";
 import { AUDIT, report } from "./audit.support.js";

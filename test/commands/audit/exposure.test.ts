@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { enterMachine } from "../../project/machine.js";
+import { enterMachine } from "../../subjects/project/machine.js";
 
 const callOf = (command, id) =>
   JSON.stringify({

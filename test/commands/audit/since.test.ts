@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { startOfDay } from "../../../src/cli/flags.js";
 import { stepsForHooks } from "../../../src/commands/audit/best-changes.js";
-import { findTranscripts } from "../../../src/corpus/read-transcripts.js";
-import { enterMachine, hookOf } from "../../project/machine.js";
+import { findTranscripts } from "../../../src/subjects/commands/read-transcripts.js";
+import { enterMachine, hookOf } from "../../subjects/project/machine.js";
 
 const callAt = (time, command) =>
   JSON.stringify({

@@ -3,7 +3,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
-import { examine } from "../../../src/engine/examine.js";
+import { examine } from "../../../src/observe/examine.js";
 import { openRtk } from "../../../src/rtk/open.js";
 import { listOf } from "../../support/inputs.js";
 import { HOME_CONFIG, json, machine, rulesFile } from "../../support/machine.js";

@@ -2,8 +2,8 @@ import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
 import { expect, test } from "vitest";
-import { parseConfig } from "../../../src/config/config-file.js";
 import { findBinary } from "../../../src/rtk/binary.js";
+import { parseConfig } from "../../../src/subjects/config/config-file.js";
 import { cli, folder, plantFault } from "../../support/index.js";
 
 const PIN = `rtk = { file = "versions.env", pattern = '^RTK=(.*)$' }\n`;

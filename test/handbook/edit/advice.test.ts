@@ -1,13 +1,14 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { planMending } from "../../../src/handbook/check-files.js";
+import { severityOf } from "../../../src/checks/statement-false/index.js";
+import { planMending } from "../../../src/observe/documents/index.js";
 import { cli, folder, release } from "../../support/index.js";
 
 async function mend(text) {
   const path = join(folder({ "a.md": text }), "a.md");
-  const { changes, claims, cautions } = await planMending(await release("1.1.0"), [{ path }], { wholeFile: true });
-  return { after: changes[0]?.after ?? text, left: claims.filter(({ severity }) => severity === "error"), cautions };
+  const { changes, statements } = await planMending(await release("1.1.0"), [{ path }], { wholeFile: true });
+  return { after: changes[0]?.after ?? text, left: statements.filter((one) => severityOf(one) === "error") };
 }
 
 const INSIDE = "RTK does not rewrite inside `bash -c`";

@@ -1,10 +1,10 @@
 import { type ConstructKind, constructRow } from "../../../shell/constructs.js";
 import type { Effect } from "../../rule.js";
-import { ANY, type Statement } from "../../statement.js";
+import { ANY, type StructureStatement } from "../../statement.js";
 import { type Clause, type ClauseContext, type Predicate, predicateOf } from "./predicate.js";
 import { find, has, type Phrase, without } from "./word-classes.js";
 
-const EVERY_STAGE: Statement[] = [
+const EVERY_STAGE: StructureStatement[] = [
   { about: "producer", consumer: ANY, rewritten: true },
   { about: "middle", rewritten: true },
   { about: "final", rewritten: true },
@@ -21,7 +21,7 @@ function effectOf(construct: ConstructKind, { rewritten, segments }: Predicate, 
   return rewritten ? "allows" : "blocks";
 }
 
-function statementsOn(phrase: Phrase, predicate: Predicate, inside: boolean): (Statement | null)[] {
+function statementsOn(phrase: Phrase, predicate: Predicate, inside: boolean): (StructureStatement | null)[] {
   const { rewritten, segments } = predicate;
   if (phrase.kind === "pipeline") {
     if (segments) return segments === "each" && rewritten ? EVERY_STAGE : [null];
@@ -67,7 +67,7 @@ export function readExamples(clause: Phrase[], context: ClauseContext): Clause |
   const commands = phrases.flatMap(({ kind, text }) => (kind === "example" ? [text] : []));
   const [command = "", becomes] = commands;
   if (has(phrases, "^ example becomes example $")) {
-    const statements: Statement[] = [{ about: "example", command, rewritten: true, becomes }];
+    const statements: StructureStatement[] = [{ about: "example", command, rewritten: true, becomes }];
     return { statements, predicate: { rewritten: true, negated: false } };
   }
   const [, before = "", after = ""] = find(phrases, EXAMPLE_CLAUSE) ?? [];

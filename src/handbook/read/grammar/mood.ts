@@ -34,4 +34,4 @@ function lacksSubject(phrases: Phrase[]): boolean {
 }
 
 /** An order to the reader is policy, whatever it is about. A clause whose subject stands elsewhere is not read. */
-export const isNoClaim = (phrases: Phrase[]): boolean => isImperative(phrases) || lacksSubject(phrases);
+export const statesNothing = (phrases: Phrase[]): boolean => isImperative(phrases) || lacksSubject(phrases);

@@ -1,5 +1,5 @@
 import { isFilter } from "../../programs.js";
-import { ANY, type Statement } from "../../statement.js";
+import { ANY, type StructureStatement } from "../../statement.js";
 import { type Clause, type ClauseContext, predicateOf } from "./predicate.js";
 import { find, findAll, has, type Phrase, trimPauses, without } from "./word-classes.js";
 
@@ -24,7 +24,7 @@ const ITEMS = {
 const SEARCHER = /^(\w*grep|rg|ag|ack)\b/;
 
 /** One subject of a pipeline clause, such as "a producer feeding cat or head" or "a final grep". */
-function readItem(phrases: Phrase[], rewritten: boolean): Statement[] | null {
+function readItem(phrases: Phrase[], rewritten: boolean): StructureStatement[] | null {
   for (const about of ["producer", "final", "middle"] as const) {
     const match = find(phrases, ITEMS[about]);
     if (!match) continue;
@@ -34,7 +34,7 @@ function readItem(phrases: Phrase[], rewritten: boolean): Statement[] | null {
     const named = [...list("named"), ...list("first")];
     if (sole || (only && !rewritten))
       return sole && rewritten ? named.map((program) => ({ about, program, rewritten })) : null;
-    const limit: Statement[] = only && about !== "middle" ? [{ about: "only", scope: about }] : [];
+    const limit: StructureStatement[] = only && about !== "middle" ? [{ about: "only", scope: about }] : [];
     if (
       about === "final" &&
       /^(?:end|finish|terminat)\w* (?:in|with)$/i.test(phrases[0]?.text ?? "") &&
@@ -42,14 +42,14 @@ function readItem(phrases: Phrase[], rewritten: boolean): Statement[] | null {
     ) {
       // "A pipeline ending in head is rewritten" names no stage, and means the producer.
       const isStage = (program: string): boolean => SEARCHER.test(program) || phrases.at(-1)?.kind === "final";
-      const roleOf = (program: string): Statement =>
+      const roleOf = (program: string): StructureStatement =>
         isStage(program) ? { about, program, rewritten } : { about: "producer", consumer: program, rewritten };
       return [...named.map(roleOf), ...(only ? [{ about: "only", scope: "pipeline" } as const] : [])];
     }
     if (about !== "producer") return [...orAny(named).map((program) => ({ about, program, rewritten })), ...limit];
     if (but) {
       // "One feeding anything but head is left alone" lists the consumers.
-      const listed = list("but").map((consumer): Statement => ({ about, consumer, rewritten: true }));
+      const listed = list("but").map((consumer): StructureStatement => ({ about, consumer, rewritten: true }));
       return rewritten || named.length > 0 ? null : [...listed, { about: "only", scope: about }];
     }
     // "A producer such as git" speaks of every supported one.
@@ -70,7 +70,7 @@ const programsIn = (phrases: Phrase[]): string[] =>
   phrases.filter(({ kind }) => kind === "program").map(({ text }) => text);
 
 /** Every way to read the phrases as at most `most` items. If `isStrict`, only a conjunction closes a list. */
-function readItems(phrases: Phrase[], rewritten: boolean, most: number, isStrict: boolean): Statement[][] {
+function readItems(phrases: Phrase[], rewritten: boolean, most: number, isStrict: boolean): StructureStatement[][] {
   const whole = readItem(phrases, rewritten);
   if (whole || most === 1) return whole ? [whole] : [];
   return findAll(phrases, "[pause and nor]+ only?").flatMap(({ 0: gap, index }) => {
@@ -83,13 +83,13 @@ function readItems(phrases: Phrase[], rewritten: boolean, most: number, isStrict
 }
 
 /** "But not gh" denies a producer, "but not sed" a consumer or a final stage: whichever was spoken of. */
-function readBare(programs: string[], rewritten: boolean, { previous, piped }: ClauseContext): Statement[][] {
+function readBare(programs: string[], rewritten: boolean, { previous, piped }: ClauseContext): StructureStatement[][] {
   const spoken = (about: string): boolean => previous?.statements.some((said) => said.about === about) ?? false;
   // In "feeding head, but head is not", it is head that is not rewritten.
   if (previous?.statements.some((said) => said.about === "producer" && programs.includes(said.consumer ?? "")))
     return [];
   if (!piped || (programs.some(isFilter) && !spoken("final") && !spoken("producer"))) return [];
-  const roleOf = (program: string): Statement => {
+  const roleOf = (program: string): StructureStatement => {
     if (!isFilter(program)) return { about: "producer", program, rewritten };
     const isFinal = spoken("final") && (!spoken("producer") || SEARCHER.test(program));
     return isFinal ? { about: "final", program, rewritten } : { about: "producer", consumer: program, rewritten };
@@ -97,7 +97,7 @@ function readBare(programs: string[], rewritten: boolean, { previous, piped }: C
   return [programs.map(roleOf)];
 }
 
-function readSubjects(items: Phrase[], rewritten: boolean, context: ClauseContext): Statement[][] {
+function readSubjects(items: Phrase[], rewritten: boolean, context: ClauseContext): StructureStatement[][] {
   if (has(items, `^ ${LIST} $`)) return readBare(programsIn(items), rewritten, context);
   // In "a final grep is rewritten, but not its producer", the producer is the one that feeds grep.
   const isItsProducer = items.length === 1 && items[0]?.text === "its producer" && !rewritten;
@@ -123,7 +123,7 @@ function readRoles(phrases: Phrase[]): Clause | null {
   const isConsumer = has(roleAfter ?? roleBefore ?? "", "consumer");
   const rewritten = !not;
   const statements = programsIn(phrases).map(
-    (name): Statement => ({ about: "producer", [isConsumer ? "consumer" : "program"]: name, rewritten }),
+    (name): StructureStatement => ({ about: "producer", [isConsumer ? "consumer" : "program"]: name, rewritten }),
   );
   if (only || onlyThese) {
     if (!isConsumer || not) return null;
@@ -158,7 +158,7 @@ export function readPipeline(clause: Phrase[], context: ClauseContext): Clause |
     : predicateOf(verbs, phrases, context);
   if (!predicate || predicate.segments) return null;
   const { rewritten } = predicate;
-  const limit: Statement = { about: "only", scope: "pipeline" };
+  const limit: StructureStatement = { about: "only", scope: "pipeline" };
   if (has(classes, `^ [not only]? [${VERBS} is]* rest [${VERBS} is]* $`))
     return context.piped && !rewritten ? { statements: [limit], predicate } : null;
 

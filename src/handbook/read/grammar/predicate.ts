@@ -1,4 +1,4 @@
-import type { Statement } from "../../statement.js";
+import type { StructureStatement } from "../../statement.js";
 import { has, type Phrase } from "./word-classes.js";
 
 /** What a clause says of its subjects. */
@@ -11,7 +11,7 @@ export interface Predicate {
 }
 
 export interface Clause {
-  statements: Statement[];
+  statements: StructureStatement[];
   predicate: Predicate;
 }
 

@@ -11,16 +11,16 @@
 //
 // That gives three statements: `command-substitution` blocks, `heredoc` blocks, and `redirect-descriptor` allows.
 
-import type { Statement } from "../../statement.js";
+import type { StructureStatement } from "../../statement.js";
 import { arrange } from "./arrange.js";
 import { readConstructs, readExamples } from "./call-clause.js";
-import { isNoClaim } from "./mood.js";
+import { statesNothing } from "./mood.js";
 import { readPipeline } from "./pipeline-clause.js";
 import type { Clause, ClauseContext } from "./predicate.js";
 import { findAll, has, meaningful, type Phrase, trimPauses } from "./word-classes.js";
 
 /** A statement, or the phrases of a clause that was not read. */
-export type ClausePart = Statement | Phrase[];
+export type ClausePart = StructureStatement | Phrase[];
 
 interface Reading {
   parts: ClausePart[];
@@ -28,7 +28,7 @@ interface Reading {
   last?: Clause;
 }
 
-/** A remark in brackets that limits its clause, such as "(only in CI)". If the remark is unread, so is the clause. */
+/** An aside in brackets that limits its clause, such as "(only in CI)". If the aside is unread, so is the clause. */
 const QUALIFIER =
   /^\W*(only|unless|except|if|when|whenever|before|after|since|from|until|on|in|for|with|without|as of|up to)\b/i;
 
@@ -47,7 +47,7 @@ function readAside({ inner = [] }: Phrase, host: Clause, piped: boolean): Clause
 
 /** One subject list with one predicate, and its asides. */
 function readSimple(phrases: Phrase[], context: ClauseContext): Reading | null {
-  if (isNoClaim(phrases)) return null;
+  if (statesNothing(phrases)) return null;
   const words = trimPauses(meaningful(phrases).filter(({ kind }) => kind !== "aside")).filter(
     // "A heredoc such as <<EOF" and "command substitution $(...)" name one thing twice.
     ({ constructs }, at, all) => !constructs || String(constructs) !== String(all[at - 1]?.constructs),

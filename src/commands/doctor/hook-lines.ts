@@ -1,0 +1,32 @@
+import { describeLocation, shownPath } from "../../base/paths.js";
+import { count } from "../../base/words.js";
+import type { ObservedAgent, ObservedHook } from "../../checks/project-snapshot.js";
+import { stateOf } from "../../checks/set-up/hooks.js";
+
+const STATES = { dead: "does not work", "old-script": "is an old script", unjudged: "was not checked" };
+
+function describeHook(hook: ObservedHook): string {
+  const [{ state }, { path, version, standIn } = {}] = [stateOf(hook), hook.binary];
+  if (state !== "sound") return STATES[state];
+  const runs = `runs ${path ? shownPath(path) : "rtk"}`;
+  if (standIn) return `${runs}; this report uses RTK ${standIn} instead, as you asked`;
+  return version ? `${runs}, RTK ${version}` : `${runs}, which the project chose`;
+}
+
+function describeLastRewrite(calls: ObservedAgent["latestCalls"]): string {
+  const last = calls.findLast(({ recorded }) => recorded !== null);
+  if (!last) return calls.length > 0 ? `; no rewrite in the latest ${count(calls.length, "call")} on record` : "";
+  // Swedish writes a local time as 2026-03-31 14:05:00.
+  return last.time
+    ? `; last rewrote a call on ${new Date(last.time).toLocaleString("sv").slice(0, 16)}`
+    : "; has rewritten calls";
+}
+
+/** The line at the head of the report on whether an agent's hook works. */
+export function hookLine({ agent, hooks, broken, latestCalls }: ObservedAgent): string {
+  const states = [
+    ...hooks.map((hook) => `the hook at ${describeLocation(hook.source)} ${describeHook(hook)}`),
+    ...broken.map(({ path }) => `the hook in ${path} ${STATES.dead}`),
+  ];
+  return `${agent.name}: ${states.join("; ")}${describeLastRewrite(latestCalls)}`;
+}

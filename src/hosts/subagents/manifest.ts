@@ -1,0 +1,105 @@
+import { existsSync } from "node:fs";
+import { join, resolve } from "node:path";
+import * as v from "valibot";
+import { sha256 } from "../../base/digest.js";
+import { SetupError } from "../../base/errors.js";
+import { readBytes } from "../../base/text-file.js";
+import { leavesProject } from "../../base/trust.js";
+import { roleFile } from "./handler.js";
+import { CONTAINERS } from "./hook-settings.js";
+import { LAUNCHER_NAME } from "./shell-command.js";
+import type { Target } from "./target.js";
+
+/** All that an install writes into its folder. */
+export const FILES = {
+  block: "block.md",
+  manifest: "install.json",
+  launcher: LAUNCHER_NAME,
+  handler: "hook.mjs",
+  local: "local",
+  ignore: ".gitignore",
+};
+
+export const ROLES_FOLDER = "roles";
+
+export const blockName = (agentType?: string): string =>
+  agentType ? `${ROLES_FOLDER}/${roleFile(agentType)}` : FILES.block;
+
+const block = v.object({
+  sha256: v.string(),
+  /** Relative to the manifest. Null for a generated line. */
+  source: v.nullable(v.string()),
+});
+
+const schema = v.object({
+  schema: v.literal(1),
+  block,
+  /** By type of agent, what it gets in that block's place. */
+  roles: v.optional(v.record(v.string(), block)),
+  /** The release on which the block's line held. */
+  rtk: v.string(),
+  created: v.array(v.picklist(CONTAINERS)),
+});
+
+/** A stored format: every later release must read it. */
+export type Manifest = v.InferOutput<typeof schema>;
+
+export const formatManifest = (manifest: Manifest): string => `${JSON.stringify(manifest, null, 2)}\n`;
+
+/** One block in an install's folder. Paths are absolute. */
+export interface InstalledBlock {
+  /** Undefined for the block that the other types get. */
+  agentType?: string;
+  path: string;
+  source: string | null;
+  /** Of the text that was checked. */
+  checked?: string;
+  text: string | undefined;
+  /** Its text exists nowhere else: it was edited, or it is its own source. */
+  isOwnWork: boolean;
+}
+
+export function installedBlocks({ folder, project }: Target, manifest: Manifest | null): InstalledBlock[] {
+  return [[undefined, manifest?.block] as const, ...Object.entries(manifest?.roles ?? {})].map(
+    ([agentType, stored]) => {
+      const path = join(folder, blockName(agentType));
+      const [text, named] = [readInstalled(path)?.toString(), stored?.source ? resolve(folder, stored.source) : null];
+      // A project's manifest may be a stranger's, so it gets no outside file read.
+      const source = named && project !== null && leavesProject(named, project) ? null : named;
+      // Git may have given it other line ends.
+      const isAsChecked = [text, text?.replaceAll("\r\n", "\n")].some((one) => sha256(one ?? "") === stored?.sha256);
+      return {
+        agentType,
+        path,
+        source,
+        checked: stored?.sha256,
+        text,
+        isOwnWork: text !== undefined && (!isAsChecked || source === path),
+      };
+    },
+  );
+}
+
+/** As bytes, since a damaged file must still be told apart and replaced. */
+export const readInstalled = (path: string): Buffer | null => (existsSync(path) ? readBytes(path, "document") : null);
+
+/** Null if it is missing or damaged, which an install mends. */
+export function readManifest({ folder }: Target): Manifest | null {
+  const path = join(folder, FILES.manifest);
+  const text = readInstalled(path)?.toString().trim() ?? "";
+  const stored = v.safeParse(v.pipe(v.string(), v.parseJson(), v.looseObject({ schema: v.number() })), text);
+  if (!stored.success) return null;
+  if (stored.output.schema > 1)
+    throw new SetupError(`${path}: schema ${stored.output.schema} is from a later release; upgrade rtk-conform`);
+  return v.is(schema, stored.output) ? stored.output : null;
+}
+
+/** What subagents receive. */
+export interface Block {
+  text: string;
+  /** Null for a generated line or guide. */
+  path: string | null;
+  maxBytes: number;
+  /** The one type of subagent that gets it. */
+  agentType?: string;
+}

@@ -1,0 +1,77 @@
+import { shortestFirst } from "../../base/lists.js";
+import type { ExclusionReport } from "../../checks/project-snapshot.js";
+import { type Rtk, withVariant } from "../../rtk/open.js";
+import { textOf } from "../../rtk/reply.js";
+import { type Exclusion, withExclusions } from "../../rtk/rtk-config.js";
+import { compileRustRegex } from "../../rtk/rust-regex.js";
+import { knownCommands } from "../../rtk/vocabulary.js";
+import { prefixed, respaced, withOptions } from "../../shell/spellings.js";
+import { PLAIN_WRAPPERS } from "../../shell/wrappers.js";
+import { askerFor, askFrames } from "../bulk/asker.js";
+
+const MOST_CANDIDATES = 4;
+
+const spellings = (command: string): string[] => [
+  ...withOptions(command),
+  ...respaced(command),
+  ...prefixed(command, PLAIN_WRAPPERS),
+  `true | ${command}`,
+];
+
+/** In `rtk mise exec -- ls` it is mise that is rewritten, and ls runs as typed. */
+const isOfWrapper = (command: string, rewrite: string): boolean =>
+  rewrite === `rtk ${command}` && PLAIN_WRAPPERS.some((wrapper) => command.startsWith(`${wrapper} `));
+
+/** Commands that the pattern looks likely to match, shortest first. RTK has the last word. */
+async function candidates({ pattern, matches }: Exclusion): Promise<string[]> {
+  const known = knownCommands().toSorted(shortestFirst);
+  const listed = known.filter(matches);
+  if (!pattern.startsWith("^")) return [...listed.slice(0, 2), pattern.trim(), `${pattern.trim()} a`];
+  if (listed.length > 0 || !compileRustRegex(pattern)) return listed;
+  // A pattern that may match anywhere is often about a path, so its text is tried as an operand too.
+  const [start = ""] = /^\^(\(\?i\))?\.\*/.exec(pattern) ?? [];
+  try {
+    const { default: fc } = await import("fast-check");
+    const made = fc.sample(
+      fc.stringMatching(
+        new RegExp(
+          `^${pattern
+            .slice(start.length || 1)
+            .replaceAll("\\b", "")
+            .replaceAll("\\s", " ")}$`,
+        ),
+        { size: "xsmall" },
+      ),
+      { seed: 1, numRuns: 200 },
+    );
+    const plain = made.map((text) => text.trim()).filter((text) => /^[\w ./:=-]+$/.test(text));
+    return [...new Set(plain)]
+      .sort(shortestFirst)
+      .flatMap((text) => [text, `${text} a`, ...(start ? [`cat ${text}`] : [])]);
+  } catch {
+    // The generator knows only a part of the syntax of regular expressions.
+    return [];
+  }
+}
+
+/** Tries each exclusion of the config in other spellings. */
+export async function tryExclusions(rtk: Rtk): Promise<ExclusionReport[]> {
+  const { config } = rtk.environment;
+  if (!config || config.exclusions.length === 0) return [];
+  const report = async (exclusion: Exclusion, unrestricted: Rtk): Promise<ExclusionReport> => {
+    const ask = async (on: Rtk, commands: string[]): Promise<(string | null)[]> =>
+      (await askFrames(await askerFor(on), commands)).map(textOf);
+    const tried = (await candidates(exclusion)).slice(0, MOST_CANDIDATES);
+    const [without, under] = await Promise.all([ask(unrestricted, tried), ask(rtk, tried)]);
+    const witness = tried.find((_, index) => without[index] && !under[index]) ?? null;
+    const others = witness ? spellings(witness) : [];
+    const escapes = (await ask(rtk, others)).flatMap((rewrite, index) => {
+      const command = others[index] as string;
+      return rewrite && !isOfWrapper(command, rewrite) ? [{ command, rewrite }] : [];
+    });
+    return { pattern: exclusion.pattern, line: exclusion.line, witness, escapes };
+  };
+  return withVariant(rtk, { config: withExclusions(config, []) }, (unrestricted) =>
+    Promise.all(config.exclusions.map((exclusion) => report(exclusion, unrestricted))),
+  );
+}

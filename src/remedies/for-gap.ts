@@ -1,0 +1,115 @@
+import { escapeRegExp } from "../base/escape.js";
+import { isInProject } from "../base/trust.js";
+import { type AboutCommand, type FaultOf, isError } from "../checks/check.js";
+import { RUNNER_CAUSE } from "../checks/permission-changed/index.js";
+import type { Draft } from "../checks/remedy.js";
+import type { Host, Rule, Ruling } from "../hosts/rules/host.js";
+import type { Environment } from "../rtk/environment.js";
+import { isOnRtk, rulesOf } from "../rtk/permissions.js";
+import { handlerOf } from "../rtk/probes/results.js";
+import { textOf } from "../rtk/reply.js";
+import { matcherFor } from "../rtk/rtk-config.js";
+import type { CarriedCall } from "../rtk/rulings.js";
+import { catcherOf, type Rulings } from "../rtk/rulings.js";
+import { subcommandsOf } from "../rtk/subcommands.js";
+import type { ParsedCommand } from "../shell/parsed-command.js";
+import { unquote } from "../shell/word.js";
+import { withoutWrappers } from "../shell/wrappers.js";
+import { exclusionOf, ruleIn, twinOf } from "./apply.js";
+import { plainExclusions, withOption } from "./exclusions.js";
+import type { Proposal, RemedyContext } from "./proposal.js";
+
+/** Each simple command that RTK changed, as it was typed, past any wrappers. */
+const changedCommands = (parsed: ParsedCommand, rewrite: ParsedCommand): string[] =>
+  parsed.commands.flatMap(({ words }, index) => {
+    const typed = words.map(({ text }) => unquote(text));
+    return handlerOf(rewrite.commands[index]) && !typed.includes("rtk") ? withoutWrappers(typed.join(" ")) : [];
+  });
+
+/** A path that may lie outside the project, as an operand of one of these programs. */
+const withOutsidePath = (programs: string): string => String.raw`^${programs}( .*)? ["']?(/|~|\.\./)`;
+const READERS = "(cat|head|tail|grep|rg|ls|find|wc|diff|jq)";
+
+/** No rule can stand in for a guard of the host's. So RTK is kept off just the calls that the guard is about. */
+function patternsForGuard({ guard }: Ruling, typed: string): string[] {
+  const [program = "", ...args] = typed.split(" ");
+  if (guard === "outside-project") return [READERS, escapeRegExp(program)].map(withOutsidePath);
+  return guard
+    ? args
+        .filter((word) => word.startsWith("-"))
+        .toReversed()
+        .map((option) => withOption(program, option))
+    : [];
+}
+
+/** With more twins than this for the runners, a settings file would be mostly twins. */
+const MOST_RUNNER_TWINS = 30;
+
+/**
+ * No exclusion stops a runner, since it is the agent that types it. Twins of the rules behind each runner change no other
+ * call, so they come first. If a rule has no twin, or they are too many, each runner gets one rule that makes it prompt.
+ */
+function draftsForRunner(
+  { runner, rule, alias }: CarriedCall,
+  environment: Environment,
+  runners: string[],
+  handlers: Set<string>,
+): Draft[] {
+  const [host, rules] = [environment.permissions?.host as Host, rulesOf(environment.permissions, environment.agent)];
+  const isNew = ({ list, text }: Draft): boolean => !rules.some((one) => one.list === list && one.text === text);
+  const twinsOf = (guard: Rule, prefixes: string[]): Draft[] =>
+    host
+      .twins(
+        guard,
+        prefixes.map((words) => `rtk ${words}`),
+      )
+      .map((text) => twinOf(guard, text));
+  if (alias && rule.text.includes(alias)) return [twinOf(rule, rule.text.replace(alias, runner))];
+  const guards = rules.filter((one) => one.list !== "allow" && !isOnRtk(one) && host.examples(one).length > 0);
+  const twins = guards.map((one) => twinsOf(one, runners));
+  if (twins.every(({ length }) => length > 0) && twins.flat().length <= MOST_RUNNER_TWINS)
+    return twinsOf(rule, runners).filter(isNew);
+  // The hook itself writes `rtk lint`, so that must prompt only where it runs a guarded program, as in `rtk lint git`.
+  const program = host.examples(rule)[0]?.split(" ")[0];
+  const prefixes = handlers.has(runner) ? [`${runner} ${program}`] : runners.filter((name) => !handlers.has(name));
+  const { source } = guards.find((one) => isInProject(one.source.file)) ?? rule;
+  const prompts = twinsOf({ list: "ask", text: host.everything, source }, prefixes);
+  return prompts.filter(isNew).map((draft) => ({ ...draft, beside: undefined }));
+}
+
+/**
+ * A twin comes first, since it costs none of RTK's savings. Then come exclusions, narrowest first. They give a command
+ * the outcome that it has without RTK, however wide they are. The remedy for a warning is optional.
+ */
+export async function proposeForGap(
+  fault: FaultOf<AboutCommand, Rulings>,
+  { rtk, classify, handlers }: RemedyContext,
+): Promise<Proposal | undefined> {
+  const [{ environment }, rulings] = [rtk, fault.details as Rulings];
+  const [host, { rule }] = [environment.permissions?.host as Host, rulings.typed];
+  if (fault.cause === RUNNER_CAUSE && rulings.carried)
+    return {
+      options: [
+        draftsForRunner(rulings.carried, environment, (await subcommandsOf(rtk)).runners ?? [], await handlers()),
+      ],
+    };
+  // An allow rule for the rewrite would lift Claude Code's own guards too, as for `rtk git log --output=.bashrc`.
+  const isLostAllow = rulings.typed.permission === "allow" && !rulings.rewritten.rule;
+  if (!(isError(fault) || isLostAllow || rulings.isByHook)) return undefined;
+  const { command, actual } = fault.subject.command;
+  const rewrite = classify(textOf(actual) ?? "");
+  const twins = rule ? host.twins(rule, ["rtk"]).map((text) => twinOf(rule, text)) : [];
+  const patterns = changedCommands(classify(command), rewrite).flatMap((typed) =>
+    [
+      ...[(rule && host.exclusionFor(rule)) ?? []].flat(),
+      ...patternsForGuard(rulings.typed, typed),
+      // To close one rule on files, RTK is not switched off for a whole program.
+      ...(rule?.isOnFiles && host.exclusionFor(rule) ? [] : plainExclusions(typed)),
+    ].filter((pattern) => [command, typed, typed.replace(/^\S*\//, "")].some(matcherFor(pattern))),
+  );
+  const drafts = [
+    ...twins.filter((twin) => catcherOf(environment, classify, [ruleIn(twin)])(rewrite)),
+    ...[...new Set(patterns)].map((text) => exclusionOf(text, environment)),
+  ];
+  return { options: drafts.map((draft) => [isError(fault) ? draft : { ...draft, optional: true }]) };
+}

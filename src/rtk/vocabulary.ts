@@ -1,0 +1,55 @@
+import { packageFile } from "../base/package-file.js";
+import { readText } from "../base/text-file.js";
+
+// Reads the package's lists of sample commands: grammars/programs.txt and grammars/everyday.txt.
+
+export const VOCABULARY_FILE = "grammars/programs.txt";
+
+export interface Term {
+  section: string;
+  text: string;
+  line: number;
+}
+
+let terms: Term[] | undefined;
+
+export function readVocabulary(): Term[] {
+  let section = "";
+  terms ??= readText(packageFile(VOCABULARY_FILE))
+    .split(/\r?\n/)
+    .flatMap((row, index) => {
+      section = /^\[(\w+)\]$/.exec(row)?.[1] ?? section;
+      if (/^(#|\[|$)/.test(row)) return [];
+      const [, program, forms] = /^(\S+): (.*)$/.exec(row) ?? [];
+      const texts = forms?.split(", ").map((form) => `${program} ${form}`.trim()) ?? [row];
+      return texts.map((text) => ({ section, text, line: index + 1 }));
+    });
+  return terms;
+}
+
+let commands: string[] | undefined;
+
+/** The vocabulary's commands, both those that RTK rewrites and those that it does not. */
+export function knownCommands(): readonly string[] {
+  commands ??= readVocabulary().flatMap(({ section, text }) => (section === "commands" ? text : []));
+  return commands;
+}
+
+/** The vocabulary's commands that start with these words. */
+export const formsOf = (words: string): string[] =>
+  knownCommands().filter((text) => `${text} `.startsWith(`${words} `));
+
+/**
+ * Whether the command holds a word that nobody types, such as `statusx`, which is there to test where a rule stops
+ * matching.
+ */
+export const isNearMiss = (command: string): boolean =>
+  readVocabulary().some(({ section, text }) => section === "near_misses" && command.includes(text));
+
+let everyday: string[] | undefined;
+
+/** A fixed set of commands that agents type all day. */
+export function everydayCommands(): readonly string[] {
+  everyday ??= readText(packageFile("grammars/everyday.txt")).match(/^[^#\s].*/gm) ?? [];
+  return everyday;
+}

@@ -1,0 +1,78 @@
+import { isOfClone } from "../../base/trust.js";
+import type { Agent } from "../../hosts/agent.js";
+import { claude } from "../../hosts/claude.js";
+import { type Classify, loadClassifier } from "../../shell/classify.js";
+import { pluginFiles } from "./claude-plugins.js";
+import { type HookEntry, hookEntriesIn, matchesTool, readSettingsFiles, type SettingsFile } from "./entries.js";
+import { registrationOf } from "./registrations.js";
+import { rewritesCalls, usesRtk, withoutComments } from "./scripts.js";
+import { type HookTarget, hookVariables, targetsOf } from "./targets.js";
+
+export interface RegisteredHook extends HookEntry {
+  targets: HookTarget[];
+  /** Its command and the scripts that it starts, less their comments. */
+  code: string;
+  /** Its matcher takes in the agent's shell tool. */
+  seesShell: boolean;
+}
+
+/** The hooks that one agent has, as far as they bear on RTK. */
+export interface AgentHooks {
+  agent: Agent;
+  /** Its settings, weakest first. */
+  files: SettingsFile[];
+  /** RTK's hooks, whether or not they work. */
+  hooks: RegisteredHook[];
+  /** The other hooks that can replace a shell command. */
+  rivals: RegisteredHook[];
+  /** Files that name RTK and do not parse, so that the host drops any hook in them. */
+  broken: SettingsFile[];
+}
+
+/** The last part of a word, as in `hooks/rtk-rewrite.sh`. A folder of that name says nothing. */
+const NAMES_RTK = /(?<![a-z])rtk(?![a-z]|-conform)[^/\s]*(\s|$)/i;
+
+function isRtks({ command, targets, code }: RegisteredHook): boolean {
+  const isUnread = targets.some((target) => target.kind === "unrunnable" && NAMES_RTK.test(target.path));
+  const isNamedSo = targets.some(({ kind }) => kind === "unknown") && /rtk[-_](rewrite|hook)/.test(command);
+  return targets.some(({ kind }) => kind === "rtk") || isUnread || isNamedSo || usesRtk(code);
+}
+
+function readHook(entry: HookEntry, tool: string, classify: Classify): RegisteredHook {
+  const targets = targetsOf(entry.command, {
+    classify,
+    variables: hookVariables(entry.file.plugin),
+    depth: 0,
+    isOfClone: isOfClone(entry.file.path),
+  });
+  const scripts = targets.flatMap((target) => ("text" in target ? withoutComments(target.text) : []));
+  return {
+    ...entry,
+    targets,
+    code: [entry.command, ...scripts].join("\n"),
+    seesShell: matchesTool(entry.matcher, tool),
+  };
+}
+
+/** Reads the agent's hooks out of the user's, the project's and the managed settings, and out of plugins. */
+export async function findHooks(agent: Agent): Promise<AgentHooks> {
+  const registration = registrationOf(agent);
+  const files = await readSettingsFiles(registration.places(), registration.hasComments);
+  const all = [...files, ...(agent === claude ? await pluginFiles(files) : [])];
+  const classify = await loadClassifier();
+  const read = all
+    .flatMap((file) => hookEntriesIn(file, registration))
+    .map((one) => readHook(one, registration.tool, classify));
+  const own = read.filter(isRtks);
+  // A second entry for another tool, such as PowerShell, is no fault beside one for the shell.
+  const hooks = own.some(({ seesShell }) => seesShell) ? own.filter(({ seesShell }) => seesShell) : own;
+  return {
+    agent,
+    files,
+    hooks,
+    rivals: read.filter((hook) => !own.includes(hook) && hook.seesShell && rewritesCalls(hook.code)),
+    broken: all.filter(({ fault, text }) => fault && /\brtk( hook|-rewrite|-hook)/.test(text)),
+  };
+}
+
+export const isRegistered = ({ hooks, broken }: AgentHooks): boolean => hooks.length + broken.length > 0;

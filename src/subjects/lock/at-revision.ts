@@ -1,0 +1,29 @@
+import { dirname, join, relative } from "node:path";
+import { SetupError } from "../../base/errors.js";
+import { stringOf } from "../../base/fields.js";
+import { askGit } from "../../base/git.js";
+import { parseToml } from "../../base/toml.js";
+import type { Lock } from "./lock.js";
+import { LOCK_NAME, parseLock } from "./lock.js";
+
+/** The lock that the config at a git revision names. It throws a `SetupError` that says why there is none. */
+export function lockAtRevision(path: string, configFile: string | null, revision: string): Lock {
+  const folder = dirname(configFile ?? path);
+  const git = (...args: string[]): string | undefined => askGit(folder, args)?.replace(/^\ufeff/, "");
+  const commit = git("rev-parse", "--verify", "--quiet", "--end-of-options", `${revision}^{commit}`)?.trim();
+  if (!commit) {
+    const isShallow = git("rev-parse", "--is-shallow-repository")?.trim();
+    if (isShallow === undefined) throw new SetupError("this is no git repository, or git is not installed");
+    throw new SetupError(
+      isShallow === "true"
+        ? `this shallow clone lacks ${revision}; fetch it first, or check out with fetch-depth: 0`
+        : `git knows no revision ${revision}`,
+    );
+  }
+  const textAt = (file: string): string | undefined => git("cat-file", "blob", `${commit}:./${relative(folder, file)}`);
+  const config = configFile === null ? undefined : textAt(configFile);
+  const named = config && join(folder, stringOf(parseToml(config, `${revision}:${configFile}`).lock) ?? LOCK_NAME);
+  const found = [named || path, path].find((file) => textAt(file) !== undefined);
+  if (found === undefined) throw new SetupError(`there is no lock at ${revision}: it has no ${path}`);
+  return parseLock(textAt(found) as string, `${revision}:${found}`);
+}

@@ -1,5 +1,0 @@
-import { probeSet } from "../../src/probes/probes.js";
-import { loadClassifier } from "../../src/shell/classify.js";
-
-export const { probes, files } = probeSet();
-export const classify = await loadClassifier();
