@@ -14,10 +14,11 @@ const project = (name, releases, include, exclude = []) => ({
 export default defineConfig({
   test: {
     projects: [
-      project("default", DEFAULT_RELEASES, "*.test.ts", ["**/*.{shared,agents}.test.ts"]),
+      project("default", DEFAULT_RELEASES, "*.test.ts", ["**/*.{shared,agents,shared-agents}.test.ts"]),
       project("releases", OTHER_RELEASES, "*.releases.test.ts"),
       project("shared", Object.keys(PINNED), "*.shared.test.ts"),
       project("agents", DEFAULT_RELEASES, "*.agents.test.ts"),
+      project("shared-agents", DEFAULT_RELEASES, "*.shared-agents.test.ts"),
     ],
     // It fetches the releases, so that no test's time limit has to allow for a download.
     globalSetup: "test/support/fetch-releases.ts",

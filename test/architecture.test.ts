@@ -30,6 +30,18 @@ test("every folder is a layer, and imports point up the list", () => {
   expect(edges.filter(([from, to]) => layerOf(to) > layerOf(from))).toEqual([]);
 });
 
+test("a newcomer meets 14 folders at most", () => {
+  expect(LAYERS.length).toBeLessThanOrEqual(14);
+});
+
+test("a check is pure: it awaits nothing, reads no file, and has no RTK to ask", () => {
+  const IMPURE = /\b(await|async|Promise)\b|from "node:(fs|child_process|os)|\bprocess\.|\brtk\/open\.js/;
+  const code = (file) => read(`src/${file}`).replace(/\/\*[\s\S]*?\*\/|^ *\/\/.*/gm, "");
+  const checks = files.filter((file) => file.startsWith("checks/"));
+  expect(checks.length).toBeGreaterThan(FINDING_KINDS.length);
+  expect(checks.filter((file) => IMPURE.test(code(file)))).toEqual([]);
+});
+
 test("the model and the handbook never import each other, so that their agreement means something", () => {
   expect(edges.filter((edge) => /^(model\/.* handbook|handbook\/.* model)\//.test(edge.join(" ")))).toEqual([]);
 });

@@ -12,13 +12,13 @@ permissions:
 jobs:
   ci:
     runs-on: ubuntu-latest
-    timeout-minutes: 40
+    timeout-minutes: 60
     strategy:
       fail-fast: false
       matrix:
         include:
           - { script: run, node: 20 }
-          - { script: all-releases, node: 20 }
+          - { script: reports, node: 20 }
           # Untried: the tests on Node 22 and 24.
           - { script: run, node: 22 }
           - { script: run, node: 24 }

@@ -1,4 +1,4 @@
-// Turns real Claude Code's answers into the tables that src/agents/rules/claude-habits.ts describes.
+// Turns real Claude Code's answers into the tables that src/hosts/rules/claude-habits.ts describes.
 
 import { realOutcomes } from "../../test/hosts/rules/real-claude.js";
 import * as questions from "./questions.js";

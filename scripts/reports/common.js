@@ -18,7 +18,7 @@ export function examplesCovering(faults, covered = new Set()) {
   return [best, ...examplesCovering(faults, new Set([...covered, ...best.map(({ version }) => version)]))];
 }
 
-/** One value for each release, kept only where it differs from the one before. src/probes/shipped.ts reads this. */
+/** One value for each release, kept only where it differs from the one before. src/rtk/probes/shipped.ts reads this. */
 export const changesIn = (values) =>
   Object.fromEntries(
     values.flatMap((value, at) =>

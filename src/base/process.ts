@@ -10,7 +10,7 @@ export interface ProcessRequest {
   args: string[];
   input?: string;
   cwd: string;
-  /** All of its environment. */
+  /** The program's whole environment. Nothing is inherited. */
   env: Record<string, string | undefined>;
   seconds: number;
 }
@@ -29,7 +29,7 @@ const STOPPED = { failure: "was stopped" };
 
 const cannotStart = (error: unknown): ProcessResult => ({ failure: `cannot start: ${describeError(error)}` });
 
-// One limit for all binaries, with a call to spare for the time that Node spends starting the next.
+// Limits how many programs run at once: one more than there are cores, since Node needs time to start the next.
 const whenCoreIsFree = pLimit(availableParallelism() + 1);
 
 export function killGroup(pid: number | undefined): void {
@@ -58,7 +58,7 @@ export function runProgram(
       signal?.removeEventListener("abort", onAbort);
       resolve(result);
     };
-    // The second step lets an answer be read that arrived while this process was busy.
+    // The time-out takes two steps, so that an answer which arrived while this process was busy is still read.
     let timer = setTimeout(() => {
       timer = setTimeout(() => finish({ failure: `hangs: no answer within ${seconds} seconds` }), 100);
     }, seconds * 1000);

@@ -12,7 +12,10 @@ export const tooLarge = (name: string, limit: Limit): SetupError =>
 
 let isOffLimits = (_path: string): boolean => false;
 
-/** From now on, no file is read or listed for which `test` holds. The command line keeps a clone's links inside it so. */
+/**
+ * Forbids reading or listing any file for which `test` holds. The command line uses it to refuse a clone's links to
+ * outside files.
+ */
 export function limitReads(test: typeof isOffLimits): void {
   isOffLimits = test;
 }

@@ -26,11 +26,14 @@ export interface Fault<Details = unknown> {
   message: string;
   /** Where to look, if that is not the subject's own place. */
   source?: Location;
-  /** The sentence of the handbook line that is false. */
+  /** The sentence of the RTK paragraph that is false. The key has its name from the released JSON. */
   claim?: string;
   /** The part of the command at fault. */
   span?: Span;
-  /** What it bears on, where that changes its place in a report. It is in no JSON. */
+  /**
+   * What the fault bears on. A report puts faults of the hook and of rules first, and those of mere naming last. It is
+   * in no JSON.
+   */
   concern?: "hook" | "rules" | "naming";
   /** What the check wants back for its evidence and its remedy. It is in no JSON. */
   details?: Details;
@@ -56,8 +59,8 @@ interface Declaration<S extends Subject, Details> {
   /** What to do about an error that has no remedy. */
   nextStep: string;
   /**
-   * The form of its causes, if a run of `test` may lack what it takes to find them. Such a run does not call them
-   * fixed. Null if `test` can always find them.
+   * A pattern for its causes, if a run of `test` may not have what it takes to find them. Such a run then does not call
+   * an accepted cause fixed. Null if `test` can always find them.
    */
   causes: Pick<RegExp, "test"> | null;
 }
@@ -68,7 +71,7 @@ export interface CommandCheck<N extends Need = Need, Details = unknown> extends 
   /** Further commands that must be observed, in a second round, before this one can be judged. */
   controls?: {
     commandsFor(seen: Observed<N>, context: Omit<CheckContext, "controls">): string[];
-    /** What their set-up lacks, if they differ in that. */
+    /** Changes to the set-up in which the controls are asked, such as leaving out the rules. */
     setUp?: Partial<Environment>;
   };
   /** Prepares for one snapshot, and gives the function that judges each of its observations. */

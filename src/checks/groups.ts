@@ -29,7 +29,10 @@ export function groupFindings<F extends Finding>(findings: readonly F[]): Findin
 
 const MOST_CASES_SHOWN = 25;
 
-/** Each failed case is a statement of its own. Of any other cause, one example tells the story. */
+/**
+ * The findings of a group that a report shows: every failed case, since each expects something else, and one example of
+ * any other cause.
+ */
 export const examplesOf = <F extends Finding>(group: FindingGroup<F>): F[] =>
   group.slice(0, group[0].kind === "case-failed" && !group[0].known ? MOST_CASES_SHOWN : 1);
 

@@ -3,7 +3,7 @@ import { constructKinds } from "../shell/classify.js";
 import type { CommandCheck } from "./check.js";
 import type { Observed } from "./snapshot.js";
 
-/** Too common to explain a surprise. */
+/** Constructs that are too common to be the reason for a wrong prediction. */
 const COMMON = /^(and-chain|sequence|multi-line|pipeline|redirect-descriptor|redirect-null|assignment)$/;
 
 function likeliestCause({ parsed, prediction }: Observed<"prediction">): string {

@@ -13,7 +13,7 @@ import type { Log } from "../subjects/project/log.js";
 
 /** A file that speaks of RTK, and that the config file does not list. */
 export interface UnlistedCopy extends Location {
-  /** It holds a copy of the labelled line. */
+  /** The file holds a copy of the RTK paragraph. */
   hasLine: boolean;
   /** The command that corrects it, if it is false. */
   mendWith: string | null;
@@ -78,7 +78,7 @@ export interface ObservedHook extends RegisteredHook {
     standIn?: string;
     /** The options on the hook's command line that RTK lacks. */
     unknownOptions?: string[];
-    /** Why it cannot serve the hook. */
+    /** Why the binary does not work as this hook, as when it is too old to have one. */
     fault?: string;
   };
 }

@@ -23,7 +23,8 @@ const differs = ({ parsed, actual, check }: Observed<"check">, classify: Classif
 
 export const surfaceMismatch: CommandCheck<"check"> = {
   needs: ["check"],
-  // `hook check` may be right but for the parts of the set-up that it does not know of.
+  // `hook check` knows nothing of rules, pipelines or worktrees. So the hook is asked again without those, to see
+  // whether they explain a mismatch.
   controls: {
     setUp: { pipeline: null, permissions: null, worktree: null },
     commandsFor(seen, { rtk: { environment }, classify }) {

@@ -5,7 +5,7 @@ import type { Session } from "./session.js";
 
 export interface Releases {
   rtks: Rtk[];
-  /** Those of a range that could not be had. Undefined if no range was named. */
+  /** The releases of a range that could not be had. Undefined if no range was named. */
   unavailable?: { version: string; reason: string }[];
 }
 

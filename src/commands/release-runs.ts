@@ -6,7 +6,7 @@ import type { Releases } from "./open-releases.js";
 /** Releases in a row that agree. */
 export interface Run<T> {
   label: string;
-  /** That of the first. */
+  /** The name of the first release in the run. */
   name: string;
   first: T;
   last: T;

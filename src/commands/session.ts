@@ -46,7 +46,7 @@ export async function engineOptions(
   // V8 lets its heap grow to four times what is live. On a large input, more frequent collections are the better price.
   if (commands > LARGE_INPUT) setFlagsFromString("--heap-growing-percent=30");
   const { files, label } = settings.handbook;
-  // The line's reader is loaded only for a user who has files.
+  // The reader of the RTK paragraph is loaded only for a user who has files.
   const own =
     files.length > 0
       ? (await import("../handbook/read/index.js")).readRule(

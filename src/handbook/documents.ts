@@ -26,7 +26,10 @@ export interface HandbookFile {
   isGuideOnly?: boolean;
 }
 
-/** A file with its text. One that was named twice, or through a link, is one document with all its demands. */
+/**
+ * A file with its text. A file that was named twice, or through a link, is one document with the limits of both
+ * entries.
+ */
 export interface Document {
   path: string;
   text: string;
@@ -42,7 +45,7 @@ export interface HandbookOptions {
   wholeFile?: boolean;
   /** The causes that are not to be corrected, such as those that the config accepts. */
   leave?: string[];
-  /** `--add` puts in the guide, and not the line. */
+  /** `--add` puts in the guide, and not the RTK paragraph. */
   guide?: boolean;
   /** By default every file may be changed. */
   mayWrite?: (path: string) => boolean;
@@ -51,7 +54,10 @@ export interface HandbookOptions {
 export interface ReadDocument extends Document {
   copies: ReadCopy[];
   statements: StatementWithVerdicts[];
-  /** A false statement in it is an error, which `--write` corrects. Otherwise that holds only for the RTK line and the guide. */
+  /**
+   * Every false statement in the document is an error, which `--write` corrects. Otherwise that holds only for the RTK
+   * paragraph and the guide.
+   */
   isWhole: boolean;
 }
 

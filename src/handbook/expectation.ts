@@ -9,9 +9,10 @@ import { unquote } from "../shell/word.js";
 import { stageSteps } from "./expected-stages.js";
 import type { HandbookRule } from "./rule.js";
 
-// What a reader of the line expects of any command. verify/trials.ts holds each statement to the same meaning.
+// Works out what a reader of the RTK paragraph expects RTK to do with any command. verify/trials.ts gives each
+// statement the same meaning.
 
-/** A stage's new text, or why the line does not settle it. */
+/** A stage's new text, or why the paragraph does not settle it. */
 type Step = Edit | string;
 
 interface Reader {
@@ -48,7 +49,7 @@ function scriptIn(command: SimpleCommand, construct: Span & { kind: ConstructKin
   return script ? unquote(script.text) : slice(text, construct).replace(OPENING, "").slice(0, -1);
 }
 
-/** RTK's answer about one simple command, corrected where the line speaks of a construct in it. */
+/** RTK's answer about one simple command, corrected where the paragraph speaks of a construct in it. */
 function rewriteOfStage({ rule, parsed, frames }: Reader, command: SimpleCommand, inside: Construct[]): string | null {
   const source = slice(parsed.text, command);
   let rewrite = frames.alone(source);
@@ -70,7 +71,10 @@ function rewriteOfStage({ rule, parsed, frames }: Reader, command: SimpleCommand
   return rewrite;
 }
 
-/** The segments that a separator of the line's keeps from being rewritten, and those inside a compound that does. */
+/**
+ * The pipelines that the paragraph says are not rewritten, because of the separator before them or the compound command
+ * around them.
+ */
 function hiddenPipelines({ rule, parsed: { pipelines, constructs } }: Reader): Set<Pipeline> {
   const hidden = new Set<Pipeline>();
   for (const [index, pipeline] of pipelines.entries()) {

@@ -6,7 +6,10 @@ import { isTransparentWrapper } from "../shell/wrappers.js";
 import { asFilter, asSource } from "./programs.js";
 import { type HandbookRule, type PipelineRule, type Programs, REFERENCE_RULE } from "./rule.js";
 
-/** Whether a stage is one of the programs that a line lists. A string says why the line does not settle it. */
+/**
+ * Whether a stage is one of the programs that the RTK paragraph lists. A string says why the paragraph does not settle
+ * it.
+ */
 type Match = boolean | string;
 
 /** Options that make a program more than a filter of its input: it follows a file, or reads its patterns from one. */
@@ -16,7 +19,7 @@ const OTHER_JOB = new Map([
   ["rg", /^(-\w*f|--file\b(?!-))/],
 ]);
 
-/** A line may name a program with arguments, as in `tail -f`. */
+/** The paragraph may name a program with arguments, as in `tail -f`. */
 function isOneOf(stage: Stage, programs: readonly string[]): Match {
   if (stage.kind !== "simple" || programs.length === 0) return false;
   const words = stage.words.map(({ text }) => text);
@@ -53,7 +56,7 @@ interface StageAnswers {
   rewrite(command: SimpleCommand): string | null;
 }
 
-/** Each stage's new text, or why the line does not settle it. */
+/** Each stage's new text, or why the paragraph does not settle it. */
 export function stageSteps(
   pipeline: Pipeline,
   line: HandbookRule,
@@ -68,7 +71,7 @@ export function stageSteps(
     isOneOf(stage, denied[`${placeAt(index)}s`]) === true || (index === 1 && isOneOf(stage, denied.consumers) === true);
   const speaksOfThis = stages.some((stage, index) => complete.includes(placeAt(index)) || isDenied(stage, index));
 
-  // A program that a team's line names must be rewritten there, even if RTK has no rule for it at all.
+  // A program that a team's paragraph names must be rewritten there, even if RTK has no rule for it at all.
   const named = (stage: SimpleCommand, listed: Programs, usual: (name: string) => string): string | null => {
     const name = stage.words[0]?.text ?? "";
     const lacksRule = line !== REFERENCE_RULE && listed !== "any" && name !== "git" && !frames.alone(usual(name));
@@ -85,10 +88,10 @@ export function stageSteps(
       return [isListed(stage, listed, denied[`${place}s`]), () => named(stage, listed, asFilter)];
     }
     if (isDenied(stage, 0) || isOneOf(stages[1] as Stage, denied.consumers) === true) return [false, () => null];
-    // Where the line says nothing of the producer, it is taken to be as RTK makes it.
+    // Where the paragraph says nothing of the producer, the producer is taken to be as RTK makes it.
     const rest = text.slice(stages[1]?.start, pipeline.end);
     if (!complete.includes(place)) return [true, () => frames.producer(source, { consumer: rest })];
-    // "Supported" is whatever RTK rewrites there, but never less than the programs that the line names.
+    // "Supported" is whatever RTK rewrites there, but never less than the programs that the paragraph names.
     const isNamed = isOneOf(stage, rule.producers) === true;
     return [
       feedsConsumers(pipeline, rule),

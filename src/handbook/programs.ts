@@ -18,13 +18,13 @@ const SOURCES = byProgram(
   tail -20 a.txt, grep fix a.txt, rg fix, wc -l a.txt, jq . a.json`,
 );
 
-/** The words that a line may use for a program outside a code span. */
+/** The words that the RTK paragraph may use for a program outside a code span. */
 export const PROGRAMS = [...new Set([...FILTERS.keys(), ...SOURCES.keys()])];
 
 /** The filters on which every binary is measured. */
 export const COMMON_FILTERS = [...FILTERS.keys()].slice(0, 16);
 
-/** A line may name a program with arguments, as in `tail -f`. */
+/** The program in a name such as `tail -f`, which the paragraph may give with arguments. */
 export const programOf = (name: string): string => name.split(" ")[0] ?? name;
 
 export const isFilter = (name: string): boolean => FILTERS.has(programOf(name));

@@ -15,7 +15,7 @@ export interface PlacedStatement extends VerifiedStatement {
 }
 
 export interface HandbookResult {
-  /** The first copy, on one line. */
+  /** The first copy of the RTK paragraph, on one line. The key has its name from the released JSON. */
   line: string | null;
   /** The first guide, as it stands. */
   guide: string | null;

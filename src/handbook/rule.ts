@@ -1,6 +1,6 @@
 import type { ConstructKind } from "../shell/constructs.js";
 
-/** What a line says of a construct. */
+/** What the RTK paragraph says of a construct. */
 export type Effect =
   | "blocks" // a call that holds it is never rewritten
   | "allows" // it does not stop a rewrite
@@ -16,21 +16,21 @@ export type Programs = string[] | "any";
 export interface PipelineRule {
   /** A supported producer is rewritten ahead of these. */
   consumers: Programs;
-  /** Programs that the line counts among the supported producers. */
+  /** Programs that the paragraph counts among the supported producers. */
   producers: string[];
   /** Programs that are rewritten as the final stage, and in the middle. */
   finals: Programs;
   middles: Programs;
   denied: { producers: string[]; consumers: string[]; finals: string[]; middles: string[] };
-  /** The places of which the line tells all. A line that only denies says nothing of the others. */
+  /** The places in a pipeline for which the paragraph lists all that is rewritten. */
   complete: ("producer" | "middle" | "final")[];
 }
 
-/** What a handbook line says, as data. */
+/** What the RTK paragraph says, as data. */
 export interface HandbookRule {
   effects: Partial<Record<ConstructKind, Effect>>;
   pipeline: PipelineRule;
-  /** Whole commands that the line gives with their answers. */
+  /** Whole commands that the paragraph gives with their answers. */
   examples: { command: string; rewritten: boolean; becomes?: string; sentence: string }[];
   /** The sentence that speaks of each construct. */
   words: Partial<Record<string, string>>;
@@ -74,7 +74,7 @@ export const REFERENCE_RULE: HandbookRule = {
   },
 };
 
-/** The constructs that the line names at all. */
+/** The constructs that the paragraph names at all. */
 export const namedConstructs = (rule: HandbookRule): Set<ConstructKind> =>
   new Set(Object.keys(rule.words) as ConstructKind[]);
 

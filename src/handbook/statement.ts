@@ -6,10 +6,13 @@ import type { Effect } from "./rule.js";
 /** What a sentence says of shell structure. The RTK paragraph consists of these. */
 export type StructureStatement =
   | { about: "construct"; construct: ConstructKind; effect: Effect }
-  /** No `program` is any supported one. No `consumer` is those that the line lists, if it lists any. */
+  /**
+   * Without `program`, it is about any supported producer. Without `consumer`, about the consumers that the paragraph
+   * lists.
+   */
   | { about: "producer"; program?: string; consumer?: string; rewritten: boolean }
   | { about: "final" | "middle"; program?: string; rewritten: boolean }
-  /** Nothing is rewritten in a pipeline, or at one end of it, but what the line lists. */
+  /** Nothing is rewritten in a pipeline, or at one end of it, but what the paragraph lists. */
   | { about: "only"; scope: "pipeline" | "producer" | "final" }
   | { about: "example"; command: string; rewritten: boolean; becomes?: string };
 

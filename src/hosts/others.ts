@@ -7,7 +7,7 @@ const toolCall =
 
 const replyIn = (command: string, decision = "decision"): Agent["reply"] => ({ command, decision });
 
-/** The agents of which only the hook is known. */
+/** The agents whose hook we can ask, and whose rules and transcripts we do not read. */
 export const OTHER_AGENTS: Agent[] = [
   {
     name: "cursor",

@@ -192,7 +192,7 @@ export const observeAll = async (
   options: ObserveOptions = {},
 ): Promise<Observation[]> => (await observe(rtk, distinct(commands.map(generatedInput)), needs, options)).observations;
 
-/** The binary as the handbook's probes ask it: each command alone. */
+/** The binary as the checks of documents ask it: each command alone. */
 export const respondentOf = (rtk: Rtk): Respondent => ({
   version: rtk.version,
   control: rtk.control,

@@ -33,9 +33,9 @@ export interface ExamineOptions
 
 /** Parsed commands and frames are held for this many commands at a time. */
 const CHUNK = 16_384;
-/** Up to here there is room for two chunks, so that one is computed while RTK works on the other. */
+/** Up to this many commands, two chunks fit in memory, so one is computed while RTK works on the other. */
 const MOST_OVERLAPPED = 4 * CHUNK;
-/** So few commands are asked alone in about the time that a batch and the confirming of it take. */
+/** Fewer commands than this are asked alone, which takes no longer than a batch and its confirmation. */
 const FEWEST_BATCHED = 12;
 
 /** The second round: it adds to a snapshot the controls that one check asks for. */

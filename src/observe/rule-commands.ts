@@ -17,7 +17,7 @@ import { WRAPPER_EXAMPLES } from "../shell/wrappers.js";
 import { generatedInput, type Input } from "../subjects/commands/input.js";
 import { examine } from "./examine.js";
 
-/** Of the commands that RTK is known to rewrite, so many stand for a wide rule such as `git *`. */
+/** How many of the commands that RTK is known to rewrite are tried for a wide rule such as `git *`. */
 const KNOWN_PER_RULE = 3;
 
 export const RULES_TOPIC = "your rules";

@@ -36,7 +36,7 @@ export function plainExclusions(command: string): string[] {
   return [options.length > 0 ? pastOptions : `${program} ${subcommand}`, program];
 }
 
-/** `call` runs the package script `name`. */
+/** The exclusions to try where `call` runs the package script `name`. */
 export function guessesForScript(call: string, name: string): Guesses {
   const managers = [...new Set([...MANAGERS, call.split(" ")[0] ?? ""])];
   return {
@@ -50,7 +50,7 @@ export function guessesForScript(call: string, name: string): Guesses {
 export const withOption = (words: string, option: string): string =>
   `^${escapeRegExp(words)}( .*)? ${escapeRegExp(option.replace(/=.*/, ""))}([ =]|$)`;
 
-/** `bare` is the faulty command, past its wrappers and any runner such as npx. */
+/** The exclusions to try for `bare`, which is the faulty command without its wrappers and any runner such as npx. */
 export function guessesFor(bare: string): Guesses {
   const [program = "", ...args] = bare.split(" ");
   const options = args.filter((word) => word.startsWith("-"));

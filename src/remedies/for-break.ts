@@ -1,5 +1,4 @@
 import { isOfScript, isOfStructure } from "../checks/broken-rewrite/causes.js";
-import { withoutRunners } from "../checks/broken-rewrite/equivalents.js";
 import { SCRIPT_CALL } from "../checks/broken-rewrite/scripts.js";
 import type { CallDetails } from "../checks/call-changed/signs.js";
 import { type AboutCommand, type FaultOf, isError } from "../checks/check.js";
@@ -7,6 +6,7 @@ import type { Draft, Respelled } from "../checks/remedy.js";
 import type { Examined } from "../checks/result.js";
 import { joinWords } from "../model/reasons/reason.js";
 import { repliesTo } from "../observe/commands.js";
+import { withoutRunners } from "../rtk/equivalents.js";
 import { textOf } from "../rtk/reply.js";
 import { applyEdits, lastBefore, slice } from "../shell/edit.js";
 import { onItsOwn } from "../shell/on-its-own.js";
@@ -20,7 +20,10 @@ import { OPT_OUT, RESPELLINGS } from "./respellings.js";
 /** A call of more simple commands than this is not respelled, since each costs a call to RTK. */
 const MOST_RESPELLED = 40;
 
-/** Of the patterns that stop the faulty command: first those that the fewest spellings escape, then the narrowest. */
+/**
+ * Orders the exclusions that stop the faulty command: first those that the fewest other spellings escape, then the
+ * narrowest.
+ */
 async function rank(alone: string, cause: string, guesses: Guesses, { rtk, retry }: RemedyContext): Promise<Draft[][]> {
   const isFaulty = ({ findings }: Examined): boolean =>
     findings.some((fault) => fault.cause === cause && isError(fault));
@@ -31,7 +34,8 @@ async function rank(alone: string, cause: string, guesses: Guesses, { rtk, retry
   const sound = before.filter((one) => one.actual.kind === "rewritten" && !isFaulty(one)).map(({ command }) => command);
   const scored: { option: Draft[]; score: number }[] = [];
   for (const option of guesses.patterns.map((pattern) => [exclusionOf(pattern, rtk.environment)])) {
-    // Once one is perfect, the rest are kept untried, in case that one turns out to do harm.
+    // Once one exclusion is perfect, the rest are not scored. They stay in the list, in case that one turns out to do
+    // harm.
     if (scored.some(({ score }) => score === 0)) {
       scored.push({ option, score: Number.MAX_SAFE_INTEGER });
       continue;

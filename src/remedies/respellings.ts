@@ -8,7 +8,10 @@ export interface Respelling {
   /** The causes that call for it. */
   causes: string[];
   title: string;
-  /** `stopped` are the commands that those causes keep from being rewritten, or whose rewrite they break. */
+  /**
+   * The edits that respell the call. `stopped` are the commands that those causes keep from being rewritten, or whose
+   * rewrite they break.
+   */
   edits(parsed: ParsedCommand, stopped: SimpleCommand[]): Edit[];
   caveat?: string;
 }

@@ -29,10 +29,13 @@ export interface MendOptions extends Pick<ExamineOptions, "exact" | "runProbes">
   peers?: Rtk[];
 }
 
-/** Ranking an exclusion takes set-ups of its own, so a long history gets those of its shortest commands. */
+/**
+ * Ranking exclusions takes many calls to RTK. So of a long history, only this many of the shortest faulty commands get
+ * one.
+ */
 const MOST_RANKED = 40;
 
-/** Of the findings that share an exclusion, so many are tried under it. */
+/** An exclusion that should mend many findings is confirmed on at most this many of them. */
 const MOST_CONFIRMED = 40;
 
 /** Findings that one remedy should mend, and the options that are left to try. */

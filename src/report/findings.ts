@@ -1,4 +1,5 @@
 import { abridge } from "../base/escape.js";
+import { displayName } from "../base/lines.js";
 import { uniqueBy } from "../base/lists.js";
 import { describePlaces } from "../base/paths.js";
 import { type Row, rowsOf } from "../base/rows.js";
@@ -16,7 +17,6 @@ import { describeAnswer } from "../rtk/reply.js";
 import { fits } from "../rtk/surfaces.js";
 import { quote, slice } from "../shell/edit.js";
 import { isOfProbe, isPrivate } from "../subjects/commands/input.js";
-import { displayName } from "../subjects/commands/lines.js";
 import { remedyRows } from "./remedies.js";
 import type { Entry, Section, TestCase } from "./report.js";
 import type { FindingCounts } from "./tally.js";

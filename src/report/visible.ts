@@ -1,7 +1,7 @@
 import { abridge } from "../base/escape.js";
 import type { Entry, Report, Section } from "./report.js";
 
-/** So many entries that ask nothing get a line each, and a list or table so many rows. */
+/** Without `--verbose`, at most this many entries that ask nothing get a line each, and a list or table is cut too. */
 const MOST_BRIEF = 6;
 const MOST_ROWS = 16;
 

@@ -26,7 +26,7 @@ export interface Binary {
   origin: string;
   /** Its digest is one of the pinned releases'. */
   pinned: boolean;
-  /** Of a release that was fetched, and has several. */
+  /** Which edition was fetched, if the release has several. */
   edition?: Edition;
 }
 
@@ -35,14 +35,15 @@ export interface BinaryOptions {
   offline?: boolean;
   /** Which to fetch, of a release that has several. */
   edition?: Edition;
-  /** The `rtk` on PATH, if PATH has lost its folder since. */
+  /** The user's own `rtk`, if it lay in the project and its folder has therefore been taken off PATH. */
   installed?: string;
   onDownload?: (version: string) => void;
 }
 
 function identify(path: string, origin: string): Binary {
   const { ino, size, mtimeMs, ctimeMs } = statSync(path);
-  // Hashing takes as long as a call to RTK, and no edit leaves the change time as it was.
+  // The digest is cached under the file's change time, which every edit moves, since hashing takes as long as a call to
+  // RTK.
   const store = new Store("digests");
   const key = [path, ino, size, mtimeMs, ctimeMs].join();
   let digest = store.get<string>(key);

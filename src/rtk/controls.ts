@@ -1,12 +1,15 @@
 const FIRST = "git status";
 
-/** Simple commands that every release rewrites, with which a probe shows what RTK does around them. */
+/** Simple commands that every release rewrites. Put beside a construct, they show what RTK does around it. */
 export const CONTROLS = {
   first: FIRST,
   shortest: "ls",
-  /** As a handbook line shows a pipeline. */
+  /** The command that starts a pipeline in the RTK paragraph's examples. */
   producer: "git diff",
-  /** For a config that excludes some. Each is also rewritten ahead of `head`, where any producer is. */
+  /**
+   * Tried in this order, since a config may exclude some. Each is also rewritten ahead of `head`, on a release that
+   * rewrites producers.
+   */
   inTurn: [FIRST, "ls -la", "cargo build", "go vet ./...", "du -sh", "ps aux", "tree -L 2"],
 };
 

@@ -28,7 +28,7 @@ function verify(bytes: Uint8Array, expected: string, what: string): void {
 
 const makersUrl = (): string => process.env.RTK_CONFORM_RELEASES_URL ?? MAKERS;
 
-/** The makers' page for it redirects to its tag. */
+/** The version of the newest release. GitHub's page for "latest" redirects to its tag. */
 export async function latestRelease(): Promise<string> {
   const { RTK_CONFORM_SOURCE: source, RTK_CONFORM_RELEASES_URL: mirror } = process.env;
   try {

@@ -20,7 +20,7 @@ export interface Environment {
   filters: CopiedFile[] | null;
   /** Composer's `bin-dir`. */
   binDir: string | null;
-  /** The `cwd` that the agent reports, if it works in a worktree. */
+  /** The `cwd` that the agent reports, if the agent works in a worktree. */
   worktree: string | null;
   /** With `--here`, the inputs that no flag named. */
   found: EnvironmentInput[];

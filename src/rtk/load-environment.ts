@@ -22,7 +22,7 @@ export interface EnvironmentOptions {
   permissionMode?: HostSetting["mode"];
   /** Fill in the rest with what RTK would find for an agent in the current folder. */
   here?: boolean;
-  /** By default a warning. */
+  /** What to do about a found file that RTK would drop. By default it is a warning. */
   onDropped?: OnDropped;
 }
 
@@ -34,7 +34,7 @@ export const warnOfDropped: OnDropped = ({ message }) => warn(`${message}; going
 export const loadConfig = async (path: string) => (await import("./rtk-config.js")).readRtkConfig(path);
 export const loadPipeline = async (file: PlacedFile) => (await import("./pipeline.js")).readPipelineFile(file);
 
-/** Each once, though two paths may lead to it. */
+/** The files, each once, though two paths may lead to the same file. */
 export const distinctFiles = (paths: string[]): string[] => uniqueBy(paths, (path) => realPath(path));
 
 /** The inputs that the options name. `withFound` adds the rest. */

@@ -18,13 +18,13 @@ export interface OpenOptions extends BinaryOptions, EnvironmentOptions {
 
 /** One proven binary in one environment. */
 export interface Rtk extends RtkFacts {
-  /** Kept between runs for this binary and environment. */
+  /** The cache for this binary and environment, which is kept between runs. */
   store: Store;
   /** The hook's answer to the command alone. Cached. */
   hook(command: string): Promise<Reply>;
   /** The same from `hook check`; null for a command that cannot be an argument. */
   check(command: string): Promise<Reply | null>;
-  /** From its help. Cached. */
+  /** RTK's own subcommands, as its help lists them. Cached. */
   subcommands(): Promise<Subcommands>;
   /** One call, past the cache. */
   call(surface: Surface, text: string): Promise<Reply>;

@@ -32,7 +32,9 @@ export const isCodexRules = (path: string): boolean => /\.rules$/i.test(path);
 export const isManaged = (path: string): boolean =>
   basename(path) === "managed-settings.json" || basename(dirname(path)) === "managed-settings.d";
 
-/** It starts like a rule on Bash or on a file, and is none. */
+/**
+ * Matches a misspelt rule, such as `bash(ls)` or `Bash(ls`: it starts like a rule on Bash or on a file, and is none.
+ */
 const MISSPELT = /^(?!(Bash|Read)(\(.*\))?$)\s*([Bb]ash|[Rr]ead)\b/s;
 
 export async function readRuleFile(path: string): Promise<RuleFile> {

@@ -10,7 +10,7 @@ export interface PipelineFileRule {
   name: string;
   action: string;
   source: Location;
-  /** It is held against the whole call. Null if it cannot be read, and so may match any. */
+  /** The rule's pattern, which is held against the whole call. Null if it cannot be read, and so may match any. */
   pattern: Matcher | null;
   /** It has no other condition, and its action is known to keep the call from being rewritten. */
   isUnderstood: boolean;

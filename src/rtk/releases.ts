@@ -27,7 +27,7 @@ export const KNOWN_RELEASES =
   `0.37.2 0.38.0 0.39.0 0.40.0 0.41.0 0.42.0 0.42.1 0.42.2 0.42.3 0.42.4 0.43.0 0.44.0 0.44.1 0.44.2
   0.45.0 0.46.0 0.47.0 0.48.0 0.49.0 0.50.0 0.51.0 0.52.0 1.0.0 1.0.1 1.1.0 1.2.0 1.2.1`.split(/\s+/);
 
-/** From 1.0 the makers publish two. They say that both have the same hook. */
+/** From RTK 1.0 its makers publish two editions. They say that both have the same hook. */
 export const EDITIONS = {
   standard: { archive: "rtk", licence: "Apache-2.0 and BUSL-1.1" },
   oss: { archive: "rtk-oss", licence: "Apache-2.0" },

@@ -50,7 +50,7 @@ export class Store {
     }
   }
 
-  /** Unless it must be held, a value in a full shard is only saved, and this process will not find it again. */
+  /** Saves a value. To limit memory, a full shard does not keep it for this process as well, unless `hold` is set. */
   write(slot: string, value: unknown, hold = false): void {
     const [shard, id, row] = [slot.slice(0, 2), slot.slice(2), JSON.stringify(value)];
     const rows = this.rows(slot);

@@ -51,7 +51,7 @@ export const offers = ({ names, deprecated }: Subcommands, name: string): boolea
 
 let recorded: Record<string, Subcommands> | undefined;
 
-/** Those of each pinned release, oldest first, as `npm run reports` measured them. */
+/** The subcommands of each pinned release, oldest first, as `npm run reports` measured them. */
 export function recordedSubcommands(): [version: string, subcommands: Subcommands][] {
   recorded ??= JSON.parse(readText(packageFile("reports/subcommands.json"))).releases;
   return Object.entries(recorded ?? {});
@@ -59,7 +59,7 @@ export function recordedSubcommands(): [version: string, subcommands: Subcommand
 
 export const recordedFor = (version: string): Subcommands | undefined => new Map(recordedSubcommands()).get(version);
 
-/** Those of a pinned release come with the package, which saves a call to RTK for each. */
+/** The subcommands of a binary. Those of a pinned release come with the package, which saves a call to RTK for each. */
 export const subcommandsOf = async (rtk: {
   pinned: boolean;
   version: string;

@@ -10,5 +10,5 @@ export function readForRtk(path: string, noun = "file"): string {
   return decodeText(bytes, path);
 }
 
-/** Of the text with LF line ends, so that a checkout on another system has the same. */
+/** The digest of the text with LF line ends, so that a checkout on another system has the same digest. */
 export const textDigest = (text: string): string => sha256(text.replaceAll("\r\n", "\n"));

@@ -3,7 +3,7 @@
 export interface ConstructRow {
   /** How a report refers to the construct: "a heredoc". */
   what: string;
-  /** How a handbook line refers to the construct, where that is shorter than `what`. */
+  /** How the RTK paragraph refers to the construct, where that is shorter than `what`. */
   name?: string;
   /** An example that can follow a command's words. */
   fragment?: string;

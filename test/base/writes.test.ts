@@ -76,7 +76,7 @@ test("a hard-linked file is put back when a later file fails", () => {
 test("the prompt's :save, which appends as fuzz does, leaves the old bytes", async () => {
   const text = `### a\n${PADDING}`;
   const cwd = folder({ "a.sh": text });
-  const save = `(await import(${JSON.stringify(join(ROOT, "dist/corpus/save-cases.js"))}))
+  const save = `(await import(${JSON.stringify(join(ROOT, "dist/subjects/commands/save-cases.js"))}))
     .appendCases("a.sh", [{ command: "ls", case: { title: "b", expected: null, known: [] } }])`;
   expect((await withFileLimit(20, ["--input-type=module", "-e", save], { cwd })).stderr).toContain("SetupError");
   expect(snapshot(cwd)).toEqual({ "a.sh": text });

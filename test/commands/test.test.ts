@@ -148,24 +148,21 @@ test.each(["test", "check", "handbook", "gate", "fuzz", "audit", "hook", "init"]
   },
 );
 
-test.runIf(process.platform === "linux").each(["SIGINT", "SIGTERM"])(
-  "%s leaves no process or scratch folder",
-  async (signal) => {
-    const [TMPDIR, at] = [folder(), folder({ pids: "" })];
-    const real = (await findBinary("0.50.0")).path;
-    // It answers the control, and then hangs in a child of its own.
-    const rtk = answering(
-      `[ $(ls ${at} | wc -l) -lt 3 ] && { touch ${at}/$$; exec ${real} "$@"; }\nsleep 60 & echo $! >> ${at}/pids; wait`,
-    );
-    const run = cli(["test", "--rtk", rtk], { env: { TMPDIR, XDG_CACHE_HOME: folder(), RTK_CONFORM_TIMEOUT: "60" } });
-    const pids = () => readFileSync(join(at, "pids"), "utf8").split("\n").filter(Boolean);
-    await vi.waitUntil(() => pids().length > 0, { timeout: 60_000 });
-    run.kill(signal);
-    expect((await run).exitCode).toBeGreaterThan(128);
-    expect(readdirSync(TMPDIR)).toEqual([]);
-    await vi.waitFor(() => expect(pids().filter(isRunning)).toEqual([]), { timeout: 10_000 });
-  },
-);
+test.each(["SIGINT", "SIGTERM"])("%s leaves no process or scratch folder", async (signal) => {
+  const [TMPDIR, at] = [folder(), folder({ pids: "" })];
+  const real = (await findBinary("0.50.0")).path;
+  // It answers the control, and then hangs in a child of its own.
+  const rtk = answering(
+    `[ $(ls ${at} | wc -l) -lt 3 ] && { touch ${at}/$$; exec ${real} "$@"; }\nsleep 60 & echo $! >> ${at}/pids; wait`,
+  );
+  const run = cli(["test", "--rtk", rtk], { env: { TMPDIR, XDG_CACHE_HOME: folder(), RTK_CONFORM_TIMEOUT: "60" } });
+  const pids = () => readFileSync(join(at, "pids"), "utf8").split("\n").filter(Boolean);
+  await vi.waitUntil(() => pids().length > 0, { timeout: 60_000 });
+  run.kill(signal);
+  expect((await run).exitCode).toBeGreaterThan(128);
+  expect(readdirSync(TMPDIR)).toEqual([]);
+  await vi.waitFor(() => expect(pids().filter(isRunning)).toEqual([]), { timeout: 10_000 });
+});
 
 test("concurrent runs share one empty cache", async () => {
   const args = ["test", "--rtk", (await findBinary("0.50.0")).path, "--json", "-"];

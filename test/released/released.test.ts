@@ -20,10 +20,10 @@ function releasedProject(commit) {
   return { ...user, json, read: (name) => readFileSync(join(user.project, name), "utf8") };
 }
 
-describe.each(["c85143c", "fceb6bc"])("%s", (commit) => {
+describe.each(["c85143c", "fceb6bc", "892979c"])("%s", (commit) => {
   test("its config and its lock pass the gate, and an update keeps every answer", async () => {
     const { json, read } = releasedProject(commit);
-    const { answers, probes } = JSON.parse(read("rtk-conform.lock.json"));
+    const { answers, probes, outputs } = JSON.parse(read("rtk-conform.lock.json"));
     expect(await json("gate")).toMatchObject({
       exitCode: 0,
       summary: { commands: answers.length, changed: 0 },
@@ -31,7 +31,7 @@ describe.each(["c85143c", "fceb6bc"])("%s", (commit) => {
     });
     await json("gate", "--update");
     const updated = JSON.parse(read("rtk-conform.lock.json"));
-    expect([updated.answers, updated.probes]).toEqual([expect.arrayContaining(answers), probes]);
+    expect([updated.answers, updated.probes, updated.outputs]).toEqual([expect.arrayContaining(answers), probes, outputs]);
   });
 
   test("its case file is read whole, and each expectation holds", async () => {
@@ -63,4 +63,10 @@ describe.each(["c85143c", "fceb6bc"])("%s", (commit) => {
     await json("hook", "uninstall");
     expect(Object.keys(snapshot(project)).filter((name) => name.startsWith(".claude/"))).toEqual([]);
   });
+});
+
+test("the guide of 892979c is found, and is at worst worded otherwise than today's", async () => {
+  const { json, read } = releasedProject("892979c");
+  const { exitCode, guide, claims } = await json("handbook", "GUIDE.md");
+  expect([exitCode, `${guide}\n`, claims]).toMatchObject([0, read("GUIDE.md"), [{ verdict: "holds" }]]);
 });

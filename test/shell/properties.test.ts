@@ -42,9 +42,9 @@ function bashAccepts(text) {
   const { status, stderr } = spawnSync("bash", ["-n"], { input: `${text}\n`, encoding: "utf8" });
   return status === 0 && stderr.replace(/.*warning:.*\n/g, "") === "";
 }
-const oldBash = !/version ([5-9]|\d\d)\./.test(spawnSync("bash", ["--version"], { encoding: "utf8" }).stdout ?? "");
 
-test.skipIf(oldBash)("bash and the classifier agree on what is valid, also with a token taken out", () => {
+// It needs bash 5 or later.
+test("bash and the classifier agree on what is valid, also with a token taken out", () => {
   const verdicts = fc.sample(fc.tuple(scripts, fc.nat()), { seed: 1, numRuns: 150 }).flatMap(([{ text }, choice]) => {
     const tokens = classify(text).tokens.filter(({ kind }) => kind !== "operand");
     const { start, end } = tokens[choice % tokens.length];

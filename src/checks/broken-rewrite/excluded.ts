@@ -1,7 +1,7 @@
+import { spell, withoutRunners } from "../../rtk/equivalents.js";
 import type { Exclusion } from "../../rtk/rtk-config.js";
 import type { Token } from "../../shell/parsed-command.js";
 import { programName, unquote } from "../../shell/word.js";
-import { spell, withoutRunners } from "./equivalents.js";
 
 /** Past a program's own options, as in `git -C . show`, so many words are skipped at most. */
 const MOST_OPTION_WORDS = 6;

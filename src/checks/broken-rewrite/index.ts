@@ -31,7 +31,7 @@ function faultsOf(
     ...findBreaks(parsed, after, classify, environment.config),
     ...gitInWorktree(parsed, after, environment),
   ];
-  // What RTK makes of text that it has broken says nothing new.
+  // A second rewrite is judged only if the first is sound: what RTK makes of broken text says nothing new.
   if (rewrite === null || !again || faults.some(isError) || agree(rewrite, UNCHANGED, again, classify)) return faults;
   const message = `RTK changes its own rewrite again, to ${textOf(again)}`;
   return [...faults, { cause: REWRITTEN_TWICE, severity: "error", message }];

@@ -10,16 +10,19 @@ import type { Observation } from "../snapshot.js";
 import { isOfScript } from "./causes.js";
 import { findBreaks } from "./find-breaks.js";
 
-/** A call that this does not match runs no package script. */
+/** Matches any call that could run a package script. */
 export const PACKAGE_MANAGER = /\b(p?npm|yarn|bun)\b/;
 
 /** A package manager's words up to the script's name, and that name. */
 export const SCRIPT_CALL = /^\S+\s+(?:(?:run|run-script|rum|urn)\s+)?(\S+)/;
 
-/** A handler that is given no path works on the current folder. */
+/** Drops a last ` .`, since `rtk lint` and `rtk lint .` both work on the current folder. */
 const withoutDot = (rewrite: string | null): string | undefined => rewrite?.trim().replace(/ \.\/?$/, "");
 
-/** The call that a fault is about, and the scripts that it may run. Undefined if the fault is not about a script. */
+/**
+ * The scripts that the faulty call may run: for `npm run lint`, each `lint` script that it could mean. Undefined if the
+ * fault is not about a script.
+ */
 function scriptsMeant(
   fault: Fault,
   { input, parsed }: Observation,
@@ -42,7 +45,10 @@ export function scriptControls(fault: Fault, seen: Observation, { scripts }: Pic
   return meant ? [meant[0], ...meant[1].map(({ body }) => body)] : [];
 }
 
-/** `npm run lint` becomes `rtk lint`. That is sound if the script is `eslint .`, which RTK turns into the same. */
+/**
+ * Whether the rewrite runs what the script would. `npm run lint` becomes `rtk lint`. That is sound if the script is
+ * `eslint .`, since RTK turns that into `rtk lint` too.
+ */
 function runsTheSame({ body, hasHooks }: Script, call: string, { classify, controls }: CheckContext): boolean {
   const [ofBody = null, ofCall = null] = [body, call].map((command) =>
     textOf(controls.get(command)?.actual ?? UNCHANGED),
@@ -51,7 +57,7 @@ function runsTheSame({ body, hasHooks }: Script, call: string, { classify, contr
   return !findBreaks(classify(body), classify(ofBody), classify).some(isError);
 }
 
-/** The fault as it is, or nothing if RTK runs just what the script would. */
+/** Drops a fault about a package script if RTK runs just what the script would. */
 export function inLightOfScripts(fault: Fault, seen: Observation, context: CheckContext): Fault[] {
   const [call, named = []] = scriptsMeant(fault, seen, context.scripts) ?? [];
   if (call === undefined) return [fault];

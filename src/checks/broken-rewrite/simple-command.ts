@@ -1,10 +1,10 @@
+import { replacementFaults, spell, wrapperFaults } from "../../rtk/equivalents.js";
 import { slice } from "../../shell/edit.js";
 import type { Redirect, SimpleCommand, Token } from "../../shell/parsed-command.js";
 import { shellScript } from "../../shell/structure.js";
 import { programName, unquote } from "../../shell/word.js";
 import type { Alignment } from "./alignment.js";
 import { type BreakCause, breakAt } from "./causes.js";
-import { replacementFaults, spell, wrapperFaults } from "./equivalents.js";
 import { isExcluded } from "./excluded.js";
 import { sameToken, shifted } from "./same-token.js";
 import { isRebound, pathReplacedBefore, replacesPath } from "./shell-state.js";
@@ -53,7 +53,10 @@ function compareScripts(command: SimpleCommand, was: Token, is: Token, alignment
   return true;
 }
 
-/** A replacement keeps the last words. Where one differs only in the spacing inside it, the table sees it as it was. */
+/**
+ * `cat "$(a|b)"` may become `rtk read "$(a | b)"`. Where a last word differs only in such spacing, this gives it back
+ * as it was typed, so that the table of replacements matches.
+ */
 function respelled(left: Token[], right: Token[], alignment: Alignment): Token[] {
   return right.map((word, index) => {
     const original = left[index + left.length - right.length];
@@ -70,7 +73,7 @@ function compareWrapped(was: SimpleCommand, is: SimpleCommand, at: number, align
   const placement = wrapperFaults(spell(ahead), wrappers);
   const replacement = changed < 0 ? [] : replacementFaults(spell(left), spell(respelled(left, right, alignment)));
   if (!placement) differences.push(breakAt("rtk-as-argument", program));
-  // Words that are cut off together with a redirect are that fault's.
+  // If a redirect was dropped, the words after it went with it. That is one fault, and not two.
   const cutOff =
     changed === right.length &&
     is.redirects.length === 0 &&

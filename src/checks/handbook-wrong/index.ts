@@ -15,7 +15,7 @@ import { keepOnly } from "./keep-only.js";
 
 type Seen = Observed<"prediction" | "handbook">;
 
-/** Too common to explain a surprise. */
+/** Constructs that are too common to be the reason for a wrong expectation. */
 const HARMLESS = /^(sequence|or-chain|assignment|redirect-descriptor|redirect-null)$/;
 
 const unnamed = (name: string): Fault => ({
@@ -50,14 +50,15 @@ function contradiction({ parsed, handbook, prediction, actual }: Seen, { rule, c
   const stopper = prediction.blocks[0]?.blocker.trait;
   const isLost = countRtk(expected.text) > countRtk(real.text);
   if (stopper && isLost && (place === "segment" || actual.kind !== "rewritten")) {
-    // A loop's `do` is a trait of its own, and the line speaks of the loop.
+    // The model may blame a loop's `do`, while the paragraph speaks of the loop.
     const about = [stopper.name, ...kinds.filter((kind) => rule.effects[kind] === "enters")].find((name) =>
       sentenceAbout(rule, name),
     );
     const message = `RTK stops at ${stopper.what}, and the RTK paragraph says otherwise`;
     return about ? fault(`stopped-by-${stopper.name}`, about, message) : unnamed(stopper.name);
   }
-  // The line says which commands are rewritten. Damage to the text around them is another finding's.
+  // The paragraph says only which commands are rewritten. Damage to the text around them is reported as a broken
+  // rewrite.
   const wrapped = ({ text, commands }: ParsedCommand): string =>
     commands.map((one) => countRtk(slice(text, one))).join();
   if (wrapped(expected) === wrapped(real)) return unnamed("odd-text");

@@ -22,7 +22,7 @@ export function keepOnly(parsed: ParsedCommand, kept: Set<ConstructKind>): strin
     if (named.length > 0) return slice(text, token);
     const edits = inside.map(({ start, end }) => ({ start: start - token.start, end: end - token.start, text: "x" }));
     const source = applyEdits(slice(text, token), edits).replaceAll("\\\n", "").replaceAll("$((", "x");
-    // Brace expansion, odd blanks and escaped backslashes have no construct of their own, and a line never names them.
+    // Brace expansion, odd blanks and escaped backslashes have no construct of their own, and no paragraph names them.
     return source.replace(/\\[\s\S]|'[^']*'|"(?:[^"\\]+|\\[\s\S])*"|[{}]|[^\S \t\n]/g, (part) =>
       part.length === 1 || /^\\[\s\\]/.test(part) ? "x" : part,
     );
@@ -42,7 +42,7 @@ export function keepOnly(parsed: ParsedCommand, kept: Set<ConstructKind>): strin
     const between = within(constructs, gap).map(({ kind }) => kind);
     return SEPARATORS.find(([kind]) => kept.has(kind) && between.includes(kind))?.[1] ?? fallback;
   };
-  // The inside of a compound command that the line names keeps its place.
+  // The inside of a compound command that the paragraph names keeps its place.
   if (constructs.some(({ kind }) => kept.has(kind) && /loop|subshell/.test(kind))) return text;
   const segments = pipelines.map((pipeline, index) => {
     const before = pipelines[index - 1];

@@ -1,10 +1,10 @@
 import { groupBy, memoize } from "../../base/lists.js";
+import { spell } from "../../rtk/equivalents.js";
 import type { NamedFault, OutputRun, OutputRuns, ProbeLabel } from "../../rtk/probes/results.js";
 import { handlerOf } from "../../rtk/probes/results.js";
 import { type Reply, textOf } from "../../rtk/reply.js";
 import type { Classify } from "../../shell/classify.js";
 import type { ParsedCommand, SimpleCommand, Span } from "../../shell/parsed-command.js";
-import { spell } from "../broken-rewrite/equivalents.js";
 import type { Fault } from "../check.js";
 import type { Outlet } from "./likeness.js";
 import { type CommandShape, carriesOver, isSubsetOf, shapeUnder, speakingFor } from "./likeness.js";

@@ -97,7 +97,8 @@ export const permissionChanged: CommandCheck<"rulings", Rulings> = {
     return ({ rulings, input }) => {
       const fault = rulings && (runnerFault(rulings) ?? faultOf(rulings, causeOf));
       if (!fault) return [];
-      // The built-in cases seek out RTK's corners. Only a team's own commands, and those made from its rules, fail it.
+      // The built-in cases seek out RTK's corners. So a gap is an error only on a team's own command, or on one made
+      // from its rules.
       const isNotTheirs = input.builtIn || (input.isIllustration && !ruleEscaped(rulings));
       return [{ ...fault, severity: isNotTheirs ? "warning" : fault.severity, concern: "rules", details: rulings }];
     };

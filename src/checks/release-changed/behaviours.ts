@@ -25,9 +25,9 @@ export interface Behaviour {
   cause: string;
   kind: Direction;
   title: string;
-  /** What a handbook line would have to speak of to be touched by it. */
+  /** The construct that is to blame, if any. A statement on it may have turned false. */
   construct: ConstructKind | null;
-  /** The same words, from the changes that are not private. */
+  /** The title again, made only from commands that are not private, for output that others see. */
   sharedTitle: string;
   /** Each of its changes ends a broken rewrite. */
   isMended?: boolean;
@@ -47,7 +47,10 @@ const MOST_EXAMPLES = 4;
 /** Enough commands to tell how common each trait is. The built-in ones come first. */
 const TRAIT_SAMPLE = 4000;
 
-/** Each trait by its name, and what the model has doubts about in its words. */
+/**
+ * The names of the traits in a command, and any doubt of the model's about its text. These are what a change can be
+ * blamed on.
+ */
 function traitsIn(parsed: ParsedCommand): string[] {
   if (parsed.error) return ["invalid-bash"];
   const layout = layoutOf(parsed);
@@ -65,8 +68,8 @@ function names(all: string[]): string {
 }
 
 /**
- * Simple commands name the causes, and compound ones are put down to them: if `bun test` is newly rewritten, so
- * is `cd a && bun test`, and the chain has nothing to do with it.
+ * Finds each change's cause. A change in a simple command explains those in compound ones: if `bun test` is newly
+ * rewritten, so is `cd a && bun test`, and the chain has nothing to do with it.
  */
 function causeFinder(sites: TraitSite[], shareOf: (trait: string) => number): (site: TraitSite) => string {
   const plain = sites.filter(({ traits, program }) => traits.length === 0 && program);
@@ -99,7 +102,7 @@ function causeFinder(sites: TraitSite[], shareOf: (trait: string) => number): (s
   };
 }
 
-/** By place and program, as in "producer grep": the words of the commands that are rewritten there just as before. */
+/** The commands that are rewritten just as before, by place and program, as in "producer grep". */
 type SteadyForms = Map<string, Set<string>>;
 
 function steadyForms(unchanged: CommandRecord[], classify: Classify): SteadyForms {
@@ -112,7 +115,10 @@ function steadyForms(unchanged: CommandRecord[], classify: Classify): SteadyForm
   return new Map([...byPlace].map(([key, same]) => [key, new Set(same.flatMap(({ words }) => words.split(" ")))]));
 }
 
-/** The program with its subcommand or an option, as in `grep -l`. A word that is not `usual` tells most, so it is preferred. */
+/**
+ * Names a changed form of a program by its subcommand or an option, as in `grep -l`. It prefers a word that the
+ * unchanged (`usual`) forms lack.
+ */
 function formOf({ program, words }: Site, usual = new Set<string>()): string {
   const [, ...args] = words.slice(words.indexOf(program)).split(" ");
   const forms = args.filter(

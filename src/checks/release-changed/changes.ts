@@ -37,7 +37,7 @@ function changedFrom(result: CommandRecord, old: Reply, now: Reply): Changed {
 export const hookChanges = (changed: CommandRecord[]): Changed[] =>
   changed.flatMap((result) => (result.baseline ? changedFrom(result, result.baseline.hook, result.actual) : []));
 
-/** The changes in `hook check` that are not just the hook's own change showing through. */
+/** The commands on which `hook check` changed in another way than the hook did. */
 export const checkChanges = (results: CommandRecord[], classify: Classify): Changed[] =>
   results.flatMap((result) => {
     const { command, baseline, actual, check } = result;

@@ -87,7 +87,7 @@ export function binaryFaults({ installed, rtk, settings }: ProjectSnapshot): Set
   const effect = isByPath
     ? "so a rewritten command fails unless your agent has it on its own PATH; add RTK's folder to PATH"
     : `so this tells what RTK ${rtk.version} would do`;
-  // A hook that is dead for lack of RTK has said so already.
+  // If a hook is dead because RTK is missing, that finding has said so already.
   const isTold = hooks.some(({ verdict }) => "why" in verdict && verdict.why === NOT_ON_PATH);
   const differs = onPath?.version && onPath.version !== rtk.version;
   return [

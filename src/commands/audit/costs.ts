@@ -11,7 +11,7 @@ import { bareWords } from "../../shell/wrappers.js";
 /** The calls that a cause, or the lack of a rule, kept RTK from. `bytes` is all that they printed, and no saving. */
 export interface Cost extends Group<AuditedCall> {
   bytes: number;
-  /** The commonest. */
+  /** The program that most of those calls run. */
   program: string;
 }
 

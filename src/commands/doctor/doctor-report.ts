@@ -32,7 +32,7 @@ import type { Diagnosis } from "./diagnose.js";
 import { briefEntry, byRemedy } from "./entries.js";
 
 interface DoctorOutcome {
-  /** On whether each agent's hook works. */
+  /** A line for each agent on whether its hook works. */
   lines: string[];
   /** How many the project has of each kind of task. */
   counts: [noun: string, count: number][];
@@ -76,7 +76,8 @@ function findingSectionsOf({
     verbose
       ? some.flatMap((group) => groupEntries(group, { rtk }))
       : byRemedy(some).map((same) => briefEntry(same, rtk));
-  // That calls run with no prompt under `Bash(rtk *)` is told once, of that rule.
+  // Under a rule such as `Bash(rtk *)`, many calls run with no prompt. The finding on that rule says so, and each
+  // call's own is left out.
   const isTold = ([first]: FindingGroup): boolean =>
     first.cause === "ask-becomes-allow" && findings.some(({ cause }) => cause === WIDE_RULE);
   // A command that was made from a deny or ask rule is there to show a gap, and nobody types it.

@@ -86,7 +86,7 @@ function answersEntry(
   };
 }
 
-/** The sentence of the handbook's line that a behaviour touches. */
+/** The sentence of the RTK paragraph that a behaviour touches. */
 export const sentenceOn = ({ construct }: Behaviour, rule: HandbookRule): string | null =>
   construct && sentenceAbout(rule, construct);
 

@@ -86,7 +86,7 @@ const copiesFor = (args: string[], files: HandbookFile[]): InstalledCopy[] =>
       files.some((file) => source && isSameFile(file.path, source)),
   );
 
-/** With no file to check or to add to, `handbook` prints the line or the guide. */
+/** With no file to check or to add to, `handbook` prints the RTK paragraph or the guide. */
 function isPrinting(args: string[], flags: HandbookFlags, listed: HandbookFile[]): boolean {
   if (flags.add !== undefined && args.length > 0) throw new SetupError("--add takes one file, and no others");
   const prints =

@@ -25,7 +25,10 @@ export interface BlockFlags {
 /** Past this many UTF-16 units, Claude Code gives the subagent a file's path and a preview. */
 const LONGEST_CONTEXT = 10_000;
 
-/** The block that the flags name, or else the generated line or guide, with the report on its budget, checksum and statements. */
+/**
+ * The block that the flags name, or else the generated RTK paragraph or guide, with the report on its budget, checksum
+ * and statements.
+ */
 async function checkBlock(
   rtk: Respondent,
   flags: BlockFlags,

@@ -20,7 +20,7 @@ import { type BlockFlags, checkBlocks } from "./block.js";
 
 type InstallFlags = CommonFlags & TargetFlags & BlockFlags & { dryRun?: boolean };
 
-/** The same in every install, and long. */
+/** The hook's own program files. They are long, and the same in every install, so a dry run shows no diff of them. */
 const PROGRAMS = [FILES.launcher, FILES.handler];
 
 /** Only flags are kept for the audit, so that it follows a later change of the config file. */

@@ -24,7 +24,7 @@ interface ProofFlags extends TargetFlags {
   receipt?: string;
 }
 
-/** A block is tried as it would be installed, though its line is not checked. */
+/** A block is tried as it would be installed, though its statements are not checked. */
 function installInScratch(path: string, maxBytes = DEFAULT_MAX_BYTES): Target {
   const target = targetAt(join(makeScratch().path, "settings.json"));
   const text = readExact(path);

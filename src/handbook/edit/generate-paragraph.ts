@@ -25,7 +25,7 @@ export async function verifyParagraph(
   return (await verifyStatements(await verifierFor(rtk), found)).flatMap(({ verdicts }) => verdicts);
 }
 
-/** The fullest true line for the binary that fits. */
+/** The fullest RTK paragraph that is true of the binary and fits in `maxBytes`. */
 export async function generateParagraph(
   rtk: Respondent,
   { label = DEFAULT_LABEL, maxBytes = MAX_PARAGRAPH_BYTES } = {},

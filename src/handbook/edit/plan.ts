@@ -111,7 +111,10 @@ async function mendDocument(
   return { ...document, text: await renewGuides(verifier, text, document.maxBytes, options.leave ?? []) };
 }
 
-/** The documents with what is false corrected. Every copy of the line gets the longest wording that fits all budgets. */
+/**
+ * The documents with what is false corrected. Every copy of the RTK paragraph gets the longest wording that fits all
+ * budgets.
+ */
 export async function mendDocuments(
   verifier: Verifier,
   documents: ReadDocument[],

@@ -4,7 +4,7 @@ import { type Flat, flatten } from "./flatten.js";
 
 export const DEFAULT_LABEL = "Automatic RTK:";
 
-/** One copy of the line: from its label to the end of its paragraph, bullet, table cell or string. */
+/** One copy of the RTK paragraph: from its label to the end of its paragraph, bullet, table cell or string. */
 export interface Copy extends Span {
   /** The line number of its label. */
   line: number;
@@ -33,7 +33,10 @@ function labelPattern(label: string): RegExp {
   return new RegExp(`(?<![a-z\\d])${spelled}${end}${CLOSING_MARKS}`, "gi");
 }
 
-/** A label in quotes of its own is a mention of the line, unless a sentence follows it at the start of a line. */
+/**
+ * Whether a label only mentions the RTK paragraph, as one in quotes of its own does. It is a real label if it starts a
+ * line and a sentence follows.
+ */
 function isMention(text: string, { 0: label, index }: RegExpExecArray): boolean {
   const after = text.slice(index + label.length, index + label.length + LONGEST_EXAMPLE);
   if (text[index - 1] === "`" && label.endsWith("`"))
@@ -55,7 +58,7 @@ function* linesFrom(text: string, at: number): Generator<Span> {
   }
 }
 
-/** What ends the line early, given what stands before its label. */
+/** The pattern that ends the copy early, such as the `|` of a table cell, given what stands before its label. */
 function closerFor(lead: string): RegExp {
   if (/^\s*\|/.test(lead)) return /(?<!\\)\|(?=(?:[^`]*`[^`]*`)*[^`]*$)/;
   const isOpen = (quote: string): boolean => lead.replace(/\\.|"""|```/g, "").split(quote).length % 2 === 0;
@@ -101,7 +104,7 @@ function piecesAfter(text: string, from: number, limit: number, lead: string): T
   return pieces;
 }
 
-/** Every copy of the line in a text, found by its label. */
+/** Every copy of the RTK paragraph in a text, found by its label. */
 export function findCopies(text: string, label = DEFAULT_LABEL): Copy[] {
   const labels = [...text.matchAll(labelPattern(label))].filter((match) => !isMention(text, match));
   let line = 1;

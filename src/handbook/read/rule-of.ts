@@ -5,7 +5,10 @@ import { ANY, type StructureStatement } from "../statement.js";
 
 const PLACES = ["producer", "middle", "final"] as const;
 
-/** The places about which a statement leaves nothing open. One that affirms anything is read as a whole list. */
+/**
+ * The places in a pipeline of which a statement tells everything. "A final grep is rewritten" is read as a complete
+ * list, so it covers all three. "gh is not" denies one program, and covers none.
+ */
 function completedBy(statement: StructureStatement): PipelineRule["complete"] {
   if (statement.about === "construct" || statement.about === "example") return [];
   if (statement.about === "only") return statement.scope === "pipeline" ? [...PLACES] : [statement.scope];
@@ -14,13 +17,16 @@ function completedBy(statement: StructureStatement): PipelineRule["complete"] {
   return statement.program || consumer ? [] : [statement.about];
 }
 
-/** What the statements, taken together, say is rewritten in a pipeline. */
+/**
+ * Turns statements into lists: which programs are rewritten as a producer, in the middle and at the end of a pipeline,
+ * and which are not.
+ */
 export function pipelineRuleOf(statements: StructureStatement[]): PipelineRule {
   type OnStage = { program?: string; consumer?: string };
   const on = (place: (typeof PLACES)[number], rewritten: boolean): OnStage[] =>
     statements.flatMap((said) => (said.about === place && said.rewritten === rewritten ? [said] : []));
   const names = (from: OnStage[], key: keyof OnStage): string[] => from.flatMap((said) => said[key] ?? []);
-  // A name with arguments, as `tail -f`, settles that spelling as well as its program.
+  // `tail -f` is listed both as it stands and as `tail`.
   const programs = (from: OnStage[], key: keyof OnStage): string[] => [
     ...new Set([...names(from, key).map(programOf), ...names(from, key)]),
   ];

@@ -158,7 +158,7 @@ async function judgeSubcommand(verifier: Verifier, name: string): Promise<Judged
   return { text, verdict: "contradicted", cause: "missing-subcommand", message, write };
 }
 
-/** People mean these loosely, so a counterexample is an exception and a warning. */
+/** Statements such as "all commands are rewritten". People mean them loosely, so a counterexample is only a warning. */
 const SWEEPING = {
   "all-rewritten": {
     text: "commands are rewritten",

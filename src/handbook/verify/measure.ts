@@ -5,7 +5,7 @@ import { ANY, type StructureStatement } from "../statement.js";
 import type { Verifier } from "./question.js";
 import { holds } from "./try-statement.js";
 
-/** What a generated line speaks of. */
+/** The constructs that a generated RTK paragraph speaks of. */
 export const MAIN_CONSTRUCTS: ConstructKind[] = [
   "command-substitution",
   "backticks",
@@ -19,7 +19,7 @@ export const MAIN_CONSTRUCTS: ConstructKind[] = [
   "multi-line",
 ];
 
-/** Programs that an agent is likely to pipe. A line names the first that is no supported producer. */
+/** Programs that an agent is likely to pipe. The paragraph names the first that is no supported producer. */
 const DOUBTFUL_PRODUCERS = ["gh", "find", "docker", "curl"];
 
 /** The candidates that are true, each read together with the statements in `rest`. */

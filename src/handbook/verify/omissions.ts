@@ -5,7 +5,7 @@ import { MAIN_CONSTRUCTS, measureConstruct, measurePipelines } from "./measure.j
 import type { Verifier } from "./question.js";
 import { scopeOf, tryStatement } from "./try-statement.js";
 
-/** Something that RTK does, and that the line does not mention. */
+/** Something that RTK does, and that the RTK paragraph does not mention. */
 export interface Omission {
   text: string;
   command: string;
@@ -24,7 +24,7 @@ function isNews(fact: StructureStatement, said: StructureStatement[]): boolean {
   const { consumers, finals, middles } = scopeOf(said);
   switch (fact.about) {
     case "construct":
-      // A reader assumes these two of whatever the line does not name.
+      // A reader assumes these two effects of any construct that the paragraph does not name.
       if (fact.effect === "allows" || fact.effect === "hides") return false;
       return !said.some((statement) => statement.about === "construct" && statement.construct === fact.construct);
     case "producer":

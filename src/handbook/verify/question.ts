@@ -10,7 +10,7 @@ export interface Question {
   command: string;
   /** Whether the call is rewritten, or each of its segments and stages in turn; null leaves one open. */
   expect: boolean | (boolean | null)[];
-  /** The whole rewrite, where a line quotes it. */
+  /** The whole rewrite, where the statement quotes it. */
   becomes?: string;
 }
 
@@ -57,7 +57,7 @@ export const askAll = <P extends Question>({ hook, classify }: Verifier, questio
     }),
   );
 
-/** What the line's reader expected of a question. A part that the question leaves open is as RTK made it. */
+/** What a reader of the statement expected RTK to answer. A part that the question leaves open is as RTK made it. */
 export async function expectedOf(
   { hook, classify }: Verifier,
   { command, expect, becomes, actual }: Answered,

@@ -12,7 +12,7 @@ const RTK_VERSION =
 
 const linesOf = (text: string): string[] => text.replace(/^\ufeff/, "").split(/\r\n?|\n/);
 
-/** Where the text near a copy names an RTK version other than `version`. */
+/** Where the text near a copy of the RTK paragraph names an RTK version other than `version`. */
 export function otherVersions(text: string, copies: Copy[], version: string): Mention[] {
   const ranges = copies.map(({ line, start, end }) => ({
     first: line,

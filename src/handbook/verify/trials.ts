@@ -14,9 +14,9 @@ export interface Trial {
   premise?: Question;
 }
 
-/** The rest of the line, against which "only" and "supported" are read. */
+/** The rest of the paragraph, against which "only" and "supported" are read. */
 export interface ParagraphScope extends PipelineRule {
-  /** The line speaks of supported producers in general, and not of named ones alone. */
+  /** The paragraph speaks of supported producers in general, and not of named ones alone. */
   anyProducer: boolean;
   /** Programs in clauses that were not read, which may be listed there. */
   unsettled: string[];
@@ -100,7 +100,7 @@ function producerTrial(
   if (!program && (!consumer || feedsAny)) return onlyTrial("producer", scope, verifier);
   const supported = listed.map((filter) => pipe(verifier.producer, [filter], [true]));
   const alone = question(source, true);
-  // A line that lists no consumer compares the pipeline with the command alone.
+  // If the paragraph lists no consumer, the control is the command alone.
   const isFlat = (!program || source === verifier.producer) && scope.consumers.length === 0;
   return { witnesses, controls: isFlat ? [[alone]] : [supported, [alone]], premise };
 }

@@ -45,6 +45,9 @@ export async function tryStatement(
   return idle ? { verdict: "vacuous", witnesses, controls, failure: idle } : { verdict: "holds", witnesses, controls };
 }
 
-/** Whether the statement is true of the binary, as one of `line`. */
-export const holds = async (verifier: Verifier, statement: StructureStatement, line = [statement]): Promise<boolean> =>
-  (await tryStatement(verifier, statement, scopeOf(line))).verdict === "holds";
+/** Whether the statement is true of the binary, when it is read together with the others of its `paragraph`. */
+export const holds = async (
+  verifier: Verifier,
+  statement: StructureStatement,
+  paragraph = [statement],
+): Promise<boolean> => (await tryStatement(verifier, statement, scopeOf(paragraph))).verdict === "holds";

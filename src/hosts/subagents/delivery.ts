@@ -43,7 +43,10 @@ export function refuseInsideProbe({ RTK_CONFORM_PROBE, RTK_CONFORM_HOOKS } = pro
     throw new SetupError("a probe does not start while RTK_CONFORM_HOOKS=off, as inside a probe");
 }
 
-/** The kill switch is on for every hook of a spawned Claude Code. The hook under test alone turns it off. */
+/**
+ * The command for the hook under test. Our other hooks are switched off by a variable while Claude Code runs, and this
+ * one unsets it.
+ */
 export const underTest = (command: string, project: string | null): string =>
   `unset RTK_CONFORM_HOOKS; ${project === null ? "" : `export CLAUDE_PROJECT_DIR=${shellWord(project)}; `}${command}`;
 

@@ -22,13 +22,16 @@ export interface Installation {
   hooks: HookEvent[];
   block: BlockState;
   roles: BlockState[];
-  /** The release on which the block's line held. */
+  /** The RTK release on which the block's statements were checked. */
   rtk: string | null;
   /** What a new install would mend. */
   problems: string[];
 }
 
-/** A user-level stop hook from before they were told to take no program from a project. */
+/**
+ * Whether this is a user-level stop hook that lacks `--scope user`. Release 0.2.0 could leave one, and it may take RTK
+ * from any project.
+ */
 export function isUnscoped(target: Target): boolean {
   const stop = target.userLevel && findHook(readSettings(target) ?? "", target.settings, "SubagentStop");
   return !!stop && !hasUserScope(stop.command);

@@ -20,7 +20,7 @@ export const entrySchema = v.object({
   reason: v.optional(v.string()),
   ms: v.number(),
   counts: v.optional(countsSchema),
-  // Older hooks log none of these three.
+  // The next three fields are optional, since logs of the first releases lack them.
   /** The folder of the session's project. */
   project: v.optional(v.string()),
   /** The version of the RTK that an audit asked. */

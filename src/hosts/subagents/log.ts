@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import * as v from "valibot";
-import { readLines } from "../../subjects/commands/lines.js";
+import { readLines } from "../../base/lines.js";
 import { logPaths } from "./handler.js";
 import { entrySchema, type LogEntry } from "./log-entry.js";
 

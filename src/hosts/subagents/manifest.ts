@@ -27,7 +27,7 @@ export const blockName = (agentType?: string): string =>
 
 const block = v.object({
   sha256: v.string(),
-  /** Relative to the manifest. Null for a generated line. */
+  /** The file that the block was copied from, relative to the manifest. Null for a generated block. */
   source: v.nullable(v.string()),
 });
 
@@ -36,7 +36,7 @@ const schema = v.object({
   block,
   /** By type of agent, what it gets in that block's place. */
   roles: v.optional(v.record(v.string(), block)),
-  /** The release on which the block's line held. */
+  /** The RTK release on which the block's statements were checked. */
   rtk: v.string(),
   created: v.array(v.picklist(CONTAINERS)),
 });

@@ -64,7 +64,10 @@ function likelyDecision(call: ParsedCommand, allowed: LooseRule[], asked: LooseR
 
 const PIECES_AT_ONCE = 128;
 
-/** The pieces behind which RTK leaves the control alone. One rewritten call clears them all, and any other is halved. */
+/**
+ * The pieces that silence RTK's hook. All are tried in one call with the control. If the control is rewritten, none of
+ * them silences it. Otherwise each half is tried.
+ */
 async function thoseLeftAlone(rtk: Rtk, pieces: string[]): Promise<string[]> {
   const call = [rtk.control + FRAME_WORD, ...pieces].join(" && ");
   if (fits(limitOfHook(rtk), call) && (await rtk.hook(call)).kind === "rewritten") return [];

@@ -123,7 +123,7 @@ export async function checkHandbook(
   try {
     return { ...report, changes: changesBetween(documents, await mendDocuments(verifier, documents, options)) };
   } catch (error) {
-    // A false line is a result even if it cannot be mended. A file that is over its budget already is not.
+    // A false paragraph is still reported if it cannot be mended. A file that is over its budget already is an error.
     if (!(error instanceof SetupError) || documents.some(isOverBudget)) throw error;
     return { ...report, refusal: error.message };
   }
@@ -142,7 +142,10 @@ export async function planMending(
   return { ...report, changes: changesBetween(documents, mended) };
 }
 
-/** The report on a file as it will be with the line or the guide added, unless it has that. The file need not be there yet. */
+/**
+ * The report on a file as it will be with the RTK paragraph or the guide added, unless it has that. The file need not
+ * be there yet.
+ */
 export async function planAdding(
   rtk: Respondent,
   file: HandbookFile,
@@ -164,7 +167,7 @@ export async function planAdding(
   return { ...(await inspect(verifier, await readAll(verifier, added, options), options)), changes };
 }
 
-/** The report on a line or a guide that stands in no file. */
+/** The report on an RTK paragraph or a guide that stands in no file. */
 export async function checkParagraph(rtk: Respondent, line: string, label?: string): Promise<HandbookResult> {
   const document = { path: "-", text: line, maxBytes: Number.POSITIVE_INFINITY, checksums: [], verbatimIn: [] };
   const verifier = await verifierFor(rtk);

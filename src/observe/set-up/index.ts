@@ -32,13 +32,14 @@ async function openAgents(
 ): Promise<ObservedSetUp["rtks"]> {
   const [rtks, spec] = [[] as Rtk[], flags.rtk ?? settings.rtk];
   const onDropped = (fault: SetupError): void => {
-    // The first agent's hook has shown which files are sound. That another ignores them matters only for their rules.
+    // A file that a later agent's hook drops is fatal only if it holds that agent's rules. The first agent has proved
+    // the other files sound.
     const isVital = !(rtks[0] && fault instanceof DroppedInput);
     if (isVital || rtks[0]?.environment.pipeline?.some(({ rules }) => rules.length > 0))
       logBadFile(log, { isDropped: true, isVital })(fault);
   };
   const openFor = (agent?: string, rtk = spec): Promise<Rtk> => open(rtk, { rtk, agent, here: true, onDropped });
-  // Rules that are named say whose they are.
+  // With `--permissions` and no `--agent`, the kind of file decides which agent is examined.
   if (flags.permissions && !(flags.agent ?? settings.agent))
     return [await openFor(undefined, spec ?? binaryNamedBy(agents[0]))];
   for (const one of agents.filter(({ hooks }) => spec || !hooks[0]?.binary?.fault))

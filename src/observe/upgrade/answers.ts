@@ -19,7 +19,10 @@ import { builtInCases, builtInInputs } from "../../subjects/commands/read.js";
 import type { Lock } from "../../subjects/lock/lock.js";
 import { confirmAlone, type ExamineOptions, examine } from "../examine.js";
 
-/** As an example, the user's own command comes first, then one that people type, then a case, and last a near miss. */
+/**
+ * Ranks the built-in commands as examples: first those that people type, then the cases, and last the near misses. The
+ * user's own come before all.
+ */
 async function builtInRanks(): Promise<Map<string, number>> {
   const rankOf = ({ command, origin }: Input): number => (isNearMiss(command) ? 3 : origin === "case" ? 2 : 1);
   return new Map((await builtInInputs()).map((input) => [input.command, rankOf(input)]));
@@ -51,7 +54,8 @@ export async function compareAnswers(rtk: Rtk, inputs: Input[], options: Examine
   const [classify, ranks] = await Promise.all([loadClassifier(), builtInRanks()]);
   const rankOf = (command: string): number => ranks.get(command) ?? 0;
   const byRank: Ranking = (items) => items.toSorted((a, b) => rankOf(a.command) - rankOf(b.command)) as typeof items;
-  // A history shows nothing about `hook check` that the cases do not. No cause of a change can be accepted: only the lock accepts.
+  // `hook check` is asked only about cases, since a history adds nothing there. `known` is left out, since only the
+  // lock accepts a change.
   const results = await examine(rtk, inputs, {
     ...options,
     known: undefined,

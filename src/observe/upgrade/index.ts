@@ -34,7 +34,7 @@ async function diffRules(
   const on = (one: Rtk): Promise<Examined[]> =>
     examine(one, [...inputs, ...made], { ...options, kinds: ["permission-changed"] });
   const now = await on(rtk);
-  // Where another release cannot be had, nothing shows that a gap is old.
+  // If the old release cannot be had, nothing shows that a gap was there before, so each counts as new.
   const isUnknown = side !== null && side.rtk.version !== rtk.version;
   const before = old ? await on(old) : isUnknown ? now.map((one) => ({ ...one, findings: [] })) : undefined;
   return [now.filter(({ input }) => input.topic === RULES_TOPIC), diffFindings(before, now, needsAction)];
@@ -108,7 +108,10 @@ async function oldProbes(side: OldSide | null, { log }: UpgradeRequest, isUpdate
   return before;
 }
 
-/** Between two pinned releases, on whichever platform they were built. */
+/**
+ * What the shipped results of the probes say of an upgrade between two pinned releases, on whichever platform they were
+ * built.
+ */
 async function diffShipped(request: UpgradeRequest, side: OldSide | null): Promise<FindingChange[] | undefined> {
   if (!side || side.rtk.version === request.rtk.version) return undefined;
   const [before, now] = [side.rtk, request.rtk].map(({ version }) => shippedResults({ version, pinned: true }));

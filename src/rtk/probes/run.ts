@@ -15,7 +15,10 @@ import type { ProbedCall, ProbeRun } from "./results.js";
 import { STUB_EXITS } from "./results.js";
 import { launcherIn, leavesScratch, putFiles, putScript } from "./scratch.js";
 
-/** It notes how many words it has, and the words, and calls nothing. If STUB_ONLY numbers a call, the others succeed. */
+/**
+ * The script of a stub. It logs its arguments, calls nothing, and exits with STUB_EXIT. If STUB_ONLY numbers a call,
+ * the other calls succeed.
+ */
 const stubNamed = (name: string): string => `printf '%s\\0' "$#" '${name}' "$@" >> "$STUB_LOG"
 [ -z "$STUB_ONLY" ] && exit "$STUB_EXIT"
 echo >> "$STUB_LOG.count"; n=0

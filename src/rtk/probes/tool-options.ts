@@ -2,10 +2,10 @@ import { readFileSync } from "node:fs";
 import { memoize } from "../../base/lists.js";
 import { packageFile } from "../../base/package-file.js";
 import { parseToml } from "../../base/toml.js";
-import { spell, withoutRunners } from "../../checks/broken-rewrite/equivalents.js";
 import type { ParsedCommand, SimpleCommand } from "../../shell/parsed-command.js";
 import { programName, unquote } from "../../shell/word.js";
 import { withoutWrappers } from "../../shell/wrappers.js";
+import { spell, withoutRunners } from "../equivalents.js";
 
 const FILE = "grammars/tool-options.toml";
 

@@ -1,9 +1,9 @@
 import { isUtf8 } from "node:buffer";
 import { describeError, SetupError } from "../../base/errors.js";
+import type { Line } from "../../base/lines.js";
 import { notUtf8 } from "../../base/text-file.js";
 import { topicOf } from "./case-file.js";
 import type { Input } from "./input.js";
-import type { Line } from "./lines.js";
 import { type Call, isTranscriptRecord, type TranscriptReader } from "./transcript.js";
 
 export const ONE_A_LINE = 'write one {"command": …} a line, or an array of strings';

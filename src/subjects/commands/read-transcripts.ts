@@ -1,12 +1,12 @@
 import { existsSync } from "node:fs";
 import { SetupError } from "../../base/errors.js";
 import { type FileKind, filesIn, findFiles } from "../../base/find-files.js";
+import { displayName, readLines } from "../../base/lines.js";
 import { note } from "../../base/notes.js";
 import { count } from "../../base/words.js";
 import { AGENTS } from "../../hosts/index.js";
 import { fits } from "../../rtk/surfaces.js";
 import { JSON_LINES, readRows } from "./json-lines.js";
-import { displayName, readLines } from "./lines.js";
 import { type Call, TranscriptReader } from "./transcript.js";
 
 export interface Transcripts {

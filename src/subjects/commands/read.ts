@@ -2,6 +2,7 @@ import { isUtf8 } from "node:buffer";
 import { basename } from "node:path";
 import { describeError, SetupError } from "../../base/errors.js";
 import { type FileKind, findFiles } from "../../base/find-files.js";
+import { displayName, type Line, readLines } from "../../base/lines.js";
 import { note } from "../../base/notes.js";
 import { packageFile } from "../../base/package-file.js";
 import { bytesIn, notUtf8, tooLarge } from "../../base/text-file.js";
@@ -12,7 +13,6 @@ import { WRAPPER_EXAMPLES } from "../../shell/wrappers.js";
 import { isTitle, parseCases, topicOf } from "./case-file.js";
 import { generatedInput, type Input, isPrivate } from "./input.js";
 import { JSON_LINES, ONE_A_LINE, readRows, UnknownFile } from "./json-lines.js";
-import { displayName, type Line, readLines } from "./lines.js";
 import { type HistoryEntry, hasStamps, parseHistory } from "./shell-history.js";
 import { TranscriptReader } from "./transcript.js";
 

@@ -1,5 +1,5 @@
 import { isUtf8 } from "node:buffer";
-import type { Line } from "./lines.js";
+import type { Line } from "../../base/lines.js";
 
 /** With HISTTIMEFORMAT set, bash writes this ahead of each command, which may then span lines. */
 const BASH_STAMP = /^#\d{9,}\s*$/;

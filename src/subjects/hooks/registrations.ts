@@ -24,7 +24,7 @@ export interface Registration {
 
 const inHome = (folder: string, variable = ""): string => process.env[variable] || join(homedir(), folder);
 
-/** These files in the user's folder of an agent's, and then in the project's. */
+/** The paths of these files in an agent's folder in the home, and then in the project's folder of the same name. */
 const inBoth = (folder: string, names: string[], users = inHome(folder)): string[] =>
   [users, join(projectRoot(), folder)].flatMap((base) => names.map((name) => join(base, name)));
 

@@ -10,17 +10,23 @@ export const rewritesCalls = (text: string): boolean => text.search(NEW_INPUT) >
 /** As in `rtk rewrite`, `"$RTK" hook claude` or `["rtk", "rewrite"]`. */
 const CALLS_RTK = /(?<![a-z])rtk(?!-conform)[\w.}]*["',[\s]+(hook|rewrite)\b/i;
 
-/** It asks RTK for rewrites, or makes them for RTK by itself. A guard that only mentions `rtk` does neither. */
+/**
+ * Whether a script asks RTK for rewrites, or puts `rtk` in front by itself. A guard that only mentions `rtk` does
+ * neither.
+ */
 export const usesRtk = (code: string): boolean => CALLS_RTK.test(code) || (rewritesCalls(code) && /\brtk /.test(code));
 
-/** It has a branch for `rtk rewrite`'s exit code 3, which means a rewrite that the host should still prompt for. */
+/**
+ * Whether a script has a branch for `rtk rewrite`'s exit code 3, which means a rewrite that the host should still
+ * prompt for.
+ */
 const knowsExitThree = (code: string): boolean => /\b3\s*[)\]|:;]|(-eq|-ne|[=!]=)\s*["']?3\b/.test(code);
 
-/** As in `NEW=$(rtk rewrite "$CMD") || exit 0` or `if ! NEW=$(rtk rewrite "$CMD")`. */
+/** Whether a script takes any exit code but 0 for a failure, as `NEW=$(rtk rewrite "$CMD") || exit 0` does. */
 export const takesThreeForFailure = (code: string): boolean =>
   /\$\(rtk rewrite .*\)"? *\|\| *(exit|return|\{[^}]*exit)|if !.*\$\(rtk rewrite /.test(code) && !knowsExitThree(code);
 
-/** Each answer that it can give with a new command also holds an `allow`. */
+/** Whether each answer of a script that holds a new command also holds an `allow`. */
 export function allowsEveryRewrite(code: string): boolean {
   const allows = code.match(/permissionDecision\W{1,8}allow/g)?.length ?? 0;
   return rewritesCalls(code) && allows >= (code.match(NEW_INPUT)?.length ?? 0) && !knowsExitThree(code);

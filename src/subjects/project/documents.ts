@@ -23,7 +23,7 @@ const CHECKSUM_FILES: FileKind = {
   ignored: COPIES,
 };
 
-/** Good enough to search: a file in another encoding is a fault only if it holds the line. */
+/** Reads a file well enough to search it. Another encoding is a fault only if the file holds the RTK paragraph. */
 export function readLoosely(path: string): string {
   if (onFile(path, () => statSync(path)).size > bytesIn("document")) {
     note(`${tooLarge(path, "document").message}, so it was not searched`);
@@ -36,7 +36,7 @@ export function readLoosely(path: string): string {
 /** Changelogs tell of the past, so what they say need not be true today. */
 const HISTORIES = /(^|\/)(changelog|changes|history|news|release[-_]?notes)[^/]*$/i;
 
-/** The file holds the line or the guide, or says something else about RTK that can be checked. */
+/** Whether a file holds the RTK paragraph or the guide, or says something else about RTK that can be checked. */
 async function speaksOfRtk(path: string, label?: string): Promise<boolean> {
   const text = readLoosely(path);
   if (findCopies(text, label).length + findGuides(text).length > 0) return true;

@@ -81,9 +81,8 @@ async function openPrompt(env = {}) {
 }
 
 const answered = (pattern) => new RegExp(`${pattern}[\\s\\S]*rtk> $`);
-const terminalTest = test.runIf(process.platform === "linux");
 
-terminalTest("the prompt edits, recalls, continues, takes a paste whole, switches release and saves", async () => {
+test("the prompt edits, recalls, continues, takes a paste whole, switches release and saves", async () => {
   const { child, cwd, type } = await openPrompt({ NO_COLOR: "1" });
   await type("it status\x01g\r", answered("RTK's answer +rtk git status"));
   await type("\x1b[A -s\r", answered("RTK's answer +rtk git status -s"));
@@ -106,7 +105,7 @@ terminalTest("the prompt edits, recalls, continues, takes a paste whole, switche
   expect((await child).exitCode).toBe(0);
 });
 
-terminalTest("of the keys, only Ctrl-D on an empty line ends the prompt", async () => {
+test("of the keys, only Ctrl-D on an empty line ends the prompt", async () => {
   const { child, type } = await openPrompt();
   await type("\r");
   await type("echo 'open\r", /\.\.\.> $/);

@@ -130,6 +130,7 @@ async function askOneProcess(
     return next.length > 0 ? next.map((command) => ({ id: `toolu_${sent++}`, command })) : [{ text: "Done." }];
   });
   const env = {
+    // That folder holds bwrap and socat, without which Claude Code has no sandbox.
     PATH: (sandbox && process.env.TEST_SANDBOX_TOOLS) || join(home, "nothing"),
     SHELL: "/bin/bash",
     CLAUDE_CODE_SHELL: "/bin/bash",

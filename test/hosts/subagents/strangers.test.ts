@@ -69,6 +69,7 @@ test.each(["a\\b", 'a"b`c`', "a%20#?b\u00a0}"])("the start hook works in a proje
   expect(contextOf((await user.fire(command, startPayload(), { CLAUDE_PROJECT_DIR: cwd })).stdout)).toBe(BLOCK);
 });
 
+// Only root can give a file to another user.
 test.runIf(process.getuid() === 0).each([
   ["above the git root", "rtk-conform.toml", { "p/.git/HEAD": "" }, false],
   ["above a folder that is no checkout", "rtk-conform.toml", { "p/a": "" }, false],

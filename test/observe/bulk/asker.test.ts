@@ -1,12 +1,15 @@
 import { subscribe, unsubscribe } from "node:diagnostics_channel";
+import fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
+import { generatorsOf } from "../../../src/fuzz/generate.js";
+import { loadGrammar } from "../../../src/fuzz/grammar.js";
 import { askerFor } from "../../../src/observe/bulk/asker.js";
 import { examine } from "../../../src/observe/examine.js";
 import { openRtk } from "../../../src/rtk/open.js";
 import { textOf } from "../../../src/rtk/reply.js";
 import { everydayCommands } from "../../../src/rtk/vocabulary.js";
 import { builtInCases } from "../../../src/subjects/commands/read.js";
-import { plantFault, release } from "../../support/index.js";
+import { plantFault, RELEASES, release } from "../../support/index.js";
 import { listOf, seededSample } from "../../support/inputs.js";
 import { expectBulkToEqualExact, kindsOf } from "./asker.support.js";
 
@@ -27,6 +30,11 @@ test("batched answers to the built-in cases equal the lone ones", async () => {
     "0.50.0",
     (await builtInCases()).map(({ command }) => command),
   );
+});
+
+test.each(RELEASES)("on %s, bulk answers to generated commands equal the lone ones", async (version) => {
+  const generated = fc.sample(generatorsOf(loadGrammar())("script"), { seed: 1, numRuns: 120 });
+  await expectBulkToEqualExact(version, [...new Set(generated.map(({ text }) => text))]);
 });
 
 test("a long list is batched and inferred, and a second run does not call RTK", async () => {

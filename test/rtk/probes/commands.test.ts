@@ -83,7 +83,7 @@ test("nor is a case or a corpus row run, whatever it says of itself", async () =
 });
 
 test("the compiler lets nothing pass for a probe", async () => {
-  const source = `import type { CallProbe } from "${ROOT}/dist/probes/probes.js";
+  const source = `import type { CallProbe } from "${ROOT}/dist/rtk/probes/probes.js";
 export const forged: CallProbe = { command: "ls", heading: "ls", row: { run: "ls" }, source: { file: "", line: 1 } };`;
   const cwd = folder({ "forged.mts": source });
   const flags = ["--noEmit", "--skipLibCheck", "--module", "nodenext", "forged.mts"];

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { withoutRunners } from "../../../src/checks/broken-rewrite/equivalents.js";
 import { faultsOfRun } from "../../../src/checks/call-changed/signs.js";
 import { probesOfTools } from "../../../src/observe/examine.js";
+import { withoutRunners } from "../../../src/rtk/equivalents.js";
 import { release, sharedRows } from "../../support/index.js";
 import { classify } from "./probes.support.js";
 

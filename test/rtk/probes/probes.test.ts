@@ -3,11 +3,11 @@ import { join } from "node:path";
 import { execa } from "execa";
 import { parse } from "smol-toml";
 import { expect, test } from "vitest";
-import { withoutRunners } from "../../../src/checks/broken-rewrite/equivalents.js";
 import { judgeByProbes } from "../../../src/checks/call-changed/resemblance.js";
 import { faultsOfRun } from "../../../src/checks/call-changed/signs.js";
 import { examineProbes } from "../../../src/observe/examine.js";
 import { runProbes } from "../../../src/observe/probes.js";
+import { withoutRunners } from "../../../src/rtk/equivalents.js";
 import { runRewritesOf } from "../../../src/rtk/probes/run.js";
 import { shippedResults } from "../../../src/rtk/probes/shipped.js";
 import { unquote } from "../../../src/shell/word.js";
@@ -39,7 +39,7 @@ test("each row of the equivalents has a probe", () => {
 });
 
 // The stated codes are those of the GNU tools.
-test.runIf(process.platform === "linux")("the real tools exit as the probes state", async () => {
+test("the real tools exit as the probes state", async () => {
   const cwd = folder(files);
   for (const { command, row } of probes.filter((probe) => probe.row.exit !== undefined)) {
     const [tool, ...args] = wordsOf(command);

@@ -114,7 +114,10 @@ const EMBEDDING =
 const BENIGN_OPENING =
   /for (?:example|instance)|in (?:general|practice|short|other words)|(?:with|under) (?:the )?(?:rtk )?(?:hook|rtk)(?: installed| active| on)?|for token savings/g;
 
-/** Null under a condition. Otherwise whether the words around a match leave its meaning in doubt. */
+/**
+ * Whether the words around a match leave its meaning in doubt. Null if it stands under a condition, and so states
+ * nothing.
+ */
 function doubtAround({ 0: found, index, input }: RegExpExecArray): boolean | null {
   const [before, after] = [input.slice(0, index).replace(BENIGN_OPENING, "").trim(), input.slice(index + found.length)];
   if (CONDITION.test(before)) return null;

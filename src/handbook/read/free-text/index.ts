@@ -1,4 +1,4 @@
-// Finds what a document says about RTK outside the labelled line, in whatever words. An example:
+// Finds what a document says about RTK outside the RTK paragraph, in whatever words. An example:
 //
 //   ## Tokens (RTK)
 //   The hook leaves `curl` alone.
@@ -7,7 +7,7 @@
 // 2. prose.ts splits it into sentences. table-row.ts and code-line.ts make a sentence of a row and of a line of code.
 // 3. skeleton.ts puts one character in place of each piece of code, here shown as ¤: "the hook leaves ¤ alone."
 // 4. A pattern of commands.ts matches that, and gives { about: "command", typed: "curl", rewritten: false }.
-//    A sentence on shell structure goes to the grammar of the line (structure.ts), and any other to free-wording.ts.
+//    A sentence on shell structure goes to the grammar of the RTK paragraph (structure.ts), and any other to free-wording.ts.
 // 5. sentence.ts drops the statement if it is about the past, and marks it as doubtful if it stands under a condition.
 //
 // ../../verify/index.ts then asks the binary. A doubtful statement can hold, and is never called false.
@@ -26,7 +26,7 @@ import { readRow } from "./table-row.js";
 const subjectOf = (statement: Statement): Code | undefined =>
   "typed" in statement ? [statement.typed].flat()[0] : "name" in statement ? statement.name : undefined;
 
-/** All that a document says about RTK outside the `copies` of the labelled line, and the subcommands that it names. */
+/** All that a document says about RTK outside the `copies` of the RTK paragraph, and the subcommands that it names. */
 export function readFreeText(text: string, copies: Span[] = []): FoundStatement[] {
   const blocks = readBlocks(text);
   const [silenced, generated] = [silencedBlocks(text, blocks), generatedSpans(text)];
@@ -39,7 +39,8 @@ export function readFreeText(text: string, copies: Span[] = []): FoundStatement[
     const { alone, ...inContext } = passage;
     const found = passage.isOffTopic ? [] : readProse(text, block.pieces, passage, copies);
     if (!alone || isDeepStrictEqual(alone, inContext)) return found;
-    // Its neighbours may change what a sentence means. So where they would hide it, it is kept, and never called false.
+    // The paragraphs around a sentence may make it read as advice, and so hide it. Such a sentence is read again by
+    // itself, and kept as doubtful.
     const isOnCommands = ({ statement }: Found): boolean => statement.about !== "subcommand";
     const told = new Set(found.filter(isOnCommands).map(({ at }) => at));
     const hidden = readProse(text, block.pieces, alone, copies).filter((one) => isOnCommands(one) && !told.has(one.at));

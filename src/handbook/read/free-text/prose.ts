@@ -18,7 +18,7 @@ const TAKES_BACK = /^\W*(?:(?:the )?(?:only |one )?exceptions?|except|however|bu
 
 const hasTopic = ({ statement }: Reading): boolean => statement.about !== "unread" || statement.calls.length > 0;
 
-/** Reads a sentence on shell structure with the grammar of the line, and adds it to `around`. */
+/** Reads a sentence on shell structure with the grammar of the RTK paragraph, and adds it to `around`. */
 function readOnStructure(passage: Copy, span: Span, around: Sentence[], setting: Setting): Reading[] {
   const whole = slice(passage.body.text, span);
   const text = whole.replace(LEAD_IN, "");
@@ -32,7 +32,7 @@ function readOnStructure(passage: Copy, span: Span, around: Sentence[], setting:
   return read.statements.map((statement) => ({ statement, origin: { sentence, passage, around }, isDoubtful }));
 }
 
-/** What a paragraph, an item or a cell says. The `copies` of the labelled line have a reader of their own. */
+/** What a paragraph, an item or a cell says. The `copies` of the RTK paragraph have a reader of their own. */
 export function readProse(text: string, pieces: Span[], passage: Passage, copies: Span[]): Found[] {
   const { block, lead, isOnRtk } = passage;
   // Lines that each hold an arrow are a list, though Markdown joins them.

@@ -10,7 +10,10 @@ export const NAMES_STRUCTURE =
 export const LEAD_IN =
   /^(?:[^\w`$<&]*(?:note|important|warning|caution|caveat|gotcha|take care|careful|beware|tip|limit(?:ation)?s?|remember|nb)(?:\W*:| that|,) *|[^\w`$<&(]+)/i;
 
-/** Everyday words for what the line's vocabulary knows by another. That vocabulary stays as it is, and so do its verdicts. */
+/**
+ * Everyday words, each with the word that the grammar knows. They are replaced here so that the grammar's own
+ * vocabulary, and its verdicts, stay as they are.
+ */
 const PARAPHRASES: [RegExp, string][] = [
   [/\b(?:intercepted|auto-?wrapped|proxied)\b/gi, "rewritten"],
   [/\b(?:auto-?rewrite|intercept)(s?)\b/gi, "rewrite$1"],
@@ -29,7 +32,7 @@ const PARAPHRASES: [RegExp, string][] = [
 
 const readOnce = memoize(readParagraph);
 
-/** One sentence, through the grammar that reads the line. Undefined unless it says something of shell structure. */
+/** Reads one sentence with the grammar of the RTK paragraph. Undefined unless it says something of shell structure. */
 export function readStructure(text: string): Pick<Sentence, "statements" | "unread"> | undefined {
   const plain = PARAPHRASES.reduce((words, [from, to]) => words.replace(from, to), text);
   const parts = readOnce(plain);

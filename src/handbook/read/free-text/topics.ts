@@ -13,7 +13,7 @@ export type Topic = Span & ({ command: Code; form?: never } | { form: string; co
 
 const withSlot = (template: string): string => template.replace("%", ANY_COMMAND);
 
-/** Forms that have a name in English and none in the vocabulary of the line. */
+/** Shell forms that have a name in English, and none in the grammar's vocabulary. */
 const NAMED_FORMS: [RegExp, string][] = [
   [/\b(?:full|absolute)(?: binary)? paths?\b/g, "/usr/bin/%"],
   [/\bbackslash(?:es)?\b/g, "\\%"],

@@ -1,4 +1,4 @@
-// The grammar of the labelled line. Its vocabulary is closed, so a clause with one unknown word is left unread. An example:
+// The grammar of the RTK paragraph. Its vocabulary is closed, so a clause with one unknown word is left unread. An example:
 //
 //   A call with $(...) or a heredoc is never rewritten, but 2>&1 is fine.
 //

@@ -1,5 +1,6 @@
+import { LONGEST_LINE } from "../../../base/lines.js";
 import { readLoosely } from "../documents.js";
-import { type CommandSource, LONGEST_LINE, taskAt } from "./source.js";
+import { type CommandSource, taskAt } from "./source.js";
 
 /** `test filter="a":` and `@lint:` are recipes. `name := "a"`, and `_helper:`, which is private, are not. */
 const RECIPE = /^@?([A-Za-z][\w-]*)(?:[ \t](?:[^:#"'`]|"[^"]*"|'[^']*'|`[^`]*`)*)?:(?!=)/;

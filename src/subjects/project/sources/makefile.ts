@@ -1,5 +1,6 @@
+import { LONGEST_LINE } from "../../../base/lines.js";
 import { readLoosely } from "../documents.js";
-import { type CommandSource, LONGEST_LINE, type Task, taskAt } from "./source.js";
+import { type CommandSource, type Task, taskAt } from "./source.js";
 
 /** Names ahead of a colon that starts no assignment. Patterns, variables and special targets are left out. */
 const RULE = /^(\w[\w./+ \t-]*):(?!:*=)/;

@@ -28,5 +28,5 @@ export const taskAt = (source: Location, ...commands: string[]): Task => ({
   commands: commands.map((command) => ({ command, source })),
 });
 
-/** The names of a rule or a recipe are looked for in so many characters at the start of a line. */
+/** The names of a rule or a recipe are looked for in this many characters at the start of a line. */
 export const LONGEST_LINE = 10_000;

@@ -1,20 +1,34 @@
 import { readFileSync } from "node:fs";
 import { parse } from "smol-toml";
-import { packageFile } from "../../base/package-file.js";
-import type { Token } from "../../shell/parsed-command.js";
-import { peelWrapper } from "../../shell/wrappers.js";
-import type { BreakCause } from "./causes.js";
+import { packageFile } from "../base/package-file.js";
+import type { Token } from "../shell/parsed-command.js";
+import { peelWrapper } from "../shell/wrappers.js";
 
 // Checks a rewrite's words against grammars/equivalents.toml, the table of known replacements, such as `rtk read` for
 // `cat`.
 
+/** The faults that a known replacement can have. checks/broken-rewrite/causes.ts describes each. */
+type ReplacementCause =
+  | "biome"
+  | "cat-late-option"
+  | "gradle-wrapper"
+  | "jest-run"
+  | "line-count-dropped"
+  | "other-install"
+  | "package-script"
+  | "path-prefix"
+  | "rails-as-rake"
+  | "read-without-file"
+  | "script-or-tool"
+  | "yadm";
+
 interface Equivalent {
   pattern: RegExp;
   to: string;
-  causes: BreakCause[];
+  causes: ReplacementCause[];
 }
 type TableName = "runners" | "replacements";
-type Written = { words?: string; from?: string; to?: string; cause?: BreakCause };
+type Written = { words?: string; from?: string; to?: string; cause?: ReplacementCause };
 
 let table: Record<TableName, Equivalent[]> | undefined;
 
@@ -45,8 +59,8 @@ export const spell = (words: Token[]): string =>
   words.map(({ text }) => text.replace(/\s/g, (blank) => `\0${blank.charCodeAt(0)}\0`)).join(" ");
 
 /** The faults of putting `rtk` after these words, as in `sudo rtk ls`. Null if the words are not wrappers. */
-export function wrapperFaults(words: string, trusted: readonly string[]): BreakCause[] | null {
-  const causes: BreakCause[] = [];
+export function wrapperFaults(words: string, trusted: readonly string[]): ReplacementCause[] | null {
+  const causes: ReplacementCause[] = [];
   for (let rest = words; rest !== ""; ) {
     // A `NAME=value` word is skipped. Whether it acts as an assignment depends on the wrapper, and `rtk` does not
     // change that.
@@ -60,8 +74,8 @@ export function wrapperFaults(words: string, trusted: readonly string[]): BreakC
 }
 
 /** The faults of rewriting the words `before` to `rtk` plus the words `after`. Null if the table has no such change. */
-export function replacementFaults(before: string, after: string): BreakCause[] | null {
-  const causes: BreakCause[] = [];
+export function replacementFaults(before: string, after: string): ReplacementCause[] | null {
+  const causes: ReplacementCause[] = [];
   for (let rest = before; rest !== after; ) {
     const replacement = rowsOf("replacements").find(
       ({ pattern, to }) => pattern.test(rest) && rest.replace(pattern, to) === after,

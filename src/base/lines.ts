@@ -1,6 +1,6 @@
 import { createReadStream } from "node:fs";
-import { describeError, SetupError } from "../../base/errors.js";
-import { encodingOf } from "../../base/text-file.js";
+import { describeError, SetupError } from "./errors.js";
+import { encodingOf } from "./text-file.js";
 
 export const LONGEST_LINE = 64 << 20;
 
