@@ -18,9 +18,12 @@ test("with no files, test finds the gap in a rule, names its twin, and passes on
   const { exitCode, stdout } = await cli(["test", "--rtk", "0.50.0", ...RULES], { cwd: project(GAP) });
   expect(exitCode).toBe(1);
   expect(stdout).toContain("s.json:7: error: permission-changed [past-deny-git-push]");
-  expect(stdout).toContain(`Next: Add "${TWIN}" to permissions.deny in s.json`);
+  expect(stdout).toMatch(/Next: Add .*"Bash\(rtk git push \*\)".* to permissions.deny in s.json/);
+  const { remedies } = await json(project(GAP), "test", "--rtk", "0.50.0", ...RULES);
+  const twins = remedies.map(({ text }) => text);
+  expect(twins).toContain(TWIN);
 
-  const mended = await json(project({ ...GAP, deny: [...GAP.deny, TWIN] }), "test", "--rtk", "0.50.0", ...RULES);
+  const mended = await json(project({ ...GAP, deny: [...GAP.deny, ...twins] }), "test", "--rtk", "0.50.0", ...RULES);
   expect([mended.exitCode, mended.remedies]).toEqual([0, []]);
   const witnesses = mended.results.filter(({ source }) => source.file === "s.json").map(({ command }) => command);
   expect(witnesses).toEqual(expect.arrayContaining(["git push", "nohup git push", "A=1 git push", "yadm push"]));
@@ -51,9 +54,9 @@ test("editing the rules leaves the lock as good as it was", async () => {
 
 test.each([
   [{ allow: ["Bash"], ask: ["Bash(git push:*)"] }, "git push", "rule", "Bash(rtk git push:*)"],
-  [{ allow: ["Bash"], ask: ["Bash(cat *)"] }, "cat a", "exclude", "cat"],
-  [{ allow: ["Bash"], ask: ["Bash(npm run lint)"] }, "npm run lint", "rule", "Bash(rtk lint)"],
-  [{ allow: ["Bash(cat *)"], deny: ["Read(./id_rsa)"] }, "cat id_rsa", "rule", "Bash(rtk *id_rsa*)"],
+  [{ allow: ["Bash"], ask: ["Bash(cat *)"] }, "cat a", "exclude", String.raw`^.*\bcat\b`],
+  [{ allow: ["Bash"], ask: ["Bash(npm run lint)"] }, "npm run lint", "exclude", String.raw`^.*\bnpm\s+run\s+lint\b`],
+  [{ allow: ["Bash(cat *)"], deny: ["Read(./id_rsa)"] }, "cat id_rsa", "exclude", String.raw`^(?i).*\bid_rsa\b`],
   [{ allow: ["Bash(git commit)"] }, "git commit -m a", "exclude", "git commit"],
 ])("under %j, %j is mended by the %s %j", async (rules, command, kind, text) => {
   const { exitCode, remedies } = await json(project(rules), "check", "--rtk", "0.50.0", ...RULES, command);
@@ -110,6 +113,7 @@ test("Codex's rules choose its hook, and get their twin in its own syntax", asyn
   expect([exitCode, rtk.agent]).toEqual([1, "codex"]);
   expect(remedies.map(({ text }) => text)).toEqual([
     'prefix_rule(pattern = ["rtk", "git", ["push", "pull"]], decision = "prompt")',
+    'prefix_rule(pattern = ["rtk", ["err", "test", "summary", "lint", "run", "proxy"], "git", ["push", "pull"]], decision = "prompt")',
   ]);
 });
 

@@ -61,18 +61,20 @@ test("--write mends what has one true form, leaves what rtk init owns, and chang
   const mended = MENDABLE.replace("rtk grep <pattern>", "rtk rg <pattern>")
     .replace("--max-lines", "--head-lines")
     .replace("rtk ls \\| grep x", "ls \\| rtk grep x")
-    .replace("a call with a heredoc is still rewritten", "a Bash call containing a heredoc is never rewritten")
-    .replace("rtk proxy git", "rtk bypass git");
+    .replace("a call with a heredoc is still rewritten", "a Bash call containing a heredoc is never rewritten");
   expect([exitCode, readFileSync(join(cwd, "a.md"), "utf8")]).toEqual([0, mended]);
   expect(stdout).toContain("Run `rtk init` again");
   expect((await handbook(cwd, "a.md --rtk 1.1.0 --write")).written).toBe(false);
 });
 
-test("a subcommand that only other releases have is an error, and gets this release's name", async () => {
+test("a subcommand that only other releases have is an error, and this release's name is told but not written", async () => {
   const cwd = folder({ "a.md": "Run `rtk bypass ls`, or `rtk make`.\n" });
   expect((await handbook(cwd, "a.md --rtk 0.50.0")).faults).toEqual(["error rtk bypass is one of RTK's commands"]);
-  expect((await handbook(cwd, "a.md --rtk 0.50.0 --write")).exitCode).toBe(0);
-  expect(snapshot(cwd)["a.md"]).toBe("Run `rtk proxy ls`, or `rtk make`.\n");
+  expect(await handbook(cwd, "a.md --rtk 0.50.0 --write")).toMatchObject({
+    exitCode: 1,
+    claims: [{ write: "`rtk proxy`" }, {}],
+  });
+  expect(snapshot(cwd)["a.md"]).toBe("Run `rtk bypass ls`, or `rtk make`.\n");
 });
 
 test("beside the labelled line a false statement is a warning, and is left, unless --whole-file", async () => {

@@ -56,7 +56,7 @@ test("a new exclusion makes the guide stale, and the new one names it and no lon
 test.each([400, 700, 1500, 3000])("it keeps to %i bytes, and is then found current", async (maxBytes) => {
   const guide = await guideFor("1.1.0", { maxBytes });
   expect(Buffer.byteLength(guide.replaceAll("\n", "\r\n"))).toBeLessThanOrEqual(maxBytes);
-  expect(guide).toContain("`rtk bypass git diff`");
+  expect(guide).toContain("`RTK_DISABLED=1`");
   expect((await checked(guide, await release("1.1.0"))).found).toEqual([[null, undefined]]);
 });
 

@@ -114,7 +114,8 @@ const NEIGHBOURS = [
 async function verdictsAt(paragraphs, index) {
   const found = (await freeTextStatements(paragraphs.join("\n\n"))).filter(({ line }) => line === 2 * index + 1);
   const verified = await verifyStatements(await verifierFor(await release("1.1.0")), found);
-  return verified.flatMap(({ verdicts }) => verdicts.map(({ verdict }) => verdict));
+  const inOrder = verified.sort((a, b) => a.statement.about.localeCompare(b.statement.about));
+  return inOrder.flatMap(({ verdicts }) => verdicts.map(({ verdict }) => verdict));
 }
 
 test("advice in one paragraph does not excuse the next", async () => {

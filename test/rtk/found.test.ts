@@ -1,11 +1,12 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { sha256 } from "../../src/base/digest.js";
-import { checkCommands } from "../../src/index.js";
+import { examine } from "../../src/observe/examine.js";
 import { describeRtk, flagsFor, rtkJson } from "../../src/rtk/describe.js";
 import { CONFIG_FOLDER } from "../../src/rtk/here.js";
 import { rulesForRtk, rulesOf } from "../../src/rtk/permissions.js";
 import { enterMachine, hookOf } from "../subjects/project/machine.js";
+import { listOf } from "../support/inputs.js";
 
 const deny = (name) => ({ permissions: { deny: [`Bash(${name} *)`] } });
 const names = (rules) => rules.map(({ text }) => text.slice(5, -3)).sort();
@@ -67,7 +68,9 @@ test("a managed rule does not silence the hook, and its twin goes into the proje
   const { run } = await enterMachine({ "etc/managed-settings.json": managed });
   const { stdout } = await run("doctor", "--permissions", "../etc/managed-settings.json", "--write", "--json");
   expect(JSON.parse(stdout).written).toEqual([".claude/settings.json"]);
-  expect(JSON.parse(readFileSync(".claude/settings.json", "utf8"))).toEqual(deny("rtk git push"));
+  expect(JSON.parse(readFileSync(".claude/settings.json", "utf8"))).toEqual({
+    permissions: { deny: expect.arrayContaining(["Bash(rtk git push *)"]) },
+  });
 });
 
 test("managed settings can take every other rule from the host, and none from RTK", async () => {
@@ -89,6 +92,7 @@ test("the setting is gathered from all the files, and this machine's folders cou
   expect([setting, files[0].rules[0].anchor]).toEqual([
     {
       mode: "dontAsk",
+      isModeUnset: false,
       sandbox: { autoAllow: true, excludedCommands: ["docker *"] },
       project: `${root}/app`,
       home: `${root}/home`,
@@ -104,7 +108,7 @@ test("a named mode beats the settings, needs no rules, and is in the heading and
   const { open } = await enterMachine({ "app/.claude/settings.json": { permissions: { defaultMode: "plan" } } });
   for (const here of [true, false]) {
     const rtk = await open({ here, permissionMode: "dontAsk" });
-    expect((await checkCommands(rtk, ["git status"]))[0].permission).toMatchObject({
+    expect((await examine(rtk, listOf(["git status"])))[0].permission).toMatchObject({
       typed: "allow",
       rewritten: "deny",
     });
@@ -139,7 +143,7 @@ test("pipelines come from the user's folder and a trusted project's, and a fault
   const { rtks, problems, notChecked } = await (await enterMachine(files, { rtk: "1.1.0", env })).examine();
   expect(await kinds(rtks[0], ["du", "ps a", "df"])).toEqual(Array(3).fill("denied"));
   expect(await kinds(rtks[0], ["wc a", "wget a", "tree"])).toEqual(Array(3).fill("rewritten"));
-  expect([problems[0].message, notChecked[0].what]).toEqual([
+  expect([problems.at(-1).message, notChecked[0].what]).toEqual([
     expect.stringContaining("a.toml: RTK drops"),
     ".rtk/pipeline.toml",
   ]);
@@ -167,6 +171,6 @@ test.each([
   ["0.50.0", "app", "ls && git status", "git-in-worktree", false],
 ])("on %s in %s, %s has the warning %s: %s", async (rtk, at, command, cause, isWarned) => {
   const config = { [`home/${CONFIG_FOLDER}/config.toml`]: '[hooks]\nexclude_commands = ["mypy"]' };
-  const [{ findings }] = await checkCommands(await (await enterMachine(config, { rtk, at })).open(), [command]);
+  const [{ findings }] = await examine(await (await enterMachine(config, { rtk, at })).open(), listOf([command]));
   expect(findings.some((one) => one.cause === cause && one.severity === "warning")).toBe(isWarned);
 });

@@ -79,7 +79,7 @@ async function stop(payload: Payload, flags: HookFlags): Promise<HookOutcome> {
   const { Worker } = await import("node:worker_threads");
   const left = (TIMEOUT_SECONDS - 1 - process.uptime()) * 1000;
   const job: AuditJob = { transcript, flags, deadline: Date.now() + left - CLEAN_UP_MS };
-  const worker = new Worker(new URL("../cli/subagent-audit.js", import.meta.url), { workerData: job });
+  const worker = new Worker(new URL("../../cli/subagent-audit.js", import.meta.url), { workerData: job });
   let audit: AuditResult = {};
   worker.on("message", (message: AuditResult) => {
     audit = message;

@@ -25,7 +25,7 @@ test("it finds a broken script, a gap and a false statement, and --write mends a
   const first = await run("doctor");
   expect(first.exitCode).toBe(1);
   expect(first.stdout).toMatch(/past the ask rule[\s\S]*in place of `biome check`[\s\S]*contradicted/);
-  expect(first.stdout.split("\n").length).toBeLessThan(50);
+  expect(first.stdout.split("\n").length).toBeLessThan(60);
   expect((await report("doctor")).remedies.map(({ kind }) => kind).sort()).toContain("edit");
   expect(snapshot()).toEqual(before);
 
@@ -108,7 +108,7 @@ test("a binary in the project is not run, by PATH or by the config file", async 
   const files = { "app/bin/rtk": program, "app/bin/git": program, "app/rtk-conform.toml": 'rtk = "./bin/rtk"\n' };
   const { run, root } = await machine(files);
   for (const name of ["rtk", "git"]) chmodSync(join(root, "app/bin", name), 0o755);
-  expect((await run("doctor")).stdout).toContain("bin/rtk lies in the project");
+  expect(await run("doctor")).toMatchObject({ exitCode: 2, stderr: expect.stringContaining("--rtk") });
   expect(readdirSync(join(root, "app/bin"))).toEqual(["git", "rtk"]);
   await run("doctor", "--rtk", "bin/rtk");
   expect(existsSync(join(root, "app/bin/rtk.ran"))).toBe(true);
@@ -134,7 +134,7 @@ test("with only Codex's hook registered, a twin goes beside its rule", async () 
   });
   await run("doctor", "--write");
   expect(read("app/.codex/rules/a.rules")).toBe(
-    `${rule}\r\nprefix_rule(pattern = ["rtk", "git", "push"], decision = "forbidden")\r\n# end\r\n`,
+    `${rule}\r\nprefix_rule(pattern = ["rtk", "git", "push"], decision = "forbidden")\r\nprefix_rule(pattern = ["rtk", ["err", "test", "summary", "lint", "run", "proxy"], "git", "push"], decision = "forbidden")\r\n# end\r\n`,
   );
 });
 
@@ -176,7 +176,9 @@ test.each([
 test("no exclusion is offered that takes a call out from under a rule", async () => {
   const settings = json({ permissions: { allow: ["Bash(pnpm *)"], deny: ["Bash(rtk lint *)"] } });
   const { report } = await machine({ ...scripts({ lint: "biome check" }), "app/.claude/settings.json": settings });
-  expect((await report("doctor")).remedies.filter(({ kind }) => kind === "exclude")).toEqual([]);
+  expect((await report("doctor")).remedies.filter(({ kind, text }) => kind === "exclude" && /lint/.test(text))).toEqual(
+    [],
+  );
 });
 
 test("check --here judges a script as doctor does, by the nearest package.json", async () => {

@@ -32,11 +32,12 @@ test("a lock is written, replayed, broken by a bump and updated, and keeps the u
   expect(lock()).toContain('{"command":"ls own","rewrite":"rtk ls own"}');
 });
 
-test("only the lock's own commands decide the verdict", async () => {
+test("on its own release only the lock's commands decide, and deleting lines hides no upgrade", async () => {
   const lock = JSON.parse(stored);
   lock.answers = lock.answers.filter(({ command }) => command === "git status");
   const cwd = folder({ [LOCK]: `\ufeff${JSON.stringify(lock, null, 1).replaceAll("\n", "\r\n")}` });
-  expect((await cli(["gate", "--rtk", "0.45.0"], { cwd })).exitCode).toBe(0);
+  const exitOn = async (version) => (await cli(["gate", "--rtk", version], { cwd })).exitCode;
+  expect([await exitOn(lock.rtk.version), await exitOn("0.45.0")]).toEqual([0, 1]);
 });
 
 test.each([

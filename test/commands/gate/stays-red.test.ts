@@ -46,7 +46,7 @@ test("a lock from another platform is of the same release", async () => {
 });
 
 test("a gap counts as new if the lock's release cannot be had", async () => {
-  const lock = lockOf("1.1.0").replace('"1.1.0"', '"1.0.0"');
+  const lock = fromAMac(lockOf("1.1.0")).replace('"1.1.0"', '"1.0.0"');
   const { run } = await upgraded({ ...RULES, [LOCK]: lock, "rtk-conform.toml": underRules("1.1.0") }, {});
   expect(await run("gate")).toMatchObject({ exitCode: 1, stdout: expect.stringContaining("counts as new") });
 });

@@ -51,12 +51,14 @@ test("two commands with two handlers are not folded into one that nobody can typ
   expect([after, left.map(({ write }) => write)]).toEqual([text, ["`rg <pattern>` becomes `rtk rg <pattern>`"]]);
 });
 
-test("--write exits 1 where it leaves a statement, and says whom a new name hurts", async () => {
+test("--write exits 1 where it leaves a statement, and leaves an old name as it is", async () => {
   const cwd = folder({ "a.md": `${INSIDE}. Use that to get exact bytes.\n\nOr run \`rtk proxy ls\`.\n` });
   const { exitCode, stdout } = await cli(["handbook", "a.md", "--rtk", "1.1.0", "--write"], { cwd });
-  expect([exitCode, readFileSync(join(cwd, "a.md"), "utf8")]).toEqual([1, expect.stringMatching(/does not.*bypass/s)]);
+  expect([exitCode, readFileSync(join(cwd, "a.md"), "utf8")]).toEqual([
+    1,
+    expect.stringMatching(/does not.*rtk proxy/s),
+  ]);
   expect(stdout).toMatch(
     /write +RTK also rewrites inside bash -c.*\n +advice +"Use that to get exact bytes\." depends/,
   );
-  expect(stdout).toContain("teammates who are still below 1.0");
 });

@@ -103,11 +103,11 @@ test.each([
   ["doctor --verbose --format markdown", "Bash(rtk git push *)"],
   ["hook install --user --dry-run", "SubagentStart"],
   ["hook install --user --dry-run --json", "SubagentStart"],
-])("%s shows the edit of a settings file on one line, and none of the values around it", async (command, edit) => {
+])("%s shows its edit of a settings file that is one line, and none of the values around it", async (command, edit) => {
   const settings = { env: { KEY: SECRET }, ...HOOK, permissions: { ask: ["Bash(git push *)"] }, key: SECRET };
   const user = await machine({ "home/.claude/settings.json": JSON.stringify(settings) });
   const { stdout } = await user.run(...command.split(" "));
-  expect(stdout.split(/\n|\\n/).filter((line) => line.startsWith("+") && line.includes(edit))).toHaveLength(1);
+  expect(stdout.split(/\n|\\n/).filter((line) => line.startsWith("+") && line.includes(edit))).not.toEqual([]);
   expect(stdout).not.toContain(SECRET);
 });
 

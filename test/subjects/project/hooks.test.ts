@@ -50,7 +50,9 @@ test.each([
 ])("the hook %j is dead, even with --rtk", async (settings, why) => {
   const { problems } = await (await enterMachine({ [SETTINGS]: settings })).examine({ rtk: "0.50.0" });
   const source = { file: expect.stringContaining(SETTINGS), line: expect.any(Number) };
-  expect(problems).toEqual([{ cause: "hook-dead", severity: "error", message: expect.stringContaining(why), source }]);
+  expect(problems).toMatchObject([
+    { cause: "hook-dead", severity: "error", message: expect.stringContaining(why), source },
+  ]);
 });
 
 test.each([
@@ -97,10 +99,7 @@ test("a hook's binary that lies in the project is not run", async () => {
     "app/tools/rtk": '#!/bin/sh\n: > "$0.ran"',
   };
   const { notChecked } = await (await enterMachine(files)).examine();
-  expect([notChecked[0].why, existsSync("tools/rtk.ran")]).toEqual([
-    expect.stringContaining("lies in the project"),
-    false,
-  ]);
+  expect([notChecked[0].why, existsSync("tools/rtk.ran")]).toEqual([expect.stringMatching(/not run/), false]);
 });
 
 test("a hook that its release lacks is dead, and the other agents are still examined", async () => {

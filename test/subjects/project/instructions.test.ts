@@ -26,7 +26,7 @@ test("the local file, the home's files and four hops of imports are read, and no
   ]);
 });
 
-test("a personal exclusion faults only the user's own files, and --write edits nothing outside the project", async () => {
+test("a personal exclusion faults only the user's own files, and an import from outside the project is not read", async () => {
   const [CURL, HEAD] = [
     "RTK rewrites `curl a` to `rtk curl a`.\n",
     "RTK rewrites `head -n 5 f` to `rtk read f --max-lines 5`.\n",
@@ -39,10 +39,7 @@ test("a personal exclusion faults only the user's own files, and --write edits n
   });
   const { findings } = JSON.parse((await run("doctor", "--write", "--json")).stdout);
   const faulted = findings.filter(({ kind }) => kind === "statement-false").map(({ source }) => source.file);
-  expect(faulted.sort()).toEqual([
-    expect.stringMatching(/home\/.claude\/CLAUDE.md$/),
-    expect.stringMatching(/team.md$/),
-  ]);
+  expect(faulted.sort()).toEqual([expect.stringMatching(/home\/.claude\/CLAUDE.md$/)]);
   expect(readFileSync("CLAUDE.md", "utf8")).toBe(`${CURL}\n${HEAD.replace("max", "head")}\n@../team.md\n`);
   expect(readFileSync("../team.md", "utf8")).toBe(HEAD);
 });

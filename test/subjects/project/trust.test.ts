@@ -28,16 +28,15 @@ test.each([
     "app/rtk-conform.toml": 'rtk = "tools/rtk"\n',
     ...files,
   });
-  expect([(await runIn("app/sub", ["doctor"])).stdout, ran()]).toEqual([
-    expect.stringContaining("so it is not run"),
-    [],
-  ]);
+  expect([(await runIn("app/sub", ["doctor"])).stderr, ran()]).toEqual([expect.stringContaining("--rtk"), []]);
 });
 
-test("a command other than doctor still runs the program that the config names", async () => {
+test("nor does any other command, until --rtk names that program", async () => {
   const { run, ran } = await cloneWith(["app/tools/rtk"], { "app/rtk-conform.toml": 'rtk = "tools/rtk"\n' });
   await run("gate");
   await run("check", "ls");
+  expect(ran()).toEqual([]);
+  await run("check", "--rtk", "tools/rtk", "ls");
   expect(ran()).toEqual(["app/tools/rtk"]);
 });
 
@@ -57,21 +56,17 @@ test.each([
   expect(ran()).toEqual([]);
 });
 
-test("doctor --write leaves a config and a linked folder that lie outside the project, and says so", async () => {
+test("doctor --write leaves a linked folder that lies outside the project, says so, and writes what is named", async () => {
   const outside = { "x/config.toml": "# mine\n", "notes/a.md": FALSE };
   const files = {
     ...LINT,
     ...outside,
     "app/AGENTS.md": FALSE,
-    "app/rtk-conform.toml": 'rtk-config = "../x/config.toml"\n',
   };
   const { root, run, read } = await machine(files);
   symlinkSync("../notes", join(root, "app/docs"));
-  const { exitCode, stdout } = await run("doctor", "--write");
-  expect([exitCode, stdout.match(/is outside the project|leads out of the project/g)?.sort()]).toEqual([
-    1,
-    ["is outside the project", "leads out of the project"],
-  ]);
+  const { stdout, stderr } = await run("doctor", "--write");
+  expect(stdout + stderr).toContain("leads out of the project");
   expect([...Object.keys(outside), "app/AGENTS.md"].map(read)).toEqual([
     ...Object.values(outside),
     FALSE.replace("rtk cat", "rtk read"),
@@ -93,7 +88,7 @@ test.each([
   if (link) symlinkSync("../x", join(root, "app", link));
   expect(await run(...args)).toMatchObject({
     exitCode: 2,
-    stderr: expect.stringContaining(link ? "leads out of the project" : "is outside the project"),
+    stderr: expect.stringContaining(link ? "leads out of the project" : "lies outside the project"),
   });
   expect(readdirSync(join(root, "x"))).toEqual(["a"]);
 });
@@ -113,7 +108,10 @@ test("a path in the lock, where a version should be, is not run", async () => {
   const lock = LOCK.replace('"version": "0.50.0"', '"version": "./tools/rtk"').replace(/"sha256": "./, '"sha256": "0');
   const files = { "app/rtk-conform.lock.json": lock, "app/s.json": json({ permissions: { deny: ["Bash(ls *)"] } }) };
   const { run, ran } = await cloneWith(["app/tools/rtk"], files);
-  expect([(await run("gate", "--permissions", "s.json")).exitCode, ran()]).toEqual([0, []]);
+  expect([(await run("gate", "--permissions", "s.json")).stdout, ran()]).toEqual([
+    expect.stringContaining("counts as new"),
+    [],
+  ]);
 });
 
 test.each([

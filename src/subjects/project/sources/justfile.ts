@@ -1,6 +1,5 @@
-import { LONGEST_LINE } from "../../../base/lines.js";
 import { readLoosely } from "../documents.js";
-import { type CommandSource, taskAt } from "./source.js";
+import { type CommandSource, LONGEST_HEAD, taskAt } from "./source.js";
 
 /** `test filter="a":` and `@lint:` are recipes. `name := "a"`, and `_helper:`, which is private, are not. */
 const RECIPE = /^@?([A-Za-z][\w-]*)(?:[ \t](?:[^:#"'`]|"[^"]*"|'[^']*'|`[^`]*`)*)?:(?!=)/;
@@ -15,7 +14,7 @@ export const justfiles: CommandSource = {
       .replace(LONG_TEXT, (text) => text.replace(/[^\r\n]/g, ""))
       .split(/\r\n?|\n/)
       .flatMap((text, index) => {
-        const name = RECIPE.exec(text.slice(0, LONGEST_LINE))?.[1];
+        const name = RECIPE.exec(text.slice(0, LONGEST_HEAD))?.[1];
         return name ? taskAt({ file, line: index + 1 }, `just ${name}`) : [];
       }),
 };

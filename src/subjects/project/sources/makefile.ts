@@ -1,6 +1,5 @@
-import { LONGEST_LINE } from "../../../base/lines.js";
 import { readLoosely } from "../documents.js";
-import { type CommandSource, type Task, taskAt } from "./source.js";
+import { type CommandSource, LONGEST_HEAD, type Task, taskAt } from "./source.js";
 
 /** Names ahead of a colon that starts no assignment. Patterns, variables and special targets are left out. */
 const RULE = /^(\w[\w./+ \t-]*):(?!:*=)/;
@@ -15,7 +14,7 @@ function readTargets(file: string): Task[] {
   let [line, openDefines] = [1, 0];
   return lines.flatMap((whole) => {
     const [source, parts] = [{ file, line }, whole.split(/\\(?:\r\n?|\n)/)];
-    const text = parts.join(" ").slice(0, LONGEST_LINE);
+    const text = parts.join(" ").slice(0, LONGEST_HEAD);
     line += parts.length;
     openDefines = Math.max(0, openDefines + Number(OPENS_DEFINE.test(text)) - Number(CLOSES_DEFINE.test(text)));
     const names = openDefines > 0 || DIRECTIVE.test(text) ? undefined : RULE.exec(text)?.[1];

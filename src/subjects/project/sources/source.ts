@@ -29,4 +29,4 @@ export const taskAt = (source: Location, ...commands: string[]): Task => ({
 });
 
 /** The names of a rule or a recipe are looked for in this many characters at the start of a line. */
-export const LONGEST_LINE = 10_000;
+export const LONGEST_HEAD = 10_000;
