@@ -4,10 +4,10 @@
 
 import { writeFileSync } from "node:fs";
 import { packageFile } from "../dist/base/package-file.js";
-import { forecastOutputs } from "../dist/checks/output-changed/forecast.js";
+import { forecastOutputs } from "../dist/model/output/forecast.js";
 import { askerFor, askFrames } from "../dist/observe/bulk/asker.js";
 import { openRtk } from "../dist/rtk/open.js";
-import { shippedOutputs } from "../dist/rtk/probes/shipped.js";
+import { shippedResults } from "../dist/rtk/probes/shipped.js";
 import { PINNED } from "../dist/rtk/releases.js";
 import { readCorpus } from "../dist/subjects/commands/read.js";
 
@@ -17,9 +17,7 @@ const commands = (await readCorpus(process.argv.slice(2))).inputs.map(({ command
 const rtk = await openRtk({ rtk: versions.at(-1) });
 const asker = await askerFor(rtk);
 const replies = await askFrames(asker, commands);
-const forecasts = versions.map((version) =>
-  forecastOutputs(shippedOutputs({ version, pinned: true }).runs, asker.classify),
-);
+const forecasts = versions.map((version) => forecastOutputs(shippedResults({ version, pinned: true }), asker.classify));
 
 const counts = new Map();
 for (const [index, command] of commands.entries()) {

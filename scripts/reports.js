@@ -1,5 +1,5 @@
 // Regenerates reports/ from the pinned releases.
-// Usage: npm run reports -- [--check] [--only answers|calls|outputs]… [RELEASE…]
+// Usage: npm run reports -- [--check] [--only answers|calls|outputs|sizes|handlers]… [RELEASE…]
 // With --check, it fails if what is there differs. With releases, only those are measured, and the others' results kept.
 
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
@@ -9,10 +9,17 @@ import { openRtk } from "../dist/rtk/open.js";
 import { answerReports } from "./reports/answers.js";
 import { callReports } from "./reports/calls.js";
 import { versions } from "./reports/common.js";
+import { handlerReports, sizeReports } from "./reports/generated.js";
 import { outputReports } from "./reports/outputs.js";
 
 /** Each takes the open releases by version, and gives its files' names and texts. */
-const PARTS = { answers: answerReports, calls: callReports, outputs: outputReports };
+const PARTS = {
+  answers: answerReports,
+  calls: callReports,
+  outputs: outputReports,
+  sizes: sizeReports,
+  handlers: handlerReports,
+};
 
 const options = { check: { type: "boolean" }, only: { type: "string", multiple: true } };
 const { values, positionals } = parseArgs({ options, allowPositionals: true });

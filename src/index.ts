@@ -5,6 +5,7 @@ import { verifyParagraph } from "./handbook/edit/generate-paragraph.js";
 import type { HostSetting } from "./hosts/rules/host.js";
 import { respondentOf } from "./observe/commands.js";
 import { examine } from "./observe/examine.js";
+import { addExactSpellings } from "./remedies/exact-spelling.js";
 import { addRemedies } from "./remedies/index.js";
 import { type Rtk as OpenRtk, openRtk as open } from "./rtk/open.js";
 import type { Reply } from "./rtk/reply.js";
@@ -102,7 +103,8 @@ export async function checkCommands(
   commands: Iterable<string>,
   { exact }: { exact?: boolean } = {},
 ): Promise<Result[]> {
-  const results = await examine(opened(rtk), [...commands].map(generatedInput), { exact });
+  const results = await examine(opened(rtk), [...commands].map(generatedInput), { exact, also: ["output"] });
+  await addExactSpellings(opened(rtk), results, exact);
   await addRemedies(opened(rtk), findingsIn(results).filter(isGap));
   return [...publicResults(results)];
 }

@@ -3,7 +3,7 @@
 import { execFileSync } from "node:child_process";
 import { dirname } from "node:path";
 import { byText, groupBy } from "../../dist/base/lists.js";
-import { faultShownBy } from "../../dist/checks/output-changed/forecast.js";
+import { faultsShownBy } from "../../dist/model/output/forecast.js";
 import { markdownTable } from "../../dist/report/markdown.js";
 import { measureOutputs } from "../../dist/rtk/probes/measure-outputs.js";
 import { outputProbeSet } from "../../dist/rtk/probes/output-probes.js";
@@ -56,16 +56,18 @@ function recipeOf({ name, files, script }) {
 function page(releases, tools) {
   const found = releases.flatMap(({ version, runs }) =>
     probes.flatMap((probe, at) =>
-      runs[at].verdict === "misleading" ? { ...faultShownBy(probe), command: probe.id, probe, version } : [],
+      runs[at].verdict === "misleading"
+        ? { ...faultsShownBy(probe, runs[at])[0], command: probe.id, probe, version }
+        : [],
     ),
   );
   const examples = [...groupBy(found, ({ cause }) => cause)]
     .sort(([a], [b]) => byText(a, b))
     .flatMap(([, group]) => examplesCovering(group));
   const rows = examples.map((same) => {
-    const { cause, what, when, probe } = same[0];
+    const { cause, harm, what, when, probe } = same[0];
     const fixture = `[${probe.fixture.name}](#${probe.fixture.name})`;
-    return [code(cause), what.replaceAll("|", "\\|"), when, code(probe.command), fixture, ...marksOf(same)];
+    return [code(cause), harm, what.replaceAll("|", "\\|"), when, code(probe.command), fixture, ...marksOf(same)];
   });
   const count = (verdict) => releases.map(({ runs }) => String(runs.filter((run) => run.verdict === verdict).length));
   const fixtures = new Map(examples.map(([{ probe }]) => [probe.fixture.name, probe.fixture]));
@@ -95,7 +97,7 @@ function page(releases, tools) {
     "",
     "\"yes\" means that the release has the fault on that very command. To reproduce one, paste its fixture into bash in an empty folder. Run the command there, and then what `rtk rewrite 'COMMAND'` prints. If the command changes the folder, make the fixture anew between the two.",
     "",
-    ...markdownTable([["Cause", "What is wrong", "When", "Command", "Fixture", ...versions], ...rows]),
+    ...markdownTable([["Cause", "Harm", "What is wrong", "When", "Command", "Fixture", ...versions], ...rows]),
     "",
     "## Fixtures",
     "",

@@ -2,6 +2,7 @@ import type { Location } from "../base/paths.js";
 import type { Row } from "../base/rows.js";
 import type { PlacedStatement } from "../handbook/result.js";
 import type { Environment } from "../rtk/environment.js";
+import type { Harm } from "../rtk/probes/results.js";
 import type { Classify } from "../shell/classify.js";
 import type { Span } from "../shell/parsed-command.js";
 import type { ProjectSnapshot } from "./project-snapshot.js";
@@ -28,6 +29,8 @@ export interface Fault<Details = unknown> {
   source?: Location;
   /** The sentence of the RTK paragraph that is false. The key has its name from the released JSON. */
   claim?: string;
+  /** Of a fault in what RTK prints: how much it matters. */
+  harm?: Harm;
   /** The part of the command at fault. */
   span?: Span;
   /**

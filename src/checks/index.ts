@@ -13,7 +13,7 @@ import {
 } from "./check.js";
 import { handbookWrong } from "./handbook-wrong/index.js";
 import { modelWrong } from "./model-wrong.js";
-import { outputChanged } from "./output-changed/index.js";
+import { outputChanged } from "./output-changed.js";
 import { permissionChanged } from "./permission-changed/index.js";
 import { releaseChanged } from "./release-changed/index.js";
 import type { Remedy, Respelled } from "./remedy.js";

@@ -1,3 +1,4 @@
+import type { OutputForecast } from "../model/output/forecast.js";
 import type { Evidence } from "../rtk/reply.js";
 import { type Expectation, sameReply, textOf, UNCHANGED } from "../rtk/reply.js";
 import { constructKinds } from "../shell/classify.js";
@@ -55,6 +56,8 @@ export function accept<S extends Subject>(
   return reason === undefined ? { kind, ...fault, known: false } : { kind, ...fault, known: true, reason };
 }
 
+const withoutFaults = ({ faults: _faults, ...forecast }: OutputForecast): Examined["output"] => forecast;
+
 /** What is kept of an observation, with no findings yet. Equal values share one object, which saves a large run memory. */
 export function resultOf(seen: Observation, lists: Map<string, string[]>): Examined {
   const { input, parsed, actual, check = null, prediction, rulings } = seen;
@@ -85,7 +88,7 @@ export function resultOf(seen: Observation, lists: Map<string, string[]>): Exami
         }
       : undefined,
     run: input.call?.run ?? undefined,
-    output: seen.output && { verdict: seen.output.verdict, saved: seen.output.saved },
+    output: seen.output && withoutFaults(seen.output),
     input,
     baseline: seen.baseline ?? null,
     misses: seen.missed?.length ? seen.missed : undefined,
@@ -101,7 +104,12 @@ export function mergeResults(results: Examined[], others: Examined[] = []): Exam
     left.delete(result.command);
     const isNew = (one: Finding): boolean => isGap(one) || !result.findings.some(({ cause }) => cause === one.cause);
     return other
-      ? { ...result, run: other.run ?? result.run, findings: [...result.findings, ...other.findings.filter(isNew)] }
+      ? {
+          ...result,
+          run: other.run ?? result.run,
+          output: other.output ?? result.output,
+          findings: [...result.findings, ...other.findings.filter(isNew)],
+        }
       : result;
   });
   return [...merged, ...left.values()];

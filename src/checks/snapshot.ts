@@ -1,6 +1,7 @@
 import type { Location } from "../base/paths.js";
 import type { HandbookRule } from "../handbook/rule.js";
 import type { Permission } from "../hosts/rules/host.js";
+import type { OutputForecast } from "../model/output/forecast.js";
 import type { Prediction } from "../model/predict.js";
 import type { Miss } from "../model/reasons/obstacles.js";
 import type { PossibleReasons } from "../model/reasons/own.js";
@@ -13,7 +14,6 @@ import type { ConstructKind } from "../shell/constructs.js";
 import type { ParsedCommand } from "../shell/parsed-command.js";
 import type { Case, Input } from "../subjects/commands/input.js";
 import type { Script } from "../subjects/project/sources/package-scripts.js";
-import type { OutputForecast } from "./output-changed/forecast.js";
 
 /** All that is known of one command. What is optional is gathered only if it is needed. */
 export interface Observation {
@@ -30,7 +30,7 @@ export interface Observation {
   /** What another release or the lock answers; null if there is none, or the lock lacks the command. */
   baseline?: Answers | null;
   prediction?: Prediction;
-  /** What a reader of the handbook line expects. */
+  /** What a reader of the RTK paragraph expects. */
   handbook?: Expectation;
   /** For a transcript's command: why segments that RTK rewrites on their own are left alone here. */
   missed?: Miss[];
@@ -83,7 +83,7 @@ export interface CommandAnswers {
   /** Of a probe whose rewrite was run. */
   run?: ProbeRun;
   /** What becomes of its output, and the share of bytes that RTK saves on commands like it. */
-  output?: Pick<OutputForecast, "verdict" | "saved"> & {
+  output?: Omit<OutputForecast, "faults"> & {
     /** The whole command, respelled so that RTK leaves it alone. Null if RTK already does, or if no safe spelling was found. */
     exact?: string | null;
   };

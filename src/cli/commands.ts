@@ -136,7 +136,7 @@ export const COMMANDS: Record<string, CommandSpec> = {
     load: async () => (await import("../commands/gate/index.js")).gate,
   },
   fuzz: {
-    summary: "generate commands to find faults in RTK's rewrites, and show a short example of each; none is run",
+    summary: "generate commands to find faults in RTK, and show a short example of each",
     argument: ["[files...]", "commands to mutate as well: case files, command lists, histories or transcripts"],
     flags: [
       ...RTK_FLAGS,
@@ -145,8 +145,9 @@ export const COMMANDS: Record<string, CommandSpec> = {
       flag("--time <seconds>", "stop after this long, shrinking included", secondsNumber),
       flag("--against <version|path>", "also search for commands on which this other RTK differs"),
       flag("--save <file>", "append the findings that you have not accepted to this case file"),
+      flag("--run-probes", "also generate files and read-only commands of our own, and run those with and without RTK"),
     ],
-    examples: ["--time 40", "--rtk 1.1.0 --against 0.50.0 --save found.sh history.jsonl"],
+    examples: ["--time 40", "--rtk 1.1.0 --against 0.50.0 --save found.sh history.jsonl", "--run-probes --time 120"],
     publishes: true,
     load: async () => (await import("../commands/fuzz/index.js")).fuzz,
   },

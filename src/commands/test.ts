@@ -7,6 +7,7 @@ import { mergeResults, publicResults, type Result } from "../checks/result.js";
 import { examine, examineProbes } from "../observe/examine.js";
 import { runProbes, uncheckedProbes } from "../observe/probes.js";
 import { ruleCommands } from "../observe/rule-commands.js";
+import { addExactSpellings } from "../remedies/exact-spelling.js";
 import { addRemedies, remediesOf } from "../remedies/index.js";
 import { findingSections, resultTest, verdictOf } from "../report/findings.js";
 import { nextSteps } from "../report/remedies.js";
@@ -109,7 +110,11 @@ function probesNote(probed: Result[], outputs: OutputRuns): string[] {
   ];
 }
 
-export async function test(files: string[], flags: CommonFlags, session: Session): Promise<Report> {
+export async function test(
+  files: string[],
+  flags: CommonFlags & { format?: string },
+  session: Session,
+): Promise<Report> {
   const corpus = files.length > 0 ? await readCorpus(files) : undefined;
   const rtk = await session.open();
   const { inputs, skipped } = corpus ?? { inputs: await builtInCasesFor(rtk), skipped: 0 };
@@ -122,13 +127,14 @@ export async function test(files: string[], flags: CommonFlags, session: Session
     ...(await examine(
       rtk,
       inputs.filter(({ command }) => !isOfRule.has(command)),
-      { ...options, also: ["missed"] },
+      { ...options, also: flags.format === "json" ? ["missed", "output"] : ["missed"] },
     )),
     // A command that is made from a rule is there for that rule. Whether RTK breaks it is beside the point.
     ...(await examine(rtk, ofRules, { ...options, kinds: ["permission-changed"], also: ["prediction"] })),
   ];
 
   await addRemedies(rtk, findingsIn(examined).filter(isGap), options);
+  await addExactSpellings(rtk, examined, options.exact);
   const results = mergeResults(examined, probed);
 
   const [total, findings] = [tally(results), findingsIn(results)];

@@ -1,16 +1,16 @@
 import { mapWithPauses } from "../base/lists.js";
 import { PACKAGE_MANAGER } from "../checks/broken-rewrite/scripts.js";
-import { forecastOutputs } from "../checks/output-changed/forecast.js";
 import type { Need, Observation, Snapshot } from "../checks/snapshot.js";
 import { expectByRule } from "../handbook/expectation.js";
 import { type HandbookRule, REFERENCE_RULE } from "../handbook/rule.js";
 import type { Respondent } from "../handbook/verify/question.js";
+import { forecastOutputs } from "../model/output/forecast.js";
 import { predict } from "../model/predict.js";
 import { missesOf } from "../model/reasons/obstacles.js";
 import { possibleReasons } from "../model/reasons/own.js";
 import { type Frames, withFrames } from "../rtk/frames.js";
 import type { Rtk } from "../rtk/open.js";
-import { type Answer, type Answers, countRtk, type Reply, textOf, UNCHANGED } from "../rtk/reply.js";
+import { type Answer, type Answers, countRtk, goesThroughRtk, type Reply, textOf, UNCHANGED } from "../rtk/reply.js";
 import { rulingsUnder } from "../rtk/rulings.js";
 import { subcommandsOf } from "../rtk/subcommands.js";
 import type { Classify } from "../shell/classify.js";
@@ -148,15 +148,17 @@ export async function observe(
   ]);
   const rewrites = needs.includes("again") ? answers.flatMap(({ hook }) => textOf(hook) ?? []) : [];
   const again = new Map((await askFrames(asker, rewrites, options.exact)).map((reply, at) => [rewrites[at], reply]));
-  const isUsersRewrite = (index: number): boolean =>
-    answers[index]?.hook.kind === "rewritten" && !isOfProbe((entries[index] as DistinctInput).input);
+  const isUsersRewrite = (index: number): boolean => {
+    const { input } = entries[index] as DistinctInput;
+    return goesThroughRtk(input.command, answers[index]?.hook ?? UNCHANGED) && !isOfProbe(input);
+  };
   const probes = await probesFor(
     rtk,
     parsed.filter((_, index) => isUsersRewrite(index)),
     needs,
     options.runProbes,
   );
-  const forecast = needs.includes("output") ? forecastOutputs(probes?.outputs ?? new Map(), asker.classify) : undefined;
+  const forecast = needs.includes("output") ? forecastOutputs(probes, asker.classify) : undefined;
   const observations = answers.map(({ hook, check }, index): Observation => {
     const [{ input, cases }, call] = [entries[index] as DistinctInput, parsed[index] as ParsedCommand];
     const seen: Observation = {

@@ -1,10 +1,11 @@
 import { groupBy } from "../base/lists.js";
+import { realPath } from "../base/paths.js";
 import { count } from "../base/words.js";
 import { causeOf } from "../checks/call-changed/signs.js";
 import type { Need } from "../checks/snapshot.js";
 import { NO_SET_UP } from "../rtk/environment.js";
 import type { Rtk } from "../rtk/open.js";
-import { withVariant } from "../rtk/open.js";
+import { withoutRules, withVariant } from "../rtk/open.js";
 import { probeSet } from "../rtk/probes/probes.js";
 import type { OutputRun, OutputRuns, ProbeLabel, ProbeResults } from "../rtk/probes/results.js";
 import { shippedResults } from "../rtk/probes/shipped.js";
@@ -21,20 +22,26 @@ export async function runProbes(
   needs: Need[] = ["calls", "output"],
 ): Promise<ProbeResults> {
   // The runners are loaded only now, so that `check` starts quickly.
-  const [{ runRewritesOf }, { measureOutputs }, { outputProbeSet }, classify] = await Promise.all([
-    import("../rtk/probes/run.js"),
-    import("../rtk/probes/measure-outputs.js"),
-    import("../rtk/probes/output-probes.js"),
-    loadClassifier(),
-  ]);
+  const [{ runRewritesOf }, { measureOutputs }, { outputProbeSet, sizeProbes }, { askHandlers }, classify] =
+    await Promise.all([
+      import("../rtk/probes/run.js"),
+      import("../rtk/probes/measure-outputs.js"),
+      import("../rtk/probes/output-probes.js"),
+      import("../rtk/probes/handlers.js"),
+      loadClassifier(),
+    ]);
   const chosen = <Probe extends { heading: string }>(probes: Probe[]): Probe[] =>
     calls ? probesLike(probes, calls) : probes;
-  return {
+  const results: ProbeResults = {
     calls: needs.includes("calls") ? await runRewritesOf(rtk, chosen(probeSet().probes), classify) : [],
     outputs: needs.includes("output")
       ? await measureOutputs(rtk, chosen(outputProbeSet().probes), classify)
       : new Map(),
   };
+  if (!calls || !needs.includes("output")) return results;
+  const isCalled = (tool: string): boolean => probesLike([{ heading: tool }], calls).length > 0;
+  const sizes = await measureOutputs(rtk, chosen(sizeProbes()), classify);
+  return { ...results, sizes, handlers: await askHandlers(rtk, classify, isCalled) };
 }
 
 /** The probes by which a user's calls are judged. Only a report that tells of output uses the shipped ones. */
@@ -80,3 +87,12 @@ export const uncheckedProbes = (runs: OutputRuns): NotChecked[] =>
     what: `${count(same.length, "output probe")}, such as \`${same[0]?.[0].command}\``,
     why,
   }));
+
+/** Runs our fixed list of read-only commands in the user's project, with and without RTK. */
+export async function measureProject(rtk: Rtk, root: string): Promise<OutputRuns> {
+  const [{ measureOutputs }, { projectProbes }] = await Promise.all([
+    import("../rtk/probes/measure-outputs.js"),
+    import("../rtk/probes/output-probes.js"),
+  ]);
+  return measureOutputs(await withoutRules(rtk), projectProbes(realPath(root)), await loadClassifier());
+}

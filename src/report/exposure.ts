@@ -1,35 +1,42 @@
 import { abridge } from "../base/escape.js";
+import { uniqueBy } from "../base/lists.js";
 import type { Row } from "../base/rows.js";
 import { count } from "../base/words.js";
 import { isError } from "../checks/check.js";
 import { commandOf, type FindingGroup, groupFindings } from "../checks/groups.js";
 import { type Finding, isAboutCommand } from "../checks/index.js";
 import { DISABLED } from "../rtk/controls.js";
+import { worstFirst } from "../rtk/probes/results.js";
 import { isPrivate } from "../subjects/commands/input.js";
 import { withheld } from "./findings.js";
 import { pricedRows } from "./remedies.js";
 import type { Entry } from "./report.js";
 
-const MOST_SHOWN = 2;
+const MOST_SHOWN = 3;
 
 /** A warning that a user's command is like one of our probes on which RTK misleads, or changes the call. */
 export const isExposure = (finding: Finding): boolean =>
   (finding.kind === "output-changed" || finding.kind === "call-changed") && !isError(finding) && !finding.known;
 
-/** The few causes that most commands have. */
-const commonest = (findings: Finding[]): FindingGroup[] =>
-  groupFindings(findings)
-    .sort((a, b) => b.length - a.length)
-    .slice(0, MOST_SHOWN);
+/** A loss of detail, such as a commit's hash, is left to `--verbose`. */
+export const isHarmful = (finding: Finding): boolean => isExposure(finding) && finding.harm !== "detail";
+
+/** The worst few faults, each on another command. Of equally harmful ones, those that most commands have come first. */
+const worstOf = (findings: Finding[]): FindingGroup[] =>
+  uniqueBy(
+    groupFindings(findings.filter(isHarmful)).sort((a, b) => worstFirst(a[0], b[0]) || b.length - a.length),
+    ([first]) => commandOf(first),
+  ).slice(0, MOST_SHOWN);
 
 /** The findings whose remedies the entry offers. */
-export const exposureExamples = (findings: Finding[]): Finding[] =>
-  commonest(findings.filter(isExposure)).map(([first]) => first);
+export const exposureExamples = (findings: Finding[]): Finding[] => worstOf(findings).map(([first]) => first);
 
-/** Nearly every project has such commands, so they all share one short entry. The commonest causes are its examples. */
+/** Nearly every project has such commands, so they all share one short entry. The worst faults are its examples. */
 export function exposureEntries(findings: Finding[], { noun = "command", withFlags = true } = {}): Entry[] {
-  const total = new Set(findings.map(({ subject }) => ("command" in subject ? subject.command : subject))).size;
-  const shown = commonest(findings);
+  const total = new Set(
+    findings.filter(isHarmful).map(({ subject }) => ("command" in subject ? subject.command : subject)),
+  ).size;
+  const shown = worstOf(findings);
   const title = `RTK can mislead the agent on ${count(total, noun)} of yours; \`${DISABLED}\` before each command of a call gives exact output`;
   const rows = shown.map(
     ([first]): Row => ["", `${abridge(commandOf(first), 50)}: ${first.message} [${first.cause}]`, { prose: true }],

@@ -154,11 +154,12 @@ export function distinctFindings<F extends Finding>(findings: readonly F[]): F[]
 /** The `findings` of a JSON report. */
 export const findingsJson = (findings: readonly Finding[]): object[] =>
   distinctFindings(groupFindings(findings).flat()).map((finding) => {
-    const { kind, cause, severity, message, known } = finding;
+    const { kind, cause, severity, harm, message, known } = finding;
     return {
       kind,
       cause,
       severity,
+      harm,
       message,
       source: sourceOf(finding),
       known,

@@ -94,3 +94,7 @@ export function withoutRunners(words: string): string {
   const runner = rowsOf("runners").find(({ pattern }) => pattern.test(words));
   return runner ? withoutRunners(words.replace(runner.pattern, "")) : words;
 }
+
+/** Whether RTK has a handler of another name for a tool, as it has `lint` for eslint. */
+export const isRenamedTo = (tool: string, handler: string): boolean =>
+  replacementFaults(`${tool} a`, `${handler} a`)?.length === 0;

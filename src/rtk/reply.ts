@@ -59,3 +59,7 @@ export interface Answers {
   hook: Reply | Answer;
   check: Reply | null;
 }
+
+/** Whether RTK may run in a command's place: the hook rewrites the call, or it is typed with `rtk`. */
+export const goesThroughRtk = (command: string, { kind }: Reply): boolean =>
+  kind === "rewritten" || (kind === "unchanged" && countRtk(command) > 0);

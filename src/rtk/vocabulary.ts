@@ -53,3 +53,6 @@ export function everydayCommands(): readonly string[] {
   everyday ??= readText(packageFile("grammars/everyday.txt")).match(/^[^#\s].*/gm) ?? [];
   return everyday;
 }
+
+/** A command's tool and subcommands: `gh pr view` of `gh pr view 1`. In the vocabulary, a single letter is an operand. */
+export const headingOf = (command: string): string => /^\S+(?: [a-z][\w:-]+(?= |$)){0,2}/.exec(command)?.[0] ?? command;

@@ -1,34 +1,14 @@
 import { groupBy } from "../../base/lists.js";
 import { countBefore } from "../../shell/edit.js";
+import { redirected } from "../../shell/outlet.js";
 import type { ParsedCommand, SimpleCommand, Stage } from "../../shell/parsed-command.js";
-import { programName, unquote } from "../../shell/word.js";
+import { programName } from "../../shell/word.js";
 import type { Damage } from "./alignment.js";
 import { type BreakCause, breakAt } from "./causes.js";
 import { definitionOf, redirectionsBefore } from "./shell-state.js";
 
 const SHOWS_ALL = new Set(["cat", "less", "more"]);
 const SHOWS_PART = new Set(["head", "tail"]);
-const TERMINALS = new Map([
-  ["/dev/stdout", "1"],
-  ["/dev/stderr", "2"],
-  ["/dev/tty", "2"],
-]);
-
-/** Where output written to `descriptor` goes after the stage's redirects: to a descriptor, to a file, or nowhere. */
-export function redirected({ redirects }: Stage, descriptor: string): string | "file" | "nowhere" {
-  let at = descriptor;
-  for (const { kind, operator, target } of redirects.toReversed()) {
-    if (!operator.text.includes(">")) continue;
-    const both = operator.text[0] === "&" || (operator.text === ">&" && kind !== "redirect-descriptor");
-    if (both ? at !== "1" && at !== "2" : at !== (/^[^<>]+/.exec(operator.text)?.[0] ?? "1")) continue;
-    if (kind === "redirect-null" || target.text === "-") return "nowhere";
-    const next = kind === "redirect-descriptor" ? unquote(target.text).replace("-", "") : TERMINALS.get(target.text);
-    if (!next) return "file";
-    at = next;
-  }
-  return at;
-}
-
 /** `grep -q` gives only an exit code, so it has no output to follow. */
 const printsNothing = ({ words: [program, ...rest] }: SimpleCommand): boolean =>
   (program?.text === "grep" || program?.text === "rg") &&

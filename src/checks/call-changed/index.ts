@@ -1,6 +1,7 @@
 import { abridge } from "../../base/escape.js";
 import { rowsOf } from "../../base/rows.js";
 import { type ProbeRun, STUB_EXITS } from "../../rtk/probes/results.js";
+import { goesThroughRtk } from "../../rtk/reply.js";
 import { type CommandCheck, type Fault, isError } from "../check.js";
 import { judgeByProbes } from "./resemblance.js";
 import { describeCall, faultsOfRun } from "./signs.js";
@@ -20,7 +21,7 @@ export const callChanged: CommandCheck<"calls"> = {
     const atItsLevel = (fault: Fault): Fault[] =>
       !probes?.isShipped ? [fault] : isError(fault) ? [{ ...fault, severity: "warning" }] : [];
     return ({ input, parsed, actual }) => {
-      if (actual.kind !== "rewritten" || input.outputRuns) return [];
+      if (!goesThroughRtk(parsed.text, actual) || input.outputRuns) return [];
       return input.call
         ? faultsOfRun(input.call.probe, input.call.run, classify)
         : (byResemblance?.(parsed, actual).flatMap(atItsLevel) ?? []);

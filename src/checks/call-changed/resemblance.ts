@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { groupBy, memoize } from "../../base/lists.js";
 import type { CallProbe } from "../../rtk/probes/probes.js";
 import type { ProbedCall } from "../../rtk/probes/results.js";
-import { handlerOf } from "../../rtk/probes/results.js";
+import { handlerOf, handlersOf } from "../../rtk/probes/results.js";
 import { argumentsUnder, nameOf, type ToolArgument } from "../../rtk/probes/tool-options.js";
 import { type Reply, textOf } from "../../rtk/reply.js";
 import type { Classify } from "../../shell/classify.js";
@@ -19,7 +19,7 @@ interface Evidence {
   /** The subcommand of RTK that its rewrite calls. */
   handler?: string;
   options: string[];
-  /** Each with the options that a command must have to share it. */
+  /** What went wrong on the probe. `needs` are the options that a command must have to go wrong in the same way. */
   faults: { fault: Fault; needs: string[] }[];
 }
 
@@ -57,9 +57,10 @@ const evidenceIn = (probed: ProbedCall[], classify: Classify): Evidence[] =>
   });
 
 /**
- * A sound probe that has more of the command's options, bundled or not, clears it. One with just the same options shows that the fault
- * depends on the operands, which makes it a warning, unless the command is the faulty probe itself. A fault that needs
- * one call among several to fail is rare, and is always a warning.
+ * The faults of the probes that a command is likely to share. Say that the probe `grep -h a f` shows a fault.
+ * - If the sound probe `grep -h -r a .` has more of the command's options, the command is cleared.
+ * - If a sound probe has just `-h` too, the fault depends on the operands, and is only a warning.
+ * - If the fault needs one call among several to fail, it is rare, and is only a warning.
  */
 function faultsLike(command: SimpleCommand, evidence: Evidence[]): Fault[] {
   const typed = command.words.map(({ text }) => text).join(" ");
@@ -103,9 +104,7 @@ export function judgeByProbes(
   // Only the probes of a subcommand that the user calls are read, since `check` may be given all that are shipped.
   const evidenceOf = memoize((heading: string) => evidenceIn(byHeading.get(heading) ?? [], classify));
   return (parsed, reply) => {
-    const after = classify(textOf(reply) ?? "").commands;
-    return parsed.commands.flatMap((command, at) => {
-      const handler = handlerOf(after[at]);
+    return handlersOf(parsed, classify(textOf(reply) ?? parsed.text)).flatMap(([command, handler]) => {
       const headings = handler ? [...byHeading.keys()].filter((heading) => argumentsUnder(heading, command)) : [];
       return faultsLike(
         command,

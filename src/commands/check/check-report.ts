@@ -7,15 +7,17 @@ import { permissionRows } from "../../checks/permission-changed/index.js";
 import { type Examined, mergeResults, publicResults } from "../../checks/result.js";
 import { codex } from "../../hosts/codex.js";
 import { remediesOf } from "../../remedies/index.js";
+import { isExposure } from "../../report/exposure.js";
 import { levelOf, messageOf, resultTest, titleOf } from "../../report/findings.js";
 import { nextSteps, remedyRows } from "../../report/remedies.js";
 import type { Mark, Report, TestCase } from "../../report/report.js";
 import type { RtkFacts } from "../../rtk/describe.js";
 import { describeRtk, nameAmong, rtkJson } from "../../rtk/describe.js";
 import { labelsOf } from "../../rtk/environment.js";
+import { worstFirst } from "../../rtk/probes/results.js";
 import { shippedOutputs } from "../../rtk/probes/shipped.js";
 import { DEFAULT_RELEASE } from "../../rtk/releases.js";
-import { describeAnswer, sameDecision, sameReply } from "../../rtk/reply.js";
+import { describeAnswer, goesThroughRtk, sameDecision, sameReply } from "../../rtk/reply.js";
 import type { Releases } from "../open-releases.js";
 import { describeChanges, type Run, runsOf, unavailableLines } from "../release-runs.js";
 import type { Explanation } from "./explain.js";
@@ -87,6 +89,7 @@ function answerRows(
 
 const findingRows = ({ findings }: Examined, hasHandbook: boolean): Row[] =>
   findings.flatMap((finding): Row[] => {
+    if (isExposure(finding)) return [];
     const style = { tone: needsAction(finding) ? "bad" : "warn", prose: true } as const;
     if (isOfReference(finding, hasHandbook))
       return needsAction(finding)
@@ -105,16 +108,35 @@ const findingRows = ({ findings }: Examined, hasHandbook: boolean): Row[] =>
     ];
   });
 
+const MOST_SPELLED_OUT = 3;
+
+/** One entry for all that can go wrong with the call or its output: the worst in words, and the lesser ones by name. */
+function exposureRows({ findings }: Examined): Row[] {
+  const all = findings.filter(isExposure).sort(worstFirst);
+  const spelled = all.filter(({ harm }, at) => at === 0 || (harm !== "detail" && at < MOST_SPELLED_OUT));
+  const lesser = all.filter((one) => !spelled.includes(one)).map(({ cause }) => cause);
+  return rowsOf(
+    ...spelled.map(
+      (one, at): Row => [at === 0 ? "warning" : "", `${titleOf(one)}: ${one.message}`, { tone: "warn", prose: true }],
+    ),
+    lesser.length > 0 && ["", `and, less harmful or rarer: ${lesser.join(", ")}`, PROSE],
+  );
+}
+
 const OUTPUTS = {
-  same: "the same as without RTK",
+  same: "the same as without RTK, at every size that was tried",
   shortened: "shortened; it keeps the facts, or says what it cut",
-  misleading: "can mislead, as the warning says",
+  misleading: "can mislead, as told above",
   unknown: "not known; no command like this one has been measured",
 };
 
+const STUB_ONLY =
+  "not known for the real tool. With a stub in its place, the arguments, a failure and its message all got through";
+
 /** What becomes of the output, how to get the tool's own, and where that was measured. */
-function outputRows({ output, actual }: Examined, rtk: RtkFacts, wasMeasured: boolean): Row[] {
-  if (!output || actual.kind !== "rewritten") return [];
+function outputRows({ command, output, actual }: Examined, rtk: RtkFacts, wasMeasured: boolean): Row[] {
+  if (!output || !goesThroughRtk(command, actual) || (actual.kind !== "rewritten" && output.verdict === "same"))
+    return [];
   const shipped = shippedOutputs(rtk);
   const exact = rowsOf(
     ...(output.exact?.split("\n") ?? []).map(
@@ -125,10 +147,17 @@ function outputRows({ output, actual }: Examined, rtk: RtkFacts, wasMeasured: bo
   );
   if (!shipped && !wasMeasured)
     return [["output", "not known for this binary; add --run-probes to measure it", PROSE], ...exact];
-  const saved = output.saved ? `. RTK saves about ${Math.round(100 * output.saved)}% of the bytes` : "";
+  const [least, most] = output.savedRange?.map((share) => Math.round(100 * share)) ?? [];
+  const saved = most ? `. RTK saves ${least === most ? "" : `${least}% to `}${most}% of the bytes` : "";
+  const verdict = output.isStubOnly && output.verdict === "unknown" ? STUB_ONLY : OUTPUTS[output.verdict];
   const where = wasMeasured ? "just now" : `with RTK's defaults on ${shipped?.platform}`;
   return rowsOf(
-    ["output", `${OUTPUTS[output.verdict]}${saved}`, PROSE],
+    ["output", `${verdict}${saved}`, PROSE],
+    output.sameUpTo !== undefined && [
+      "",
+      `it was the same as without RTK up to ${count(output.sameUpTo, "line")}, and cut when longer`,
+      PROSE,
+    ],
     output.verdict !== "unknown" && ["", `measured on commands like it, ${where}`, PROSE],
     ...(output.verdict === "same" ? [] : exact),
   );
@@ -173,7 +202,7 @@ const runRows = (
       ({ text, reasons: [reason] }): Row | undefined =>
         reason && ["", `${abridge(text, 40)}: ${reason.message}`, PROSE],
     ),
-    ...findingRows(result, hasHandbook).map(
+    ...[...findingRows(result, hasHandbook), ...exposureRows(result)].map(
       ([label, value, style]): Row => ["", label ? `${label}: ${value}` : value, { ...style, tone: undefined }],
     ),
   );
@@ -199,7 +228,11 @@ export function checkReport(
     ? [runs.flatMap((run) => runRows(run, hasHandbook))]
     : [
         segmentRows(first),
-        [...answerRows(first.result, hasHandbook), ...findingRows(first.result, hasHandbook)],
+        [
+          ...answerRows(first.result, hasHandbook),
+          ...findingRows(first.result, hasHandbook),
+          ...exposureRows(first.result),
+        ],
         [...outputRows(first.result, rtks[0] as RtkFacts, first.probed !== undefined), ...adviceRows(first)],
       ];
   const documents = answers.map(({ rtk, explanation: { result, probed, ...explanation } }) => ({

@@ -3,7 +3,7 @@ import { kindsFor, needsAction } from "../../checks/index.js";
 import type { Examined } from "../../checks/result.js";
 import { type ExamineOptions, examine, probesOfTools } from "../../observe/examine.js";
 import { realSetUpNote, underRealSetUp } from "../../observe/real-set-up.js";
-import { exactSpelling } from "../../remedies/exact-spelling.js";
+import { addExactSpellings } from "../../remedies/exact-spelling.js";
 import { addRemedies } from "../../remedies/index.js";
 import { type Rtk, withVariant } from "../../rtk/open.js";
 import type { Reply } from "../../rtk/reply.js";
@@ -53,7 +53,7 @@ export async function explainCommand(rtk: Rtk, text: string, options: ExamineOpt
     loadClassifier(),
   ]);
   await addRemedies(rtk, (result as Examined).findings, options);
-  if (result?.output) result.output.exact = await exactSpelling(rtk, result, classify);
+  await addExactSpellings(rtk, [result as Examined]);
   const observation = result?.observation as Explainable;
   const { parsed, reasons, silence } = observation;
   const explained = await explainCommands(rtk, observation, classify);

@@ -6,7 +6,7 @@ import { describeNotWritten, isInProject, leavesProject } from "../../base/trust
 import { count, inWords } from "../../base/words.js";
 import type { FileChange } from "../../base/write-files.js";
 import { isError } from "../../checks/check.js";
-import { type FindingGroup, groupFindings } from "../../checks/groups.js";
+import { type FindingGroup, findingsIn, groupFindings } from "../../checks/groups.js";
 import type { Finding } from "../../checks/index.js";
 import { isAboutCommand, needsAction, sourceOf } from "../../checks/index.js";
 import type { Remedy } from "../../checks/remedy.js";
@@ -30,6 +30,7 @@ import { lockFileOf } from "../../subjects/lock/lock.js";
 import type { Log, NotChecked } from "../../subjects/project/log.js";
 import type { Diagnosis } from "./diagnose.js";
 import { briefEntry, byRemedy } from "./entries.js";
+import { isSuperseded, measuredSection } from "./measured.js";
 
 interface DoctorOutcome {
   /** A line for each agent on whether its hook works. */
@@ -51,6 +52,8 @@ interface DoctorOutcome {
   /** The changes include the team's file of exclusions. */
   isTeamChanged: boolean;
   probed?: Examined[];
+  /** With `--run-probes`: our own commands, as they ran in this project. */
+  measured: Examined[];
   log: Log;
   verbose: boolean;
   settings: Settings;
@@ -70,6 +73,7 @@ function findingSectionsOf({
     findings,
   },
   verbose,
+  measured,
 }: DoctorOutcome): Section[] {
   const groups = groupFindings(findings).sort((a, b) => urgency(a) - urgency(b));
   const entriesOf = (some: FindingGroup[]): Entry[] =>
@@ -87,7 +91,11 @@ function findingSectionsOf({
     one.subject.command.input.topic === RULES_TOPIC &&
     !one.subject.command.input.isIllustration;
   const isQuiet = (group: FindingGroup): boolean =>
-    group[0].known || isRoutine(group) || isTold(group) || group.every(isMadeUp);
+    group[0].known ||
+    isRoutine(group) ||
+    isTold(group) ||
+    group.every(isMadeUp) ||
+    (isExposure(group[0]) && isSuperseded(group[0], measured));
   const open = groups.filter((group) => !isQuiet(group));
   const exposed = open.filter(([first]) => isExposure(first));
   return [
@@ -213,7 +221,12 @@ export function doctorReport(outcome: DoctorOutcome): Report {
   const skipped = notCheckedBy(outcome);
   return {
     heading: [...outcome.lines, describeRtk(rtk)],
-    sections: [...findingSectionsOf(outcome), diffSection(outcome), { rows: notCheckedRows(skipped) }],
+    sections: [
+      ...findingSectionsOf(outcome),
+      measuredSection(outcome.measured),
+      diffSection(outcome),
+      { rows: notCheckedRows(skipped) },
+    ],
     next: stepsOf(outcome),
     verdict: `${errors > 0 ? "FAIL" : "OK"}: ${count(errors, "error")}, ${count(warnings, "warning")}${describeExamined(outcome)}`,
     ok: errors === 0,
@@ -224,12 +237,12 @@ export function doctorReport(outcome: DoctorOutcome): Report {
           ? { severity: one.severity, message: one.message, source: sourceOf(one) }
           : [],
       ),
-      findings: findingsJson(findings),
+      findings: findingsJson([...findings, ...findingsIn(outcome.measured)]),
       notChecked: skipped,
       remedies,
       written: written ? changes.map(({ path }) => path) : [],
       claims: statementsJson(handbook?.statements ?? [], findings),
-      results: publicResults(mergeResults(results, outcome.probed)),
+      results: publicResults(mergeResults(mergeResults(results, outcome.probed), outcome.measured)),
     },
   };
 }

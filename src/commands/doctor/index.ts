@@ -6,6 +6,7 @@ import { remedyId } from "../../checks/remedy.js";
 import { AGENTS } from "../../hosts/index.js";
 import { checkHandbook, planMending } from "../../observe/documents/index.js";
 import { probesOfTools } from "../../observe/examine.js";
+import { measureProject } from "../../observe/probes.js";
 import { observeSetUp } from "../../observe/set-up/index.js";
 import { type ListedRemedy, remediesOf } from "../../remedies/index.js";
 import type { Report } from "../../report/report.js";
@@ -18,6 +19,7 @@ import type { CommonFlags, Session } from "../session.js";
 import { checkDocuments, diagnose } from "./diagnose.js";
 import { doctorReport } from "./doctor-report.js";
 import { hookLine } from "./hook-lines.js";
+import { measuredResults } from "./measured.js";
 import { teamChanges, teamConfigOf } from "./team-config.js";
 import { neededByTeammates, proveLoads, setUpChanges, treat } from "./treat.js";
 
@@ -102,6 +104,9 @@ export async function doctor(_: string[], flags: DoctorFlags, session: Session):
           examination.options,
         )
       : undefined,
+    measured: runProbes
+      ? await measuredResults(rtks[0], await measureProject(rtks[0], project.root), examination.options)
+      : [],
     log,
     verbose: flags.verbose === true,
     settings,

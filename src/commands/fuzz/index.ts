@@ -20,6 +20,7 @@ import { builtInCases, readCorpus } from "../../subjects/commands/read.js";
 import { appendCases } from "../../subjects/commands/save-cases.js";
 import { type CommonFlags, engineOptions, type Session } from "../session.js";
 import { bugReports } from "./bug-reports.js";
+import { fuzzOutputs } from "./outputs.js";
 
 export interface FuzzFlags extends CommonFlags {
   seed?: number;
@@ -32,6 +33,8 @@ export interface FuzzFlags extends CommonFlags {
 
 const DEFAULT_RUNS = 1000;
 const LONGEST_ORIGINAL = 2000;
+/** With `--run-probes`, the output probes get this share of `--time`. Of `--runs` they get a third, since each is slow. */
+const PROBES_SHARE = 0.8;
 
 async function readOriginals(files: string[]): Promise<Input[]> {
   if (files.length === 0) return [];
@@ -87,7 +90,7 @@ export async function fuzz(files: string[], flags: FuzzFlags, session: Session):
     ...options,
     seed,
     runs,
-    seconds: time,
+    seconds: time && flags.runProbes ? time * (1 - PROBES_SHARE) : time,
     originals,
     against,
     familiar,
@@ -95,6 +98,9 @@ export async function fuzz(files: string[], flags: FuzzFlags, session: Session):
   });
   const { counterexamples, compared, coverage } = outcome;
   if (flags.save !== undefined) save(flags.save, counterexamples);
+  const search = { seed, runs: runs && Math.ceil(runs / 3), seconds: time && time * PROBES_SHARE, against, interrupt };
+  const outputs = flags.runProbes ? await fuzzOutputs(rtk, search, options.known) : undefined;
+  const printed = outputs?.found ?? [];
 
   const entryOf = (counterexample: Counterexample): Entry => {
     const { finding, seen, shrunk } = counterexample;
@@ -114,9 +120,10 @@ export async function fuzz(files: string[], flags: FuzzFlags, session: Session):
     `${seed}`,
     "--runs",
     `${outcome.runs}`,
+    ...(outputs ? ["--run-probes"] : []),
     ...files,
   ];
-  const findings = counterexamples.map(({ finding }) => finding);
+  const findings = [...counterexamples, ...printed].map(({ finding }) => finding);
   const counts = countFindings(findings);
   const results = [...groupBy(counterexamples, ({ result }) => result)].map(([result, group]) => ({
     ...[...publicResults([result])][0],
@@ -131,13 +138,14 @@ export async function fuzz(files: string[], flags: FuzzFlags, session: Session):
   return {
     heading: [...(against ? [`against ${describeRtk(against)}`] : []), `${describeRtk(rtk)}, seed ${seed}`],
     sections: [
-      { entries: counterexamples.map(entryOf) },
+      { entries: [...counterexamples.map(entryOf), ...printed.map(({ entry }) => entry)] },
       ...(flags.format === "markdown"
         ? await bugReports(counterexamples, rtk, session, { rule: options.rule, baseline: against })
         : []),
       ...coverageSections(coverage),
       {
         lines: [
+          ...(outputs ? [`Ran ${count(outputs.compared, "generated probe")} with and without RTK.`] : []),
           ...(interrupt.aborted ? ["Interrupted: this is what was found so far."] : []),
           ...(compared < outcome.runs
             ? [`Only the rewrites of the last ${count(outcome.runs - compared, "command")} were checked.`]
@@ -151,9 +159,9 @@ export async function fuzz(files: string[], flags: FuzzFlags, session: Session):
     ok: counts.errors === 0,
     json: {
       ...{ rtk: rtkJson(rtk), against: against ? rtkJson(against) : null, seed },
-      summary: { runs: outcome.runs, compared, interrupted: interrupt.aborted, ...counts },
+      summary: { runs: outcome.runs, compared, probes: outputs?.compared, interrupted: interrupt.aborted, ...counts },
       coverage,
-      results,
+      results: [...results, ...printed.map(({ json }) => json)],
     },
   };
 }

@@ -2,11 +2,16 @@ import { readdirSync, readFileSync } from "node:fs";
 import * as v from "valibot";
 import { sha256 } from "../../base/digest.js";
 import { SetupError } from "../../base/errors.js";
+import { askGit } from "../../base/git.js";
+import { uniqueBy } from "../../base/lists.js";
 import { packageFile } from "../../base/package-file.js";
 import { type Location, lineAt } from "../../base/paths.js";
 import { parseToml } from "../../base/toml.js";
 import { validate } from "../../base/validate.js";
+import type { FactPatterns, Plan } from "./grammar.js";
+import { GRAMMAR_SOURCE, outputGrammar, sizePlans, spellPlan } from "./grammar.js";
 import type { NamedFault, ProbeLabel } from "./results.js";
+import { HARMS } from "./results.js";
 
 const FOLDER = "cases/output";
 
@@ -38,6 +43,8 @@ const fileSchema = v.strictObject({
     v.record(
       v.string(),
       v.strictObject({
+        harm: v.picklist(HARMS),
+        fails: v.optional(v.boolean()),
         what: v.string(),
         when: v.string(),
         only: v.optional(v.string()),
@@ -49,10 +56,16 @@ const fileSchema = v.strictObject({
   probes: v.record(v.string(), v.array(rowSchema)),
 });
 
-export type OutputRow = v.InferOutput<typeof rowSchema>;
+/** A generated probe states no text of its own. Its `facts` say what to look for in the output of the typed command. */
+export type OutputRow = v.InferOutput<typeof rowSchema> & { facts?: FactPatterns };
 
 /** `key` is the name and a digest of the rest, so that a recording of an older fixture is not replayed. */
-export type Fixture = v.InferOutput<typeof fixtureSchema> & { name: string; key: string };
+export type Fixture = v.InferOutput<typeof fixtureSchema> & {
+  name: string;
+  key: string;
+  /** The user's own project, in which the probe runs. The fixture is then only the repository that git is shown. */
+  project?: string;
+};
 
 /**
  * A harmless command of our own, which is run as typed and as RTK rewrites it. The class is not exported and has a
@@ -120,3 +133,40 @@ function readProbeFiles(): OutputProbeSet {
 let loaded: OutputProbeSet | undefined;
 
 export const outputProbeSet = (): OutputProbeSet => (loaded ??= readProbeFiles());
+
+function probeWithFacts(heading: string, run: string, facts: FactPatterns, fixture: Omit<Fixture, "key">): OutputProbe {
+  const row = { in: fixture.name, run, has: [], lacks: [], same: false, capped: true, writes: false, facts };
+  const key = sha256(JSON.stringify(fixture)).slice(0, 16);
+  return new OutputProbe(row, heading, GRAMMAR_SOURCE, Object.freeze({ ...fixture, key }));
+}
+
+export function generatedProbe(plan: Plan): OutputProbe {
+  const { heading, command, script, facts } = spellPlan(plan);
+  const name = `size ${plan.size}${plan.traits.length > 0 ? " with traits" : ""}`;
+  return probeWithFacts(heading, command, facts, { name, files: {}, script });
+}
+
+/** The probes that try each tool's options at several sizes. */
+export const sizeProbes = (): OutputProbe[] => uniqueBy(sizePlans().map(generatedProbe), ({ id }) => id);
+
+/**
+ * Our fixed, read-only commands for a project. A repository's config can name programs for git to run, such as filters.
+ * So git never sees it: it gets a new repository that borrows the project's objects, its HEAD and a copy of its index.
+ * Submodules are taken out of that copy, since git would enter them and read their config.
+ */
+export function projectProbes(project: string): OutputProbe[] {
+  const ask = (...args: string[]): string => askGit(project, ["rev-parse", ...args])?.trim() ?? "";
+  const pathOf = (name: string): string => ask("--path-format=absolute", "--git-path", name);
+  const files = {
+    alternates: pathOf("objects"),
+    index: pathOf("index"),
+    shallow: pathOf("shallow"),
+    head: ask("HEAD"),
+  };
+  const script = `git init -q -b main; cp alternates .git/objects/info; [ ! -s head ] || git update-ref HEAD $(cat head)
+    for file in index shallow; do [ ! -f "$(cat $file)" ] || cp "$(cat $file)" .git/$file; done
+    git ls-files --stage | sed -n 's/^160000 /0 /p' | git update-index --index-info`;
+  return Object.entries(outputGrammar().project).flatMap(([heading, rows]) =>
+    rows.map(({ run, facts }) => probeWithFacts(heading, run, facts, { name: "this project", files, script, project })),
+  );
+}

@@ -19,20 +19,21 @@ import { launcherIn, leavesScratch, putFiles, putScript } from "./scratch.js";
  * The script of a stub. It logs its arguments, calls nothing, and exits with STUB_EXIT. If STUB_ONLY numbers a call,
  * the other calls succeed.
  */
-const stubNamed = (name: string): string => `printf '%s\\0' "$#" '${name}' "$@" >> "$STUB_LOG"
+export const stubNamed = (name: string, job = ""): string => `printf '%s\\0' "$#" '${name}' "$@" >> "$STUB_LOG"
+${job}
 [ -z "$STUB_ONLY" ] && exit "$STUB_EXIT"
 echo >> "$STUB_LOG.count"; n=0
 while read -r line; do n=$((n + 1)); done < "$STUB_LOG.count"
 exit $((n == STUB_ONLY ? STUB_EXIT : 0))`;
 
-function readCalls(log: string): string[][] {
+export function stubCalls(log: string): string[][] {
   const words = existsSync(log) ? readFileSync(log, "utf8").split("\0").slice(0, -1) : [];
   const calls: string[][] = [];
   while (words.length > 0) calls.push(words.splice(0, Number(words[0]) + 2).slice(1));
   return calls;
 }
 
-function stubNames(): string[] {
+export function stubNames(): string[] {
   const { stubs, probes } = probeSet();
   const named = probes.flatMap(({ heading, command }) => [heading, command].map((text) => text.split(" ")[0] ?? ""));
   return [...new Set([...stubs, ...named.filter((name) => !name.includes("/"))])];
@@ -60,12 +61,12 @@ async function openStubs(rtk: Rtk, root: string): Promise<Start> {
   return async (args, { stub = "", input = "" }, exit, only) => {
     const log = join(root, `${logs++}.log`);
     const env = { STUB_LOG: log, STUB_EXIT: String(exit), STUB_ONLY: String(only || "") };
-    return [await launch("rtk", args, { input: files[input], cwd: projectWith(stub), env }), readCalls(log)];
+    return [await launch("rtk", args, { input: files[input], cwd: projectWith(stub), env }), stubCalls(log)];
   };
 }
 
 /** What follows `rtk`, if the rewrite is one command that names nothing outside the scratch folder. */
-function argumentsOf(rewrite: string, classify: Classify): string[] | null {
+export function argumentsOf(rewrite: string, classify: Classify): string[] | null {
   const parsed = classify(rewrite);
   const [name = "", ...args] = parsed.commands[0]?.words.map(({ text }) => unquote(text)) ?? [];
   const isConfined = parsed.commands.length === 1 && !args.some(leavesScratch);

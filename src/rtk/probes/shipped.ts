@@ -2,8 +2,17 @@ import { readFileSync } from "node:fs";
 import { memoize } from "../../base/lists.js";
 import { packageFile } from "../../base/package-file.js";
 import type { RtkFacts } from "../describe.js";
+import { GRAMMAR_SOURCE } from "./grammar.js";
 import { probeSet } from "./probes.js";
-import type { NamedFault, OutputRun, OutputRuns, ProbeLabel, ProbeResults, ProbeRun } from "./results.js";
+import type {
+  HandlerAnswers,
+  NamedFault,
+  OutputRun,
+  OutputRuns,
+  ProbeLabel,
+  ProbeResults,
+  ProbeRun,
+} from "./results.js";
 
 // What `npm run reports` measured on the pinned releases with RTK's defaults. Reading it runs nothing.
 
@@ -16,7 +25,7 @@ interface ShippedFile<Row> {
   probes: Row[];
 }
 
-export interface OutputsFile extends ShippedFile<OutputsRow> {
+interface OutputsFile extends ShippedFile<OutputsRow> {
   platform: string;
   tools: Record<string, string>;
 
@@ -33,7 +42,10 @@ type OutputsRow = [
   Changes<OutputRun>,
 ];
 
-export type CallsFile = ShippedFile<[command: string, Changes<[rewrite: string | null, run: ProbeRun | null]>]>;
+type CallsFile = ShippedFile<[command: string, Changes<[rewrite: string | null, run: ProbeRun | null]>]>;
+
+type SizesFile = ShippedFile<[heading: string, fixture: string, command: string, Changes<OutputRun>]>;
+type HandlersFile = ShippedFile<[command: string, Changes<Omit<HandlerAnswers, "command"> | null>]>;
 
 export interface ShippedOutputs {
   runs: OutputRuns;
@@ -75,7 +87,24 @@ export function shippedResults(release: Release): ProbeResults | undefined {
     const [rewrite, run = null] = changes ? resultOn(release.version, file.releases, changes) : [];
     return rewrite === undefined ? [] : { probe, rewrite, run };
   });
-  return { calls, outputs, isShipped: true };
+  return { calls, outputs, sizes: shippedSizes(release), handlers: shippedHandlers(release), isShipped: true };
+}
+
+function shippedSizes({ version }: Release): OutputRuns {
+  const { releases, probes } = readReport("sizes.json") as SizesFile;
+  const runs = probes.map(([heading, fixture, command, changes]): [ProbeLabel, OutputRun] => [
+    { id: `${fixture}: ${command}`, command, heading, source: GRAMMAR_SOURCE },
+    resultOn(version, releases, changes),
+  ]);
+  return new Map(runs);
+}
+
+function shippedHandlers({ version }: Release): HandlerAnswers[] {
+  const { releases, probes } = readReport("handlers.json") as HandlersFile;
+  return probes.flatMap(([command, changes]) => {
+    const answers = resultOn(version, releases, changes);
+    return answers ? { command, ...answers } : [];
+  });
 }
 
 /** Each fault in the output of any pinned release. */

@@ -5,7 +5,7 @@ import { parseToml } from "../../base/toml.js";
 import type { ParsedCommand, SimpleCommand } from "../../shell/parsed-command.js";
 import { programName, unquote } from "../../shell/word.js";
 import { withoutWrappers } from "../../shell/wrappers.js";
-import { spell, withoutRunners } from "../equivalents.js";
+import { isRenamedTo, spell, withoutRunners } from "../equivalents.js";
 
 const FILE = "grammars/tool-options.toml";
 
@@ -84,11 +84,13 @@ export const nameOf = ({ option, value = "" }: ToolArgument): string => option?.
 /** Undoes `spell`, which keeps the `-n` in `git commit -m 'drop -n'` from becoming a word. */
 const unspell = (word: string): string => word.replace(/\0(\d+)\0/g, (_, code) => String.fromCharCode(Number(code)));
 
-/** The command's words from this tool's name on, past any wrapper or runner and without quotes, if it calls the tool. */
+/** The command's words from this tool's name on, past any wrapper, runner or `rtk`, if it calls the tool. */
 export function wordsFrom(tool: string, command: SimpleCommand): string[] | undefined {
   const [first = "", ...rest] = withoutWrappers(spell(command.words)).split(" ");
-  const typed = [programName(first), ...rest];
-  const words = typed[0] === tool ? typed : withoutRunners(typed.join(" ")).split(" ");
+  const isPrefixed = programName(first) === "rtk";
+  const typed = isPrefixed ? rest : [programName(first), ...rest];
+  const isTool = typed[0] === tool || (isPrefixed && isRenamedTo(tool, typed[0] ?? ""));
+  const words = isTool ? typed.with(0, tool) : withoutRunners(typed.join(" ")).split(" ");
   return words[0] === tool ? words.map((word) => unquote(unspell(word))) : undefined;
 }
 
@@ -96,7 +98,7 @@ export function wordsFrom(tool: string, command: SimpleCommand): string[] | unde
 export function argumentsUnder(heading: string, command: SimpleCommand): ToolArgument[] | undefined {
   const names = heading.split(" ");
   // A command is held against every heading, so most are ruled out before any option is read.
-  if (!names.every((name) => command.words.some(({ text }) => text.includes(name)))) return undefined;
+  if (!names.every((name) => command.words.some(({ text }) => text === "rtk" || text.includes(name)))) return undefined;
   const words = wordsFrom(names[0] ?? "", command);
   const all = words && readArguments(words.slice(1), optionsOf(heading));
   return all && startsWithSubcommand(heading, all) ? all : undefined;

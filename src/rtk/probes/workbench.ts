@@ -1,6 +1,5 @@
 import { cpSync, existsSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { memoize } from "../../base/lists.js";
 import { realPath } from "../../base/paths.js";
 import type { Classify } from "../../shell/classify.js";
 import { plainQuote } from "../../shell/edit.js";
@@ -8,11 +7,11 @@ import { unquote } from "../../shell/word.js";
 import { onPath } from "../binary.js";
 import type { Rtk } from "../open.js";
 import { textOf } from "../reply.js";
-import type { OutputProbe } from "./output-probes.js";
+import { hintsIn, lacksFacts, type Printed } from "./oracles.js";
+import type { Fixture, OutputProbe } from "./output-probes.js";
 import { outputProbeSet } from "./output-probes.js";
 import { replayScript } from "./recordings.js";
 import { launcherIn, leavesScratch, putFiles, putScript } from "./scratch.js";
-import { factsMissing, hintsIn, type Printed } from "./statements.js";
 
 /** What fixtures, pipelines and wrappers of RTK may call besides the probes' tools. None of them uses the network. */
 const HELPERS = "bash sh awk cat chmod cp env head ln mkdir mv rm sed seq sort tail touch tr uname which".split(" ");
@@ -46,7 +45,7 @@ export const realTools = (): Map<string, string | undefined> =>
 export interface Workbench {
   typed(probe: OutputProbe): Promise<Printed>;
   /** Runs what the hook makes of the probe, and its hints if a fact is missing. */
-  throughRtk(probe: OutputProbe): Promise<Printed & { recalled: string[] }>;
+  throughRtk(probe: OutputProbe, typed?: Printed): Promise<Printed & { recalled: string[] }>;
 }
 
 /** Whether all that RTK has added to our own text is plain words, none of which leads out of the scratch folder. */
@@ -82,7 +81,7 @@ export async function openWorkbench(
   let folders = 0;
   const newFolder = (): string => join(root, String(folders++).padStart(5, "0"));
 
-  const bash = async (script: string, cwd: string, home: string, fixture: string): Promise<Printed> => {
+  const bash = async (script: string, cwd: string, home: string, fixture: string, env = {}): Promise<Printed> => {
     const unrecorded = `${home}.unrecorded`;
     const probeEnv = {
       HOME: home,
@@ -93,7 +92,7 @@ export async function openWorkbench(
     // Node's pipes are sockets, on which bash would read the system's bashrc, and rg would search its input.
     const end = await launch("bash", ["--norc", "-c", `exec < /dev/null; ${script}`], {
       cwd,
-      env: { ...STEADY_ENV, ...probeEnv },
+      env: { ...STEADY_ENV, ...probeEnv, ...env },
     });
     if ("failure" in end) throw new Unchecked(`it ${end.failure}`);
     if (existsSync(unrecorded))
@@ -106,28 +105,29 @@ export async function openWorkbench(
     return { text, code: end.code };
   };
 
-  const built = memoize(async (key: string): Promise<string> => {
-    const { name, files, script } = (outputProbeSet().probes.find(({ fixture }) => fixture.key === key) as OutputProbe)
-      .fixture;
+  const build = async ({ name, files, script, key }: Fixture): Promise<string> => {
     const cwd = join(newFolder(), "project");
     putFiles(cwd, files);
     const end = script && (await bash(`set -e; umask 022\n${script}`, cwd, join(root, "home"), key));
     if (end && end.code !== 0) throw new Unchecked(`the fixture ${name} cannot be made: ${end.text.trim()}`);
     return cwd;
-  });
+  };
+  const built = new Map<string, Promise<string>>();
 
   /** Each run has a home of its own, and a copy of the fixture if it changes it. */
   const shellFor = async ({ fixture, row }: OutputProbe): Promise<(script: string) => Promise<Printed>> => {
-    const [original, home] = [await built(fixture.key), newFolder()];
+    if (!built.has(fixture.key)) built.set(fixture.key, build(fixture));
+    const [original, home] = [(await built.get(fixture.key)) as string, newFolder()];
     const cwd = row.writes ? join(newFolder(), "project") : original;
     mkdirSync(home);
     if (row.writes) cpSync(original, cwd, { recursive: true, verbatimSymlinks: true });
-    return (script) => bash(script, cwd, home, fixture.key);
+    const env = fixture.project && { GIT_DIR: join(original, ".git"), GIT_WORK_TREE: fixture.project };
+    return (script) => bash(script, fixture.project ?? cwd, home, fixture.key, env);
   };
 
   return {
     typed: async (probe) => (await shellFor(probe))(probe.row.run),
-    async throughRtk(probe) {
+    async throughRtk(probe, asTyped = { text: "", code: 0 }) {
       const typed = probe.row.run;
       const rewrite = textOf(await rtk.hook(typed)) ?? typed;
       if (!isConfined(rewrite, typed, classify)) throw new Unchecked("its rewrite reaches beyond the scratch folder");
@@ -135,7 +135,7 @@ export async function openWorkbench(
       const printed = await run(rewrite);
       const recalled: string[] = [];
       for (const hint of hintsIn(printed.text)) {
-        if (factsMissing(probe.row, [printed.text, ...recalled].join("\n")).length === 0) break;
+        if (!lacksFacts(probe.row, asTyped, [printed.text, ...recalled].join("\n"))) break;
         if (!isConfined(hint, typed, classify)) throw new Unchecked("its hint reaches beyond the scratch folder");
         recalled.push((await run(hint)).text);
       }

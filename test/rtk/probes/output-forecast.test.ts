@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { forecastOutputs } from "../../../src/checks/output-changed/forecast.js";
+import { forecastOutputs } from "../../../src/model/output/forecast.js";
 import { outputProbeSet } from "../../../src/rtk/probes/output-probes.js";
 import { probesLike } from "../../../src/rtk/probes/tool-options.js";
 import { loadClassifier } from "../../../src/shell/classify.js";

@@ -1,11 +1,11 @@
 import { chmodSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, expect, test, vi } from "vitest";
-import { faultsOfOutput } from "../../../src/checks/output-changed/forecast.js";
+import { faultsOfOutput } from "../../../src/checks/output-changed.js";
 import { measureOutputs } from "../../../src/rtk/probes/measure-outputs.js";
+import { failedStatements, hintsIn } from "../../../src/rtk/probes/oracles.js";
 import { outputProbeSet } from "../../../src/rtk/probes/output-probes.js";
 import { shippedOutputs } from "../../../src/rtk/probes/shipped.js";
-import { failedStatements, hintsIn } from "../../../src/rtk/probes/statements.js";
 import { realTools } from "../../../src/rtk/probes/workbench.js";
 import { loadClassifier } from "../../../src/shell/classify.js";
 import { folder, plantFault, ROOT, release, wrapped } from "../../support/index.js";
