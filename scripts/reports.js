@@ -42,7 +42,7 @@ const stale = [...files].filter(
   ([name, text]) => !existsSync(pathOf(name)) || readFileSync(pathOf(name), "utf8") !== text,
 );
 const isWhole = !values.only && positionals.length === 0;
-const strays = isWhole ? readdirSync(pathOf("")).filter((name) => !files.has(name) && name !== "claude-code.json") : [];
+const strays = isWhole ? readdirSync(pathOf("")).filter((name) => !files.has(name) && !name.startsWith("claude-")) : [];
 if (!values.check) for (const [name, text] of stale) writeFileSync(pathOf(name), text);
 else if (stale.length + strays.length > 0) {
   console.error(`Stale in reports/: ${[...stale.map(([name]) => name), ...strays].join(", ")}. Run: npm run reports`);

@@ -47,7 +47,9 @@ async function rowsFor(keys, wrap, prefix) {
 const keysOf = (schema) => Object.keys(schema.properties ?? {});
 const hookKinds = properties.hooks.additionalProperties.items.properties.hooks.items;
 const commandHook = (hookKinds.anyOf ?? hookKinds.oneOf).find((one) => one.properties.type.const === "command");
-const withHook = (fields) => ({ hooks: { PreToolUse: [{ hooks: [{ command: "true", ...fields, type: "command" }] }] } });
+const withHook = (fields) => ({
+  hooks: { PreToolUse: [{ hooks: [{ command: "true", ...fields, type: "command" }] }] },
+});
 
 const tables = {
   top: await rowsFor(Object.keys(properties), (fields) => fields, ""),
@@ -59,7 +61,9 @@ const [version] = (await claude(["--version"])).stdout.split(" ");
 
 // One key to a line, so that a new version's changes show in a diff.
 const texts = Object.entries(tables).map(([name, rows]) => {
-  const lines = Object.keys(rows).sort().map((key) => `    ${JSON.stringify(key)}: ${JSON.stringify(rows[key])}`);
+  const lines = Object.keys(rows)
+    .sort()
+    .map((key) => `    ${JSON.stringify(key)}: ${JSON.stringify(rows[key])}`);
   return `  "${name}": {\n${lines.join(",\n")}\n  }`;
 });
 writeFileSync(

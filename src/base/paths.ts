@@ -43,9 +43,9 @@ export function mainCheckoutOf(folder: string): string | undefined {
 }
 
 /** In order of name. A folder that is missing or cannot be read has none. */
-export function filesEndingIn(folder: string, ending: string): string[] {
+export function filesEndingIn(folder: string, ending: string, { recursive = false } = {}): string[] {
   try {
-    return readdirSync(folder)
+    return readdirSync(folder, { recursive, encoding: "utf8" })
       .filter((name) => name.endsWith(ending))
       .sort()
       .map((name) => join(folder, name));

@@ -7,6 +7,7 @@ import type { RuleFile } from "../rtk/permissions.js";
 import type { RtkConfig } from "../rtk/rtk-config.js";
 import type { Call } from "../subjects/commands/transcript.js";
 import type { Settings } from "../subjects/config/settings.js";
+import type { HookEntry } from "../subjects/hooks/entries.js";
 import type { AgentHooks, RegisteredHook } from "../subjects/hooks/installed.js";
 import type { HookVerdict } from "../subjects/hooks/verdict.js";
 import type { Log } from "../subjects/project/log.js";
@@ -83,7 +84,19 @@ export interface ObservedHook extends RegisteredHook {
   };
 }
 
+/** What the real agent did with one command of ours. `why` is a clause about the agent, as in "it ran our command as typed". */
+export interface LiveResult {
+  state: "rewritten" | "dead" | "unchecked";
+  why?: string;
+  /** The agent does not trust this project yet, so it was started with the user's own settings alone. */
+  isUntrusted?: boolean;
+}
+
 export interface ObservedAgent extends AgentHooks {
+  /** With `--live`. */
+  live?: LiveResult;
+  /** Other hooks whose `if` matches a typed command, and not what RTK makes of it. */
+  bypassed: { hook: HookEntry; condition: string; typed: string; rewrite: string }[];
   hooks: ObservedHook[];
   /** Whether each of a few variables is on for its hooks. */
   variables: { disablesRtk: boolean; usesPowerShell: boolean };
@@ -101,6 +114,10 @@ export interface InstalledSetUp {
   onPath?: { path: string; version?: string; fault?: string } | null;
   /** An `rtk` that is first on PATH, lies in the project, and so was passed over. */
   skippedRtk?: string;
+  /** The settings that an examined agent skips whole, each at the key that is to blame. */
+  skippedFiles: (Location & { key: string; agent: string })[];
+  /** The filters and pipelines that RTK ignores until the user runs `rtk trust`. */
+  untrustedFiles: string[];
   /** The files of rules that were found for the examined agents. */
   ruleFiles: (RuleFile & { isUntrusted?: boolean })[];
   /** The subfolders that have a `.claude` of their own, with the project's rules that RTK misses there. */

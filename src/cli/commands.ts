@@ -60,6 +60,10 @@ export const COMMANDS: Record<string, CommandSpec> = {
     flags: [
       ...RTK_FLAGS,
       RUN_PROBES,
+      flag(
+        "--live",
+        "start your Claude Code or Codex against a scripted model, to see whether the hook works. This runs your hooks, and costs nothing",
+      ),
       flag("--write", "apply the remedies that it shows"),
       flag("--share", "also list the project's exclusions in a file for the team, if rtk-conform.toml names none"),
       flag("--only <id>", "show or apply just this remedy, or those for this cause; may be repeated", repeated),

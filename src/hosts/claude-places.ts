@@ -4,7 +4,17 @@ import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import type { Fields } from "../base/fields.js";
-import { ancestorsOf, filesEndingIn, gitRootOf, isInside, isSameFile, mainCheckoutOf } from "../base/paths.js";
+import { fieldsOf, parseFields } from "../base/fields.js";
+import {
+  ancestorsOf,
+  filesEndingIn,
+  gitRootOf,
+  isInside,
+  isSameFile,
+  mainCheckoutOf,
+  realPath,
+} from "../base/paths.js";
+import { readText } from "../base/text-file.js";
 
 export const defaultClaudeHome = (): string => join(homedir(), ".claude");
 
@@ -13,7 +23,8 @@ export const claudeHome = (): string => resolve(process.env.CLAUDE_CONFIG_DIR ||
 export const settingsIn = (folder: string): string[] =>
   ["settings.json", "settings.local.json"].map((name) => join(folder, name));
 
-const MANAGED = process.platform === "darwin" ? "/Library/Application Support/ClaudeCode" : "/etc/claude-code";
+export const MANAGED_FOLDER =
+  process.platform === "darwin" ? "/Library/Application Support/ClaudeCode" : "/etc/claude-code";
 
 /**
  * The folder in which Claude Code is taken to have started: the nearest one of this repository that has settings, or
@@ -38,14 +49,31 @@ export function claudeSettings(): string[] {
       join(claudeHome(), "settings.json"),
       ...settingsIn(join(start, ".claude")),
       ...(main && !isSameFile(main, homedir()) ? [join(main, ".claude/settings.local.json")] : []),
-      join(MANAGED, "managed-settings.json"),
-      ...filesEndingIn(join(MANAGED, "managed-settings.d"), ".json"),
+      join(MANAGED_FOLDER, "managed-settings.json"),
+      ...filesEndingIn(join(MANAGED_FOLDER, "managed-settings.d"), ".json"),
     ]),
   ];
 }
 
-/** Of Claude Code's settings files, weakest first, the one whose `disableAllHooks` is in force. The last to set it wins. */
-export function fileThatDisablesHooks<T extends { fields: Fields }>(files: T[]): T | undefined {
-  const decisive = files.findLast(({ fields }) => fields.disableAllHooks !== undefined);
+/**
+ * Of Claude Code's settings files, weakest first, the one whose `disableAllHooks` is in force. The last to set it wins,
+ * except that a project's shared file cannot switch the hooks back on.
+ */
+export function fileThatDisablesHooks<T extends { path: string; fields: Fields }>(files: T[]): T | undefined {
+  const isShared = (path: string): boolean => isSameFile(path, join(startingFolder(), ".claude/settings.json"));
+  const decisive = files.findLast(
+    ({ path, fields: { disableAllHooks: value } }) => value === true || (value === false && !isShared(path)),
+  );
   return decisive?.fields.disableAllHooks === true ? decisive : undefined;
+}
+
+/** Whether the user has told Claude Code to trust the starting folder, or one above it. Undefined if it has never run here. */
+export function isTrustedByClaude(): boolean | undefined {
+  const record = join(process.env.CLAUDE_CONFIG_DIR || homedir(), ".claude.json");
+  if (!existsSync(record)) return undefined;
+  const projects = fieldsOf(parseFields(readText(record, "data")).projects);
+  const folders = [startingFolder(), mainCheckoutOf(startingFolder()) ?? []]
+    .flat()
+    .flatMap((one) => ancestorsOf(realPath(one)));
+  return folders.some((folder) => fieldsOf(projects[folder]).hasTrustDialogAccepted === true);
 }

@@ -15,7 +15,13 @@ export function codexFolders(): string[] {
   return ["/etc/codex", codexHome(), ...inProject.reverse().map((folder) => join(folder, ".codex"))];
 }
 
-const places = (): string[] => codexFolders().flatMap((folder) => filesEndingIn(join(folder, "rules"), ".rules"));
+/** An administrator's limits on Codex. They can hold rules, and switch hooks off. */
+export const CODEX_REQUIREMENTS = "/etc/codex/requirements.toml";
+
+const places = (): string[] => [
+  ...codexFolders().flatMap((folder) => filesEndingIn(join(folder, "rules"), ".rules")),
+  CODEX_REQUIREMENTS,
+];
 
 export const codex = {
   name: "codex",

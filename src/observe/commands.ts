@@ -4,7 +4,7 @@ import type { Need, Observation, Snapshot } from "../checks/snapshot.js";
 import { expectByRule } from "../handbook/expectation.js";
 import { type HandbookRule, REFERENCE_RULE } from "../handbook/rule.js";
 import type { Respondent } from "../handbook/verify/question.js";
-import { forecastOutputs } from "../model/output/forecast.js";
+import { forecastOutputs, underPosthook } from "../model/output/forecast.js";
 import { predict } from "../model/predict.js";
 import { missesOf } from "../model/reasons/obstacles.js";
 import { possibleReasons } from "../model/reasons/own.js";
@@ -169,7 +169,7 @@ export async function observe(
       check,
       again: again.size > 0 ? again.get(textOf(hook) ?? undefined) : undefined,
       baseline: baselines[index] ?? null,
-      output: isOfProbe(input) ? undefined : forecast?.(call, hook),
+      output: isOfProbe(input) ? undefined : underPosthook(forecast?.(call, hook), rtk.environment),
       rulings: rulings?.(call, hook) ?? null,
     };
     return Object.assign(seen, expected[index]);

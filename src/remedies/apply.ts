@@ -9,7 +9,7 @@ import { startingFolder } from "../hosts/claude-places.js";
 import type { Decision, Host, Rule } from "../hosts/rules/host.js";
 import type { Environment } from "../rtk/environment.js";
 import { usersConfigFile } from "../rtk/here.js";
-import { isManaged, type Permissions, type RuleFile } from "../rtk/permissions.js";
+import { isCodexRules, isManaged, type Permissions, type RuleFile } from "../rtk/permissions.js";
 import { addExclusion, parseRtkConfig } from "../rtk/rtk-config.js";
 
 /** An exclusion goes into the RTK config that is in use, or else into the home's. */
@@ -23,7 +23,9 @@ export const exclusionOf = (text: string, { config }: Environment): Draft => ({
 /** A twin goes beside its rule, in the same list. Only an administrator can edit a managed rule's file. */
 export const twinOf = ({ source, list, text: beside }: Rule, text: string): Draft => ({
   kind: "rule",
-  file: isManaged(source.file) ? shownPath(join(startingFolder(), ".claude/settings.json")) : source.file,
+  file: isManaged(source.file)
+    ? shownPath(join(startingFolder(), isCodexRules(source.file) ? ".codex/rules/rtk.rules" : ".claude/settings.json"))
+    : source.file,
   text,
   list,
   beside,

@@ -1,8 +1,10 @@
 import { existsSync } from "node:fs";
 import { unlessFaulty } from "../base/errors.js";
+import { parseFields } from "../base/fields.js";
 import { isSameFile, shownPath } from "../base/paths.js";
 import { claude } from "../hosts/claude.js";
 import { claudeHome, defaultClaudeHome } from "../hosts/claude-places.js";
+import { keyThatSkips } from "../hosts/claude-validation.js";
 import { type Environment, type EnvironmentInput, NO_SET_UP } from "./environment.js";
 import {
   composerBinDir,
@@ -16,8 +18,9 @@ import {
   WORKTREE,
 } from "./here.js";
 import { distinctFiles, loadConfig, loadPipeline, warnOfDropped } from "./load-environment.js";
-import { permissionsOf, type RuleFile, readRuleFile } from "./permissions.js";
+import { isManaged, permissionsOf, type RuleFile, readRuleFile } from "./permissions.js";
 import { heedsClaudeConfigDir } from "./proofs.js";
+import { readForRtk } from "./user-file.js";
 
 const unlessEmpty = <T>(items: T[]): T[] | null => (items.length > 0 ? items : null);
 
@@ -38,6 +41,12 @@ async function placesOfRules(
     hiddenFrom: lacks(byRtk, path) ? "rtk" : lacks(byHost, path) ? "host" : undefined,
   }));
 }
+
+/** The rules of a file that Claude Code skips for a wrong value reach only RTK. */
+const unlessSkipped = (file: RuleFile): RuleFile =>
+  file.owner === claude && !isManaged(file.path) && keyThatSkips(parseFields(readForRtk(file.path)))
+    ? { ...file, hiddenFrom: "host", isSkipped: true }
+    : file;
 
 const saysAnything = ({ rules, setting = {} }: RuleFile): boolean =>
   rules.length > 0 || Object.values(setting).some((value) => value !== undefined);
@@ -60,7 +69,9 @@ export async function withFound(named: Environment, onDropped = warnOfDropped, b
   const readPipelines = async () =>
     readFound([...usersPipelines(), ...(await orDropped(() => trustedOf(projectPipelines())))], loadPipeline);
   const readRules = async () =>
-    readFound(await placesOfRules(named, binary), async (place) => ({ ...(await readRuleFile(place.path)), ...place }));
+    readFound(await placesOfRules(named, binary), async (place) =>
+      unlessSkipped({ ...(await readRuleFile(place.path)), ...place }),
+    );
   const namedRules = unlessEmpty(named.permissions?.files ?? []);
   const ruleFiles = namedRules ?? (await readRules()).filter(saysAnything);
   const given = { ...named, permissions: namedRules };

@@ -14,6 +14,8 @@ export interface RuleFile {
   owner: typeof claude | typeof codex;
   rules: Rule[];
   setting?: FileSetting;
+  /** The host skips the file for a wrong value. RTK still reads it. */
+  isSkipped?: boolean;
   /** The host and RTK look for settings in different places, so a file may reach just one of them. */
   hiddenFrom?: "host" | "rtk";
 }
@@ -26,11 +28,12 @@ export interface Permissions {
   setting?: HostSetting;
 }
 
-export const isCodexRules = (path: string): boolean => /\.rules$/i.test(path);
+export const isCodexRules = (path: string): boolean => /\.rules$|(^|\/)requirements\.toml$/i.test(path);
 
 /** An administrator's settings. The host reads them, and RTK does not. */
 export const isManaged = (path: string): boolean =>
-  basename(path) === "managed-settings.json" || basename(dirname(path)) === "managed-settings.d";
+  /^(managed-settings\.json|requirements\.toml)$/.test(basename(path)) ||
+  basename(dirname(path)) === "managed-settings.d";
 
 /**
  * Matches a misspelt rule, such as `bash(ls)` or `Bash(ls`: it starts like a rule on Bash or on a file, and is none.

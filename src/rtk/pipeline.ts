@@ -19,6 +19,8 @@ export interface PipelineFileRule {
 /** A `pipeline.toml`, or a file of a `pipelines` folder. */
 export interface PipelineFile extends CopiedFile {
   rules: PipelineFileRule[];
+  /** It has RTK shorten the output of every call afterwards, rewritten or not. */
+  isPosthook: boolean;
 }
 
 const RULES = "hook.before_tool.shell";
@@ -35,7 +37,11 @@ export function readPipelineFile({ path, place }: PlacedFile): PipelineFile {
     const at = { file: path, line: lineAt(text, headers[index]?.index ?? 0) };
     return { name: String(name), action: String(action), source: at, pattern, isUnderstood };
   });
-  return { path, place, text, rules };
+  const table = parseToml(text, path);
+  const isPosthook =
+    [valueAt(table, "pipeline.extends")].flat().includes("rtk:posthook") ||
+    valueAt(table, "hook.after_tool") !== undefined;
+  return { path, place, text, rules, isPosthook };
 }
 
 /** The text with a first rule that denies every call. With no text, the least pipeline that does so. */

@@ -90,5 +90,6 @@ function compareWrapped(was: SimpleCommand, is: SimpleCommand, at: number, align
   if (at === 0 && isRebound(was, before)) breaks.push(breakAt("shell-function", program));
   const several = changed >= 0 && /^(head|tail)$/.test(programName(left[0]?.text ?? "")) && left.find(canBeSeveral);
   if (several) breaks.push(breakAt("several-files", several));
-  if (isExcluded(left, exclusions)) breaks.push(breakAt("exclusion-escaped", program));
+  // `pip3 list` becomes `rtk pip list`, so the words behind `rtk` show an excluded tool under any of its names.
+  if (isExcluded(left, exclusions) || isExcluded(right, exclusions)) breaks.push(breakAt("exclusion-escaped", program));
 }

@@ -1,12 +1,14 @@
 import { describeLocation } from "../../base/paths.js";
+import { rowsOf } from "../../base/rows.js";
 import { describeNotRun } from "../../base/trust.js";
+import { claude } from "../../hosts/claude.js";
 import { DISABLED } from "../../rtk/controls.js";
 import { matchesTool } from "../../subjects/hooks/entries.js";
 import { registrationOf } from "../../subjects/hooks/registrations.js";
 import type { RtkCall } from "../../subjects/hooks/targets.js";
 import type { HookVerdict } from "../../subjects/hooks/verdict.js";
 import { hookNameOf, NOT_ON_PATH, optionsOfCall } from "../../subjects/hooks/verdict.js";
-import type { ObservedAgent, ObservedHook, ProjectSnapshot } from "../project-snapshot.js";
+import type { InstalledSetUp, ObservedAgent, ObservedHook, ProjectSnapshot } from "../project-snapshot.js";
 import type { SetUpFault } from "./fault.js";
 import { setUpError, setUpWarning } from "./fault.js";
 
@@ -61,18 +63,52 @@ function faultsOfHook(hook: ObservedHook, all: ObservedAgent): SetUpFault[] {
     return warningsOn(hook, verdict.call, all).flatMap(([cause, message]) =>
       message ? setUpWarning(cause, message, hook.source) : [],
     );
+  // One hook that works is enough. A team's file may well name a path that only some of its members have.
+  const isCovered = all.live?.state === "rewritten" || all.hooks.some((other) => stateOf(other).state === "sound");
+  if (verdict.state === "dead" && isCovered) return [];
   const state = verdict.state === "dead" ? "does not work" : "is an old script";
   return [
     setUpError(`hook-${verdict.state}`, `RTK's hook for ${all.agent.name} ${state}: ${verdict.why}`, hook.source),
   ];
 }
 
+/** The real agent did not rewrite, and reading its hooks has not told why. */
+function liveFaults({ agent, live, hooks }: ObservedAgent): SetUpFault[] {
+  if (live?.state !== "dead" || (hooks.length > 0 && hooks.every((hook) => stateOf(hook).state === "dead"))) return [];
+  const advice = agent === claude ? "`claude doctor` and /hooks in Claude Code" : "/hooks in Codex";
+  const message = `RTK's hook for ${agent.name} does not work: the real agent was started, and ${live.why}. See ${advice}`;
+  return [setUpError("hook-dead", message, hooks[0]?.source)];
+}
+
+const bypassedFaults = ({ bypassed }: ObservedAgent): SetUpFault[] =>
+  bypassed.map(({ hook, condition, typed, rewrite }) => {
+    const message = `this hook no longer fires for \`${typed}\`: its "if" is ${condition}, and RTK makes the call \`${rewrite}\``;
+    const twin = `Bash(${rewrite
+      .split(" ", typed.split(" ").length + 1)
+      .join(" ")
+      .replace(/ a$/, "")} *)`;
+    const rows = rowsOf(["remedy", `add a copy of this hook with "if": "${twin}"`, { prose: true }]);
+    return setUpWarning("hook-bypassed", message, hook.source, { details: { rows } });
+  });
+
+/** This comes first in a report, since nothing else that it says of the file's rules holds. */
+const skippedFault = ({ agent, key, ...place }: InstalledSetUp["skippedFiles"][number]): SetUpFault =>
+  setUpError(
+    "dropped-file",
+    agent === claude.name
+      ? `Claude Code skips this whole file, since "${key}" has a value that it refuses. None of the file's rules or hooks is in force; mend the value`
+      : `Codex skips this whole file, since it does not know the key "${key}". None of the file's hooks is in force; take the key out`,
+    place,
+  );
+
 export function hookFaults({ installed }: ProjectSnapshot): SetUpFault[] {
-  const { agents = [], unhooked } = installed ?? {};
+  const { agents = [], unhooked, skippedFiles = [] } = installed ?? {};
   const missing =
     unhooked && `RTK's hook is not registered for ${unhooked.name}; \`${registrationOf(unhooked).command}\` does that`;
   return [
+    ...skippedFiles.map(skippedFault),
     ...agents.flatMap((agent) => agent.hooks.flatMap((hook) => faultsOfHook(hook, agent))),
+    ...agents.flatMap((agent) => [...liveFaults(agent), ...bypassedFaults(agent)]),
     ...(missing ? [setUpWarning("hook-missing", missing)] : []),
   ].map((fault) => ({ ...fault, concern: "hook" }));
 }

@@ -23,6 +23,14 @@ const unlisted = ({ unlistedCopies = [], settings }: ProjectSnapshot): SetUpFaul
     subject: { file },
   }));
 
+const untrustedFiles = ({ installed }: ProjectSnapshot): SetUpFault[] =>
+  (installed?.untrustedFiles ?? []).map((file) =>
+    setUpWarning("rtk-file-untrusted", "RTK ignores this file on this machine; read it, and then run `rtk trust`", {
+      file,
+      line: 1,
+    }),
+  );
+
 const PARTS = [
   hookFaults,
   badFiles,
@@ -31,6 +39,7 @@ const PARTS = [
   lackingExclusions,
   wideRuleFaults,
   unlisted,
+  untrustedFiles,
   escapedExclusions,
 ];
 

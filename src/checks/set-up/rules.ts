@@ -3,6 +3,7 @@
 import { join } from "node:path";
 import { rowsOf } from "../../base/rows.js";
 import { count } from "../../base/words.js";
+import { codex } from "../../hosts/codex.js";
 import type { RuleFile } from "../../rtk/permissions.js";
 import { TRUST_PROJECT } from "../../subjects/hooks/switches.js";
 import type { InstalledSetUp, ProjectSnapshot } from "../project-snapshot.js";
@@ -34,25 +35,32 @@ function hidden({ folder, missed }: InstalledSetUp["hidingFolders"][number]): Se
 }
 
 /** RTK's hook allows what such a file allows, though Claude Code would have prompted. */
-function readOnlyByRtk({ path, rules, hiddenFrom }: RuleFile): SetUpFault[] {
+function readOnlyByRtk({ path, rules, hiddenFrom, isSkipped }: RuleFile): SetUpFault[] {
   const allowed = rules.find((rule) => hiddenFrom === "host" && rule.list === "allow" && !rule.isOnFiles);
   const advice = "move the rules that you want into the project's settings, and delete the rest";
   const message = `Claude Code does not use the rules of ${path} here, but RTK does, so its hook allows ${allowed?.text}; ${advice}`;
-  return allowed ? [setUpWarning("rules-stray", message, allowed.source)] : [];
+  return allowed && !isSkipped ? [setUpWarning("rules-stray", message, allowed.source)] : [];
 }
 
-const untrusted = ({ path, rules }: RuleFile): SetUpFault =>
-  setUpWarning(
-    "rules-untrusted",
-    `Codex ignores ${path} on this machine; ${TRUST_PROJECT}. The rules were examined all the same`,
-    rules[0]?.source,
-  );
+function untrusted({ path, rules, owner }: RuleFile): SetUpFault[] {
+  const allowed = rules.find(({ list, isOnFiles }) => list === "allow" && !isOnFiles);
+  if (owner === codex)
+    return [
+      setUpWarning(
+        "rules-untrusted",
+        `Codex ignores ${path} on this machine; ${TRUST_PROJECT}. The rules were examined all the same`,
+        rules[0]?.source,
+      ),
+    ];
+  const message = `Claude Code does not trust this project yet, so \`claude -p\` ignores its allow rules. RTK's hook obeys them, and lets ${allowed?.text} run unasked; read the rules before you run an agent here`;
+  return allowed ? [setUpWarning("rules-untrusted", message, allowed.source)] : [];
+}
 
 export const rulesOutOfReach = ({ installed }: ProjectSnapshot): SetUpFault[] =>
   installed
     ? [
         ...installed.hidingFolders.flatMap(hidden),
         ...installed.ruleFiles.flatMap(readOnlyByRtk),
-        ...installed.ruleFiles.filter(({ isUntrusted }) => isUntrusted).map(untrusted),
+        ...installed.ruleFiles.filter(({ isUntrusted }) => isUntrusted).flatMap(untrusted),
       ]
     : [];

@@ -135,6 +135,14 @@ const STUB_ONLY =
 
 /** What becomes of the output, how to get the tool's own, and where that was measured. */
 function outputRows({ command, output, actual }: Examined, rtk: RtkFacts, wasMeasured: boolean): Row[] {
+  if (output?.isPosthook)
+    return [
+      [
+        "output",
+        "not known: your pipeline has RTK shorten the output of every call afterwards, rewritten or not",
+        PROSE,
+      ],
+    ];
   if (!output || !goesThroughRtk(command, actual) || (actual.kind !== "rewritten" && output.verdict === "same"))
     return [];
   const shipped = shippedOutputs(rtk);

@@ -9,10 +9,13 @@ import { isError } from "../../checks/check.js";
 import { type FindingGroup, findingsIn, groupFindings } from "../../checks/groups.js";
 import type { Finding } from "../../checks/index.js";
 import { isAboutCommand, needsAction, sourceOf } from "../../checks/index.js";
+import type { LiveResult } from "../../checks/project-snapshot.js";
 import type { Remedy } from "../../checks/remedy.js";
 import { type Examined, mergeResults, publicResults } from "../../checks/result.js";
 import { WIDE_RULE } from "../../checks/set-up/rules.js";
 import type { PlacedStatement } from "../../handbook/result.js";
+import { claude } from "../../hosts/claude.js";
+import { measuredVersion } from "../../hosts/rules/claude-habits.js";
 import { RULES_TOPIC } from "../../observe/rule-commands.js";
 import type { ListedRemedy } from "../../remedies/index.js";
 import { exposureEntries, isExposure } from "../../report/exposure.js";
@@ -35,6 +38,8 @@ import { isSuperseded, measuredSection } from "./measured.js";
 interface DoctorOutcome {
   /** A line for each agent on whether its hook works. */
   lines: string[];
+  /** With `--live`: what each real agent did. */
+  live?: (LiveResult & { agent: string })[];
   /** How many the project has of each kind of task. */
   counts: [noun: string, count: number][];
   /** The project as it is when this report is read. */
@@ -219,8 +224,15 @@ export function doctorReport(outcome: DoctorOutcome): Report {
   } = outcome;
   const { errors, warnings } = countFindings(distinctFindings(findings));
   const skipped = notCheckedBy(outcome);
+  const hasClaudeRules = outcome.now.rtks.some(
+    ({ environment: { agent, permissions } }) => agent === claude && permissions?.host,
+  );
   return {
-    heading: [...outcome.lines, describeRtk(rtk)],
+    heading: [
+      ...outcome.lines,
+      describeRtk(rtk),
+      ...(hasClaudeRules ? [`Rules are judged as by Claude Code ${measuredVersion}.`] : []),
+    ],
     sections: [
       ...findingSectionsOf(outcome),
       measuredSection(outcome.measured),
@@ -239,6 +251,7 @@ export function doctorReport(outcome: DoctorOutcome): Report {
       ),
       findings: findingsJson([...findings, ...findingsIn(outcome.measured)]),
       notChecked: skipped,
+      live: outcome.live,
       remedies,
       written: written ? changes.map(({ path }) => path) : [],
       claims: statementsJson(handbook?.statements ?? [], findings),

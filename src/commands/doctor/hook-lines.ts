@@ -8,7 +8,7 @@ const STATES = { dead: "does not work", "old-script": "is an old script", unjudg
 function describeHook(hook: ObservedHook): string {
   const [{ state }, { path, version, standIn } = {}] = [stateOf(hook), hook.binary];
   if (state !== "sound") return STATES[state];
-  const runs = `runs ${path ? shownPath(path) : "rtk"}`;
+  const runs = `is registered, for ${path ? shownPath(path) : "rtk"}`;
   if (standIn) return `${runs}; this report uses RTK ${standIn} instead, as you asked`;
   return version ? `${runs}, RTK ${version}` : `${runs}, which the project chose`;
 }
@@ -23,10 +23,17 @@ function describeLastRewrite(calls: ObservedAgent["latestCalls"]): string {
 }
 
 /** The line at the head of the report on whether an agent's hook works. */
-export function hookLine({ agent, hooks, broken, latestCalls }: ObservedAgent): string {
+export function hookLine({ agent, hooks, broken, latestCalls, live }: ObservedAgent): string {
   const states = [
     ...hooks.map((hook) => `the hook at ${describeLocation(hook.source)} ${describeHook(hook)}`),
     ...broken.map(({ path }) => `the hook in ${path} ${STATES.dead}`),
   ];
-  return `${agent.name}: ${states.join("; ")}${describeLastRewrite(latestCalls)}`;
+  const canAsk = agent.rules && !live && hooks.some((hook) => stateOf(hook).state !== "dead");
+  const alone = live?.isUntrusted ? " (with your own settings alone, since it does not trust this project yet)" : "";
+  const asked = {
+    rewritten: `; the real agent rewrote our call${alone}`,
+    dead: `; the real agent did not run our call through RTK${alone}`,
+    unchecked: "",
+  };
+  return `${agent.name}: ${states.join("; ") || "no hook of RTK's was found"}${live ? asked[live.state] : describeLastRewrite(latestCalls)}${canAsk ? ". --live tests whether it runs" : ""}`;
 }

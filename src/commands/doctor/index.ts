@@ -23,7 +23,13 @@ import { measuredResults } from "./measured.js";
 import { teamChanges, teamConfigOf } from "./team-config.js";
 import { neededByTeammates, proveLoads, setUpChanges, treat } from "./treat.js";
 
-type DoctorFlags = CommonFlags & { write?: boolean; share?: boolean; only?: string[]; verbose?: boolean };
+type DoctorFlags = CommonFlags & {
+  live?: boolean;
+  write?: boolean;
+  share?: boolean;
+  only?: string[];
+  verbose?: boolean;
+};
 
 type Choice = Pick<ListedRemedy, "id" | "optional" | "causes">;
 
@@ -87,6 +93,9 @@ export async function doctor(_: string[], flags: DoctorFlags, session: Session):
       : treated.diagnosis;
   const report = doctorReport({
     lines: installed.agents.map(hookLine),
+    live: flags.live
+      ? installed.agents.flatMap(({ agent, live }) => (live ? { agent: agent.name, ...live } : []))
+      : undefined,
     counts,
     now: written ? left : first,
     left,

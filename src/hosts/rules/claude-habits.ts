@@ -54,6 +54,9 @@ interface MeasuredTables {
 
 const { schema, version, ...recorded } = JSON.parse(readText(packageFile("reports/claude-code.json")));
 
+/** The version of Claude Code on which this model was measured. */
+export const measuredVersion: string = version;
+
 const tables = Object.fromEntries(
   Object.entries(recorded).map(([name, table]) => [name, new Map(Object.entries(table as object))]),
 ) as { [Name in keyof MeasuredTables]: Map<string, MeasuredTables[Name]> };

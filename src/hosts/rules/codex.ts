@@ -1,4 +1,7 @@
 import * as v from "valibot";
+import { fieldsOf, valueAt } from "../../base/fields.js";
+import { lineAt } from "../../base/paths.js";
+import { parseToml } from "../../base/toml.js";
 import { validate } from "../../base/validate.js";
 import { quote } from "../../shell/edit.js";
 import type { ParsedCommand } from "../../shell/parsed-command.js";
@@ -28,8 +31,18 @@ const patternOf = ({ text }: Pick<Rule, "text">): Pattern =>
 const ruleCalls = (text: string, file: string): StarlarkCall[] =>
   readCalls(text, file).filter(({ name }) => name === "prefix_rule");
 
+/** An administrator writes `pattern = [{ token = "git" }, { any_of = ["push", "pull"] }]` under `[rules] prefix_rules`. */
+function requiredRules(text: string, file: string): Pick<StarlarkCall, "args" | "line">[] {
+  const patterns = [...text.matchAll(/\bpattern\s*=/g)];
+  return [valueAt(parseToml(text, file), "rules.prefix_rules") ?? []].flat().map((rule, at) => {
+    const { pattern, decision } = fieldsOf(rule);
+    const words = [pattern].flat().map((item) => fieldsOf(item).token ?? fieldsOf(item).any_of);
+    return { args: { pattern: words, decision } as StarlarkCall["args"], line: lineAt(text, patterns[at]?.index ?? 0) };
+  });
+}
+
 const read = (text: string, file: string): Rule[] =>
-  ruleCalls(text, file).map(({ args, line }) => {
+  (file.endsWith(".toml") ? requiredRules : ruleCalls)(text, file).map(({ args, line }) => {
     const { pattern, decision } = validate(
       prefixRule,
       { pattern: args[0], decision: args[1], ...args },

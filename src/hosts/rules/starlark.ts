@@ -24,7 +24,7 @@ export function readCalls(text: string, path: string): StarlarkCall[] {
   const fail = (): never => {
     const found = tokens[at] ? `"${tokens[at]?.[0].slice(0, 30)}"` : "the end of the file";
     throw new SetupError(
-      `${path}:${line()}: cannot read ${found} here; only calls, strings, lists and variables are read`,
+      `${path}:${line()}: cannot read ${found} here; only calls, strings, lists, comprehensions and variables are read`,
     );
   };
   const take = (wanted: string): boolean => tokens[at]?.[0] === wanted && ++at > 0;
@@ -36,8 +36,40 @@ export function readCalls(text: string, path: string): StarlarkCall[] {
     }
     return items;
   };
+  /** Where the `for` of a comprehension stands, in the list whose `[` has just been taken. */
+  const forAhead = (): number | undefined => {
+    for (let [next, depth] = [at, 0]; depth >= 0 && next < tokens.length; next++) {
+      const [token = ""] = tokens[next] ?? [];
+      if (depth === 0 && token === "for") return next;
+      depth += /^[[(]$/.test(token) ? 1 : /^[\])]$/.test(token) ? -1 : 0;
+    }
+    return undefined;
+  };
+  /** A list, or a comprehension such as `[["git", name] for name in NAMES]`, whose first part is read once for each item. */
+  const list = (): Value => {
+    const [start, loop] = [at, forAhead()];
+    if (loop === undefined) return until("]", value);
+    const name = tokens[loop + 1]?.[0] ?? "";
+    at = loop + 2;
+    const [items, end] = [take("in") ? value() : fail(), take("]") ? at : fail()];
+    const made = [...items].map((item) => {
+      variables.set(name, item);
+      at = start;
+      return value();
+    });
+    at = end;
+    return made;
+  };
+  const call = (): Value => {
+    const [name = "", start] = [tokens[at]?.[0], line()];
+    at += 2;
+    const args = Object.fromEntries(until(")", argument));
+    calls.push({ name, args, line: start, end: (tokens[at - 1]?.index ?? 0) + 1 });
+    return "";
+  };
   const term = (): Value => {
-    if (take("[")) return until("]", value);
+    if (take("[")) return list();
+    if (tokens[at + 1]?.[0] === "(" && /^\w+$/.test(tokens[at]?.[0] ?? "")) return call();
     const [token = "", mark] = tokens[at] ?? [];
     const inside = mark && token.slice(token.indexOf(mark) + mark.length, -mark.length);
     const unescaped = token.startsWith("r")
@@ -59,14 +91,13 @@ export function readCalls(text: string, path: string): StarlarkCall[] {
     return [key ?? String(index), value()];
   };
   while (at < tokens.length) {
-    const [name = "", start] = [tokens[at]?.[0], line()];
-    if (!/^\w+$/.test(name) || !/^[=(]$/.test(tokens[at + 1]?.[0] ?? "")) fail();
-    at++;
-    if (take("=")) variables.set(name, value());
-    else if (take("(")) {
-      const args = Object.fromEntries(until(")", argument));
-      calls.push({ name, args, line: start, end: (tokens[at - 1]?.index ?? 0) + 1 });
-    }
+    const name = tokens[at + 1]?.[0] === "=" ? tokens[at]?.[0] : undefined;
+    at += name ? 2 : 0;
+    if (!name && tokens[at]?.[0] !== "[" && tokens[at + 1]?.[0] !== "(") fail();
+    const [first, result] = [calls.length, value()];
+    if (name) variables.set(name, result);
+    // A twin of a rule that a comprehension makes goes behind the whole comprehension.
+    for (const one of calls.slice(first)) one.end = (tokens[at - 1]?.index ?? 0) + 1;
   }
   return calls;
 }

@@ -3,10 +3,10 @@ import { join } from "node:path";
 import { SetupError } from "../../base/errors.js";
 import { runProgram } from "../../base/process.js";
 import { makeScratch } from "../../base/scratch.js";
+import { type ModelRequest, scriptedClaudeEnv, serveScript, type Turn } from "../scripted-server.js";
 import { logPaths } from "./handler.js";
 import { readLog } from "./log.js";
 import type { LogEntry } from "./log-entry.js";
-import { type ModelRequest, serveScript, type Turn } from "./scripted-server.js";
 
 export interface Round {
   /** A path, or a name on PATH. */
@@ -49,12 +49,7 @@ const environment = (home: string, url: string): NodeJS.ProcessEnv => ({
   TMPDIR: home,
   CLAUDE_CONFIG_DIR: join(home, ".claude"),
   XDG_STATE_HOME: home,
-  ANTHROPIC_BASE_URL: url,
-  ANTHROPIC_API_KEY: "made-up-for-a-probe",
-  CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
-  CLAUDE_CODE_DISABLE_OFFICIAL_MARKETPLACE_AUTOINSTALL: "1",
-  CLAUDE_CODE_MAX_RETRIES: "0",
-  DISABLE_AUTOUPDATER: "1",
+  ...scriptedClaudeEnv(url),
   RTK_CONFORM_HOOKS: "off",
   RTK_CONFORM_PROBE: "1",
 });

@@ -1,8 +1,8 @@
 import { sha256 } from "../../base/digest.js";
 import { SetupError } from "../../base/errors.js";
+import type { ModelRequest } from "../scripted-server.js";
 import { type RoundRecord, runRound } from "./claude-round.js";
 import { groupFor, type InstalledHook } from "./hook-settings.js";
-import type { ModelRequest } from "./scripted-server.js";
 import { shellWord } from "./shell-command.js";
 
 /** A SubagentStart hook, and what it should carry. */

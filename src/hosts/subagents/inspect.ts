@@ -80,10 +80,10 @@ export function obstacles(targets: Target[]): string[] {
   const rank = ({ settings, userLevel }: Target): number => (settings.endsWith(".local.json") ? 2 : userLevel ? 0 : 1);
   const files = targets
     .toSorted((a, b) => rank(a) - rank(b))
-    .map((target) => ({ ...target, fields: parseSettings(readSettings(target) ?? "", target.settings) }));
+    .map((target) => ({ path: target.settings, fields: parseSettings(readSettings(target) ?? "", target.settings) }));
   const disabling = fileThatDisablesHooks(files);
   return [
-    disabling && `${disabling.settings} sets disableAllHooks`,
+    disabling && `${disabling.path} sets disableAllHooks`,
     process.env.RTK_CONFORM_HOOKS === "off" && "RTK_CONFORM_HOOKS=off switches the hooks off",
   ].filter((problem) => typeof problem === "string");
 }

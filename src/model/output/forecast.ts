@@ -2,6 +2,7 @@
 // name faults. The generated ones try each option at several sizes, and only they can show that an output stays the same.
 
 import { groupBy, memoize, uniqueBy } from "../../base/lists.js";
+import type { Environment } from "../../rtk/environment.js";
 import type { NamedFault, OutputRun, ProbeLabel, ProbeResults } from "../../rtk/probes/results.js";
 import { faultOfLoss, handlersOf, worstFirst } from "../../rtk/probes/results.js";
 import type { Reply } from "../../rtk/reply.js";
@@ -34,6 +35,8 @@ export interface OutputForecast {
   sameUpTo?: number;
   /** Its handler was tried only with a stub in the tool's place, which cannot show what it does with real output. */
   isStubOnly?: true;
+  /** A pipeline shortens the output of every call afterwards, which no probe has measured. */
+  isPosthook?: true;
   /** Each cause once, the worst first. */
   faults: OutputFault[];
 }
@@ -229,3 +232,15 @@ export function forecastOutputs(
     return combine(parts);
   };
 }
+
+/** Our probes run with RTK's defaults. Under `rtk:posthook`, RTK also shortens any call's output afterwards. */
+export const underPosthook = (
+  forecast: OutputForecast | undefined,
+  { pipeline }: Environment,
+): OutputForecast | undefined =>
+  forecast && pipeline?.some(({ isPosthook }) => isPosthook)
+    ? {
+        ...(forecast.faults.length > 0 ? { ...UNKNOWN, verdict: "misleading", faults: forecast.faults } : UNKNOWN),
+        isPosthook: true,
+      }
+    : forecast;

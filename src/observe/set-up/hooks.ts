@@ -8,23 +8,34 @@ import { codex } from "../../hosts/codex.js";
 import { mayRun, onPath } from "../../rtk/binary.js";
 import type { OpenOptions, Rtk } from "../../rtk/open.js";
 import { optionsOfHook } from "../../rtk/proofs.js";
+import { knownCommands } from "../../rtk/vocabulary.js";
+import { loadClassifier } from "../../shell/classify.js";
 import { latestCalls } from "../../subjects/commands/latest-calls.js";
 import type { Settings } from "../../subjects/config/settings.js";
+import type { HookEntry } from "../../subjects/hooks/entries.js";
+import { hookEntriesIn } from "../../subjects/hooks/entries.js";
 import type { AgentHooks, RegisteredHook } from "../../subjects/hooks/installed.js";
-import { doubtOfCodexTrust } from "../../subjects/hooks/switches.js";
+import { registrationOf } from "../../subjects/hooks/registrations.js";
+import { doubtOfCodexTrust, isOn, variablesOf } from "../../subjects/hooks/switches.js";
 import type { RtkCall } from "../../subjects/hooks/targets.js";
-import { optionsOfCall, variablesOf, verdictOn } from "../../subjects/hooks/verdict.js";
+import { optionsOfCall, verdictOn } from "../../subjects/hooks/verdict.js";
 import type { Log } from "../../subjects/project/log.js";
+import type { OnProgress } from "../bulk/asker.js";
+import { repliesTo } from "../commands.js";
 
 /** What observing the user's set-up needs from the command line. */
 export interface SetUpRequest {
-  flags: Pick<OpenOptions, "rtk" | "agent" | "permissions">;
+  flags: Pick<OpenOptions, "rtk" | "agent" | "permissions"> & { live?: boolean };
+  onProgress?: OnProgress;
   settings: Settings;
   open(spec?: string, overrides?: OpenOptions): Promise<Rtk>;
   /** An `rtk` that is first on PATH, lies in the project, and so was passed over. */
   skippedRtk?: string;
   log: Log;
 }
+
+/** How many commands are tried for one hook's `if`. */
+const MOST_TRIED = 6;
 
 /** Opens a binary with none of the user's set-up, only to learn what it is. */
 export const openPlain = ({ open }: SetUpRequest, path: string, agent?: string): Promise<Rtk> =>
@@ -75,14 +86,46 @@ export async function observeAgent(all: AgentHooks, request: SetUpRequest): Prom
     });
   }
   for (const { fault = "" } of all.broken) log.push({ message: fault, isDropped: true, isVital: true });
-  const isOn = (name: string): boolean => /^(1|true)$/.test(String(variablesOf(all)[name]));
+  const variables = variablesOf(files);
   return {
     ...all,
     hooks,
+    bypassed: [],
     variables: {
-      disablesRtk: isOn("RTK_DISABLED"),
-      usesPowerShell: agent === claude && isOn("CLAUDE_CODE_USE_POWERSHELL_TOOL"),
+      disablesRtk: isOn(variables.RTK_DISABLED),
+      usesPowerShell: agent === claude && isOn(variables.CLAUDE_CODE_USE_POWERSHELL_TOOL),
     },
     latestCalls: (await unlessFaulty(() => latestCalls(agent))) ?? [],
   };
+}
+
+/**
+ * Claude Code holds a hook's `if` against the call as it runs. So one with `Bash(git push *)` that runs after the tool
+ * no longer fires, once RTK has made the call `rtk git push`.
+ */
+export async function bypassedHooks({ files }: AgentHooks, rtk: Rtk): Promise<ObservedAgent["bypassed"]> {
+  const events = ["PostToolUse", "PostToolUseFailure", "PermissionRequest"].map((name) => `hooks.${name}`);
+  const hooks = files
+    .flatMap((file) => hookEntriesIn(file, { ...registrationOf(claude), events }))
+    .filter(({ fields }) => typeof fields.if === "string");
+  if (hooks.length === 0) return [];
+  const [host, classify] = await Promise.all([claude.rules.load(), loadClassifier()]);
+  const fires = ({ fields, source }: HookEntry, command: string): boolean =>
+    host.judge([{ list: "deny", text: `${fields.if}`, source }], classify)(classify(command), null).permission ===
+    "deny";
+  const found = hooks.map(async (hook) => {
+    const condition = `${hook.fields.if}`;
+    const examples = host.examples({ list: "deny", text: condition, source: hook.source });
+    const commands = [...examples, ...knownCommands()].filter((command) => fires(hook, command)).slice(0, MOST_TRIED);
+    const pairs = (await repliesTo(rtk, commands)).flatMap((reply, at) =>
+      reply.kind === "rewritten" ? { typed: commands[at] as string, rewrite: reply.text } : [],
+    );
+    // The user may have added a second entry for the rewrite already.
+    const twins = hooks.filter(({ command }) => command === hook.command);
+    return pairs
+      .filter(({ rewrite }) => !twins.some((one) => fires(one, rewrite)))
+      .slice(0, 1)
+      .map((pair) => ({ hook, condition, ...pair }));
+  });
+  return (await Promise.all(found)).flat();
 }

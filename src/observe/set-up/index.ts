@@ -1,15 +1,21 @@
+import { existsSync } from "node:fs";
 import { type SetupError, unlessFaulty } from "../../base/errors.js";
+import { isInProject } from "../../base/trust.js";
 import type { InstalledSetUp, ObservedAgent } from "../../checks/project-snapshot.js";
+import { claude } from "../../hosts/claude.js";
+import { claudeHome } from "../../hosts/claude-places.js";
+import { codex, codexHome } from "../../hosts/codex.js";
 import { AGENTS, agentNamed } from "../../hosts/index.js";
 import { onPath } from "../../rtk/binary.js";
-import { projectPipelines, trustedOf } from "../../rtk/here.js";
+import { filterFiles, projectPipelines, trustedOf } from "../../rtk/here.js";
 import type { Rtk } from "../../rtk/open.js";
 import { DroppedInput } from "../../rtk/proofs.js";
 import { findHooks, isRegistered } from "../../subjects/hooks/installed.js";
-import type { Log } from "../../subjects/project/log.js";
+import { unmodelledAgents } from "../../subjects/hooks/registrations.js";
+import { readLoosely } from "../../subjects/project/documents.js";
 import { logBadFile } from "../../subjects/project/log.js";
 import type { SetUpRequest } from "./hooks.js";
-import { observeAgent, openPlain } from "./hooks.js";
+import { bypassedHooks, observeAgent, openPlain } from "./hooks.js";
 import { foundRuleFiles, hidingFolders, unjudgedRules, unmodelledRules } from "./rule-reach.js";
 
 /** The user's real set-up. */
@@ -48,7 +54,7 @@ async function openAgents(
       ({ message }) => log.push({ what: `what RTK does for ${one.agent.name}`, why: message }),
     );
   const [first, ...rest] = rtks;
-  return first ? [first, ...rest] : [await openFor(flags.agent ?? settings.agent)];
+  return first ? [first, ...rest] : [await openFor(flags.agent ?? settings.agent ?? usedAgent())];
 }
 
 /** The `rtk` on PATH. It is asked for its version only if the project pins one. */
@@ -65,12 +71,39 @@ async function observePath(request: SetUpRequest): Promise<InstalledSetUp["onPat
   return found;
 }
 
-async function untrustedPipelines(): Promise<Log> {
-  const trusted = (await unlessFaulty(() => trustedOf(projectPipelines()))) ?? [];
-  return projectPipelines()
-    .filter(({ path }) => !trusted.some((one) => one.path === path))
-    .map(({ path }) => ({ what: path, why: "RTK ignores it on this machine until you run `rtk trust`" }));
+async function untrustedFiles(): Promise<string[]> {
+  const files = [...projectPipelines(), ...filterFiles()];
+  const trusted = (await unlessFaulty(() => trustedOf(files))) ?? [];
+  // `rtk init` leaves a filters.toml that holds only comments.
+  const hasRules = (path: string): boolean => /^\s*\[/m.test(readLoosely(path));
+  return files.flatMap(({ path }) => (trusted.some((one) => one.path === path) || !hasRules(path) ? [] : path));
 }
+
+/** Starts each real agent in turn. A hook that only the project registers shows nothing if the agent does not load it. */
+async function addLiveResults(agents: ObservedAgent[], rtks: Rtk[], { log, onProgress }: SetUpRequest): Promise<void> {
+  const { runLive } = await import("./live.js");
+  for (const [at, one] of agents.entries()) {
+    const { name } = one.agent;
+    onProgress?.(`starting ${name}`, at, agents.length);
+    const live = await runLive(
+      one,
+      rtks.find(({ environment }) => environment.agent === one.agent) ?? (rtks[0] as Rtk),
+    );
+    const isUnloaded =
+      live.state === "dead" &&
+      live.isUntrusted &&
+      one.agent === claude &&
+      one.hooks.some(({ file }) => isInProject(file.path));
+    one.live = isUnloaded
+      ? { state: "unchecked", why: "it does not trust this project yet, so the project's hook was not loaded" }
+      : live;
+    if (one.live.state === "unchecked") log.push({ what: `whether ${name} really rewrites`, why: one.live.why ?? "" });
+  }
+}
+
+/** The agent to examine where none has a hook: Codex for someone who has only that, and otherwise the default. */
+const usedAgent = (): string | undefined =>
+  existsSync(codexHome()) && !existsSync(claudeHome()) ? codex.name : undefined;
 
 /** Finds RTK's hooks, and opens RTK in the user's real set-up for each agent that has one. */
 export async function observeSetUp(request: SetUpRequest): Promise<ObservedSetUp> {
@@ -82,11 +115,19 @@ export async function observeSetUp(request: SetUpRequest): Promise<ObservedSetUp
   const rtks = await openAgents(agents, request);
   const environments = rtks.map(({ environment }) => environment);
   const { agent } = rtks[0].environment;
-  const isUnhooked = (agents.length === 0 || flags.permissions) && !agents.some((one) => one.agent === agent);
+  const others = named ? [] : unmodelledAgents();
+  const isUsed = others.length === 0 || existsSync(agent === codex ? codexHome() : claudeHome());
+  const isUnhooked = isUsed && (agents.length === 0 || flags.permissions) && !agents.some((one) => one.agent === agent);
+  for (const one of agents.filter((some) => some.agent === claude))
+    one.bypassed = await bypassedHooks(one, rtks.find(({ environment }) => environment.agent === claude) ?? rtks[0]);
+  // A plugin or a policy may give an agent a hook that reading does not find.
+  const unregistered = flags.live && agents.length === 0 ? found.filter((one) => one.agent === agent) : [];
+  for (const hooks of unregistered) agents.push(await observeAgent(hooks, request));
+  if (flags.live) await addLiveResults(agents, rtks, request);
   const ruleFiles = (await Promise.all(environments.map(foundRuleFiles))).flat();
   log.push(
     ...(await Promise.all(environments.map(unmodelledRules))).flat(),
-    ...(await untrustedPipelines()),
+    ...others.map((name) => ({ what: `RTK's plugin for ${name}`, why: "we have no model of that agent" })),
     ...(flags.permissions
       ? []
       : await unjudgedRules(
@@ -96,7 +137,13 @@ export async function observeSetUp(request: SetUpRequest): Promise<ObservedSetUp
   );
   const installed = {
     agents,
-    unhooked: isUnhooked ? agent : undefined,
+    unhooked: isUnhooked && agents[0]?.live?.state !== "rewritten" ? agent : undefined,
+    skippedFiles: found
+      .filter((one) => environments.some((each) => each.agent === one.agent))
+      .flatMap(({ agent: { name }, files }) =>
+        files.flatMap(({ skippedFor }) => (skippedFor ? { ...skippedFor, agent: name } : [])),
+      ),
+    untrustedFiles: await untrustedFiles(),
     ...(!flags.rtk && { onPath: await observePath(request), skippedRtk: request.skippedRtk }),
     ruleFiles,
     hidingFolders: await hidingFolders(ruleFiles),

@@ -5,10 +5,11 @@ import { dirname, join } from "node:path";
 import { unlessFaulty } from "../../base/errors.js";
 import { valueAt } from "../../base/fields.js";
 import { ancestorsOf, isInside, isSameFile, shownPath } from "../../base/paths.js";
-import { isInProject } from "../../base/trust.js";
+import { isInProject, isSharedFile } from "../../base/trust.js";
 import type { InstalledSetUp } from "../../checks/project-snapshot.js";
 import type { Agent } from "../../hosts/agent.js";
-import { claudeHome, settingsIn, startingFolder } from "../../hosts/claude-places.js";
+import { claude } from "../../hosts/claude.js";
+import { claudeHome, isTrustedByClaude, settingsIn, startingFolder } from "../../hosts/claude-places.js";
 import { codex } from "../../hosts/codex.js";
 import { AGENTS } from "../../hosts/index.js";
 import type { Environment } from "../../rtk/environment.js";
@@ -68,7 +69,11 @@ export async function unmodelledRules({ agent }: Environment): Promise<Log> {
 export async function foundRuleFiles({ agent, permissions, found }: Environment): Promise<InstalledSetUp["ruleFiles"]> {
   const files = (found.includes("permissions") && permissions?.host && permissions.files) || [];
   const config = agent === codex && (await readSettingsFiles(registrationOf(codex).places()));
-  return files.map((file) => ({ ...file, isUntrusted: config && isUntrustedByCodex(file.path, config) }));
+  const isDistrusted = agent === claude && (await unlessFaulty(isTrustedByClaude)) === false;
+  return files.map((file) => ({
+    ...file,
+    isUntrusted: config ? isUntrustedByCodex(file.path, config) : isDistrusted && isSharedFile(file.path),
+  }));
 }
 
 /** The project's files of rules that were not judged, since their agent has no hook here or does not load them. */

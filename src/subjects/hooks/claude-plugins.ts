@@ -1,6 +1,7 @@
+import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { fieldsOf, stringOf } from "../../base/fields.js";
-import { isInside } from "../../base/paths.js";
+import { filesEndingIn, isInside } from "../../base/paths.js";
 import { claudeHome } from "../../hosts/claude-places.js";
 import { readSettingsFiles, type SettingsFile } from "./entries.js";
 
@@ -23,5 +24,9 @@ export async function pluginFiles(settings: SettingsFile[]): Promise<SettingsFil
       .find(({ projectPath }) => isInside(stringOf(projectPath) ?? "/", "."));
     return (enabled[name] && stringOf(usable?.installPath)) || [];
   });
-  return (await Promise.all(folders.map(hookFilesOf))).flat();
+  // A skill's folder that holds a manifest is a plugin too, and needs no install.
+  const skills = filesEndingIn(join(claudeHome(), "skills"), "").filter((folder) =>
+    existsSync(join(folder, ".claude-plugin")),
+  );
+  return (await Promise.all([...folders, ...skills].map(hookFilesOf))).flat();
 }

@@ -1,9 +1,16 @@
-import { isOfClone } from "../../base/trust.js";
+import { dirname, resolve } from "node:path";
+import { findNode } from "../../base/json-edit.js";
+import { lineAt } from "../../base/paths.js";
+import { isInProject, isOfClone } from "../../base/trust.js";
 import type { Agent } from "../../hosts/agent.js";
 import { claude } from "../../hosts/claude.js";
+import { keyThatSkips } from "../../hosts/claude-validation.js";
+import { codex } from "../../hosts/codex.js";
+import { isManaged } from "../../rtk/permissions.js";
 import { type Classify, loadClassifier } from "../../shell/classify.js";
 import { pluginFiles } from "./claude-plugins.js";
 import { type HookEntry, hookEntriesIn, matchesTool, readSettingsFiles, type SettingsFile } from "./entries.js";
+import type { Registration } from "./registrations.js";
 import { registrationOf } from "./registrations.js";
 import { rewritesCalls, usesRtk, withoutComments } from "./scripts.js";
 import { type HookTarget, hookVariables, targetsOf } from "./targets.js";
@@ -38,10 +45,25 @@ function isRtks({ command, targets, code }: RegisteredHook): boolean {
   return targets.some(({ kind }) => kind === "rtk") || isUnread || isNamedSo || usesRtk(code);
 }
 
-function readHook(entry: HookEntry, tool: string, classify: Classify): RegisteredHook {
+/** Claude Code skips a file for a wrong value, and Codex a hooks.json for a key that it does not know. */
+function skipReasonOf(agent: Agent, { path, text, fields }: SettingsFile): SettingsFile["skippedFor"] {
+  const stray = Object.keys(fields).find((key) => key !== "hooks" && key !== "description");
+  const ofCodex = agent === codex && path.endsWith("hooks.json") && stray ? [stray] : undefined;
+  const keys = agent === claude && !isManaged(path) ? keyThatSkips(fields) : ofCodex;
+  return keys && { file: path, line: lineAt(text, findNode(text, keys)?.offset ?? 0), key: `${keys.at(-1)}` };
+}
+
+function readHook(
+  entry: HookEntry,
+  { tool, otherTools = [], startsBesideFile }: Registration,
+  classify: Classify,
+): RegisteredHook {
   const targets = targetsOf(entry.command, {
     classify,
-    variables: hookVariables(entry.file.plugin),
+    variables: {
+      ...hookVariables(entry.file.plugin),
+      ...(startsBesideFile && !isInProject(entry.file.path) && { PWD: resolve(dirname(entry.file.path)) }),
+    },
     depth: 0,
     isOfClone: isOfClone(entry.file.path),
   });
@@ -50,19 +72,20 @@ function readHook(entry: HookEntry, tool: string, classify: Classify): Registere
     ...entry,
     targets,
     code: [entry.command, ...scripts].join("\n"),
-    seesShell: matchesTool(entry.matcher, tool),
+    seesShell: [tool, ...otherTools].some((name) => matchesTool(entry.matcher, name)),
   };
 }
 
 /** Reads the agent's hooks out of the user's, the project's and the managed settings, and out of plugins. */
 export async function findHooks(agent: Agent): Promise<AgentHooks> {
   const registration = registrationOf(agent);
-  const files = await readSettingsFiles(registration.places(), registration.hasComments);
+  const found = await readSettingsFiles(registration.places(), registration.hasComments);
+  const files = found.map((file) => ({ ...file, skippedFor: skipReasonOf(agent, file) }));
   const all = [...files, ...(agent === claude ? await pluginFiles(files) : [])];
   const classify = await loadClassifier();
   const read = all
     .flatMap((file) => hookEntriesIn(file, registration))
-    .map((one) => readHook(one, registration.tool, classify));
+    .map((one) => readHook(one, registration, classify));
   const own = read.filter(isRtks);
   // A second entry for another tool, such as PowerShell, is no fault beside one for the shell.
   const hooks = own.some(({ seesShell }) => seesShell) ? own.filter(({ seesShell }) => seesShell) : own;

@@ -1,10 +1,11 @@
+import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { ancestorsOf, filesEndingIn } from "../../base/paths.js";
 import { projectRoot } from "../../base/project-root.js";
 import type { Agent } from "../../hosts/agent.js";
 import { claudeSettings } from "../../hosts/claude-places.js";
-import { codexFolders } from "../../hosts/codex.js";
+import { CODEX_REQUIREMENTS, codexFolders } from "../../hosts/codex.js";
 
 /** Where an agent keeps its hooks, as `rtk init --dry-run` shows it. */
 export interface Registration {
@@ -16,6 +17,10 @@ export interface Registration {
   events: string[];
   /** The name of the shell tool, which a hook's matcher must match. */
   tool: string;
+  /** Other names that the shell tool has in some of its programs. */
+  otherTools?: string[];
+  /** A hook in the home is started in the folder of its file, and not in the project. */
+  startsBesideFile?: true;
   /** Its JSON may hold comments. */
   hasComments?: true;
   /** Files with permission rules of its own that are not modelled, and the keys that hold those rules. */
@@ -37,7 +42,11 @@ const REGISTRATIONS: Record<string, Registration> = {
   claude: { command: "rtk init -g", places: claudeSettings, events: ["hooks.PreToolUse"], tool: "Bash" },
   codex: {
     command: "rtk init -g --codex",
-    places: () => codexFolders().flatMap((folder) => [join(folder, "hooks.json"), join(folder, "config.toml")]),
+    places: () => [
+      ...codexFolders().flatMap((folder) => [join(folder, "hooks.json"), join(folder, "config.toml")]),
+      "/etc/codex/managed_config.toml",
+      CODEX_REQUIREMENTS,
+    ],
     events: ["hooks.PreToolUse"],
     tool: "Bash",
   },
@@ -46,6 +55,7 @@ const REGISTRATIONS: Record<string, Registration> = {
     places: () => inBoth(".cursor", ["hooks.json"]),
     events: ["hooks.preToolUse"],
     tool: "Shell",
+    startsBesideFile: true,
     hasComments: true,
     ownRules: { places: () => inBoth(".cursor", ["cli-config.json", "cli.json"]), keys: ["permissions"] },
   },
@@ -71,6 +81,7 @@ const REGISTRATIONS: Record<string, Registration> = {
       ),
     events: ["hooks.PreToolUse", "hooks.preToolUse"],
     tool: "Bash",
+    otherTools: ["bash"],
     ownRules: {
       places: () => [join(projectRoot(), ".vscode/settings.json")],
       keys: ["chat.tools.terminal.autoApprove"],
@@ -122,3 +133,9 @@ const REGISTRATIONS: Record<string, Registration> = {
 };
 
 export const registrationOf = ({ name }: Pick<Agent, "name">): Registration => REGISTRATIONS[name] as Registration;
+
+/** Agents for which `rtk init` installs a plugin that we have no model of, each with the folder that shows that it is used. */
+export const unmodelledAgents = (): string[] =>
+  Object.entries({ pi: ".pi", omp: ".omp", hermes: ".hermes" }).flatMap(([name, folder]) =>
+    inBoth(folder, [""]).some(existsSync) ? name : [],
+  );

@@ -7,7 +7,8 @@ import { type Fields, fieldsOf, valueAt } from "../../base/fields.js";
 import { isInside, isSameFile, mainCheckoutOf } from "../../base/paths.js";
 import { projectRoot } from "../../base/project-root.js";
 import { fileThatDisablesHooks } from "../../hosts/claude-places.js";
-import { codexHome } from "../../hosts/codex.js";
+import { CODEX_REQUIREMENTS, codexHome } from "../../hosts/codex.js";
+import { onPath } from "../../rtk/binary.js";
 import { isManaged } from "../../rtk/permissions.js";
 import type { HookEntry, SettingsFile } from "./entries.js";
 
@@ -22,15 +23,41 @@ const lastToSet = (files: SettingsFile[], key: string, value: unknown): Settings
 const NOT_NESTED =
   'it is outside a "hooks" list; write { "matcher": "Bash", "hooks": [{ "type": "command", "command": … }] }';
 
+/** The variables that Claude Code gives its hooks: this process's, and those of its settings. */
+export const variablesOf = (files: SettingsFile[]): Fields =>
+  Object.assign({}, process.env, ...files.map(({ fields }) => fieldsOf(fields.env)));
+
+export const isOn = (value: unknown): boolean => /^(1|true)$/.test(String(value));
+
+/** Gemini and Copilot each have one switch for all hooks. */
+const offWhen =
+  (key: string, value: boolean): Switch =>
+  (_, files) => {
+    const file = lastToSet(files, key, value);
+    return file && `${file.path} turns all hooks off; take ${key} out of it`;
+  };
+
 const ofClaude: Switch = ({ file, fields, position }, files) => {
   const managed = files.filter(({ path }) => isManaged(path));
   // Only managed settings can switch a managed hook off.
   const disabling = fileThatDisablesHooks(isManaged(file.path) ? managed : files);
   if (disabling) return `${disabling.path} disables all hooks; take disableAllHooks out of it`;
-  const policy = !isManaged(file.path) && !file.plugin && lastToSet(managed, "allowManagedHooksOnly", true);
+  // An administrator who allows only managed hooks may have enabled some plugins too, whose hooks then count.
+  const isEnabledByPolicy =
+    file.plugin && managed.some((one) => Object.values(fieldsOf(one.fields.enabledPlugins)).includes(true));
+  const pluginsOnly = managed.find(
+    ({ fields: { strictPluginOnlyCustomization: value } }) => value === true || [value].flat().includes("hooks"),
+  );
+  if (pluginsOnly && !isManaged(file.path) && !file.plugin)
+    return `${pluginsOnly.path} allows hooks only from plugins; ask your administrator`;
+  const policy = !isManaged(file.path) && !isEnabledByPolicy && lastToSet(managed, "allowManagedHooksOnly", true);
   if (policy) return `${policy.path} allows only managed hooks; ask your administrator to register RTK's there`;
   if (position.length === 1) return NOT_NESTED;
   if (fields.type !== "command") return 'it lacks "type": "command"; add that';
+  if (isOn(variablesOf(files).CLAUDE_CODE_SIMPLE))
+    return "CLAUDE_CODE_SIMPLE is set, which turns all hooks off; unset it";
+  if (fields.shell === "powershell" && !onPath("pwsh"))
+    return 'its "shell" is PowerShell, which is not installed; take that out';
   if (fields.async === true) return 'it runs in the background, too late to rewrite a call; take "async" out';
   return undefined;
 };
@@ -68,8 +95,17 @@ function codexStateOf({ file, position }: HookEntry, files: SettingsFile[]): Fie
 const ofCodex: Switch = (entry, files) => {
   const [{ path }, { position }] = [entry.file, entry];
   const loaded = files.filter((file) => !isUntrustedByCodex(file.path, files));
-  const disabling = lastToSet(loaded, "features.hooks", false);
-  if (disabling) return `${disabling.path} turns all hooks off; take \`hooks = false\` out of its [features]`;
+  const key = ["hooks", "codex_hooks"].find((name) => lastToSet(loaded, `features.${name}`, false));
+  if (key)
+    return `${lastToSet(loaded, `features.${key}`, false)?.path} turns all hooks off; take \`${key} = false\` out of its [features]`;
+  const policy =
+    !isInside("/etc/codex", path) &&
+    lastToSet(
+      files.filter((file) => file.path === CODEX_REQUIREMENTS),
+      "allow_managed_hooks_only",
+      true,
+    );
+  if (policy) return `${policy.path} allows only managed hooks; ask your administrator to register RTK's there`;
   if (position.length === 1) return NOT_NESTED;
   if (isUntrustedByCodex(path, files)) return `Codex loads no hook of an untrusted project; ${TRUST_PROJECT}`;
   if (!knowsCodexTrust() || isInside("/etc/codex", path)) return undefined;
@@ -90,7 +126,17 @@ export function doubtOfCodexTrust(entry: HookEntry, files: SettingsFile[]): stri
     : "it seems to have changed since you trusted it; look at /hooks in Codex";
 }
 
-const SWITCHES: Record<string, Switch> = { claude: ofClaude, codex: ofCodex };
+const SWITCHES: Record<string, Switch> = {
+  claude: ofClaude,
+  codex: ofCodex,
+  gemini: offWhen("hooksConfig.enabled", false),
+  copilot: offWhen("disableAllHooks", true),
+};
 
 export const whySwitchedOff = (agent: string, entry: HookEntry, files: SettingsFile[]): string | undefined =>
-  SWITCHES[agent]?.(entry, files);
+  entry.file.skippedFor
+    ? `the agent skips all of ${entry.file.path} because of "${entry.file.skippedFor.key}"; mend that`
+    : SWITCHES[agent]?.(
+        entry,
+        files.filter(({ skippedFor }) => !skippedFor),
+      );

@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
-import type { Fields } from "../../base/fields.js";
-import { fieldsOf } from "../../base/fields.js";
+import { delimiter, join } from "node:path";
+import { valueAt } from "../../base/fields.js";
 import { isProgramFile, shownPath } from "../../base/paths.js";
+import { claude } from "../../hosts/claude.js";
 import { AGENTS } from "../../hosts/index.js";
 import type { AgentHooks, RegisteredHook } from "./installed.js";
 import { registrationOf } from "./registrations.js";
@@ -21,10 +22,14 @@ export const hookNameOf = ({ args }: RtkCall): string | undefined => {
   return first === "hook" ? second : undefined;
 };
 
-function whyCallFails(call: RtkCall, { agent }: AgentHooks, isOnPath: boolean): string | undefined {
+function whyCallFails(call: RtkCall, { agent, files }: AgentHooks, isOnPath: boolean): string | undefined {
   const { path, args, isDiscarded } = call;
   const right = `\`rtk hook ${agent.name}\``;
   if (path === null && !isOnPath) return NOT_ON_PATH;
+  const ownPath = agent === claude && files.findLast(({ fields }) => valueAt(fields, "env.PATH"));
+  const folders = ownPath ? `${valueAt(ownPath.fields, "env.PATH")}`.split(delimiter) : [];
+  if (path === null && ownPath && !folders.some((folder) => isProgramFile(join(folder, "rtk"))))
+    return `the PATH that ${ownPath.path} sets has no rtk, and a $PATH in it is not expanded; add RTK's folder there`;
   if (path !== null && !isProgramFile(path))
     return `${shownPath(path)} ${existsSync(path) ? "is not executable" : "does not exist"}; make the command ${right}`;
   if (isDiscarded) return "its output is redirected, so the agent gets no answer; take the redirect out";
@@ -65,9 +70,5 @@ export function verdictOn(hook: RegisteredHook, all: AgentHooks, isOnPath: boole
   if (lost) return dead(`${shownPath(lost.path)} ${lost.why}; ${replace}`);
   return dead(whyCallFails(calls[0] as RtkCall, all, isOnPath) as string);
 }
-
-/** The variables that Claude Code gives its hooks: this process's, and those of its settings. */
-export const variablesOf = ({ files }: AgentHooks): Fields =>
-  Object.assign({}, process.env, ...files.map(({ fields }) => fieldsOf(fields.env)));
 
 export const optionsOfCall = ({ args }: RtkCall): string[] => args.filter((arg) => arg.startsWith("-"));

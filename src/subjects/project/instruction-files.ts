@@ -5,9 +5,10 @@ import { homedir } from "node:os";
 import { dirname, extname, join, resolve } from "node:path";
 import { unlessFaulty } from "../../base/errors.js";
 import { uniqueBy } from "../../base/lists.js";
-import { filesEndingIn, realPath, shownPath, withHome } from "../../base/paths.js";
+import { ancestorsOf, filesEndingIn, realPath, shownPath, withHome } from "../../base/paths.js";
+import { projectRoot } from "../../base/project-root.js";
 import { isInProject, isOfClone, leavesProject } from "../../base/trust.js";
-import { claudeHome } from "../../hosts/claude-places.js";
+import { claudeHome, MANAGED_FOLDER } from "../../hosts/claude-places.js";
 import { codexHome } from "../../hosts/codex.js";
 import { openCodeHome } from "../hooks/registrations.js";
 import { DOCUMENTS, readLoosely } from "./documents.js";
@@ -16,7 +17,12 @@ const MOST_HOPS = 4;
 
 const inTheHome = (): string[] => [
   join(claudeHome(), "CLAUDE.md"),
-  ...filesEndingIn(join(claudeHome(), "rules"), ".md"),
+  ...filesEndingIn(join(claudeHome(), "rules"), ".md", { recursive: true }),
+  join(MANAGED_FOLDER, "CLAUDE.md"),
+  // Claude Code also reads these in each folder above the project.
+  ...ancestorsOf(projectRoot())
+    .slice(1)
+    .flatMap((folder) => ["CLAUDE.md", "CLAUDE.local.md"].map((name) => join(folder, name))),
   ...["AGENTS.md", "AGENTS.override.md"].map((name) => join(codexHome(), name)),
   join(openCodeHome(), "AGENTS.md"),
   ...[".gemini/GEMINI.md", ".copilot/copilot-instructions.md", ".factory/AGENTS.md"].map((path) =>
