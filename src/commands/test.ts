@@ -1,8 +1,11 @@
 import { groupBy } from "../base/lists.js";
+import type { Row } from "../base/rows.js";
 import { count, percent, withCommas } from "../base/words.js";
 import { isError } from "../checks/check.js";
 import { findingsIn, groupFindings } from "../checks/groups.js";
-import { CHECKS, FINDING_KINDS, type FindingKind, isGap, kindsFor } from "../checks/index.js";
+import type { Finding } from "../checks/index.js";
+import { CHECKS, FINDING_KINDS, type FindingKind, isBreak, isGap, kindsFor } from "../checks/index.js";
+import type { Examined } from "../checks/result.js";
 import { mergeResults, publicResults, type Result } from "../checks/result.js";
 import { examine, examineProbes } from "../observe/examine.js";
 import { runProbes, uncheckedProbes } from "../observe/probes.js";
@@ -97,6 +100,39 @@ function tableRow(name: string, sum: Tally): string[] {
   ];
 }
 
+/** What RTK's answers were compared with, and how each comparison came out. */
+function comparisonRows(results: Examined[], { predicted, handbook, check }: Tally, ruleName: string): Row[] {
+  const having = (holds: (finding: Finding) => boolean): number =>
+    results.filter(({ findings }) => findings.some(holds)).length;
+  const agree = ({ right, wrong }: Pick<Agreement, "right" | "wrong">, what = ""): string =>
+    `${withCommas(right)} of ${withCommas(right + wrong)}${what} agree`;
+  const [stated, failed] = [
+    results.filter(({ input }) => input.case?.expected).length,
+    having(({ kind }) => kind === "case-failed"),
+  ];
+  const [broken, unknown] = [having(isBreak), having((one) => isBreak(one) && !one.known)];
+  const unnamed = having((one) => one.kind === "handbook-wrong" && !isError(one));
+  const rows: ([string, string] | false)[] = [
+    stated > 0 && ["the answer on record", agree({ right: stated - failed, wrong: failed })],
+    [
+      "our model of RTK",
+      `${agree(predicted, " compound commands")}${predicted.unsure > 0 ? `; on ${predicted.unsure} more it makes no prediction` : ""}`,
+    ],
+    ["RTK's own dry run", agree(check)],
+    [
+      "a description of RTK",
+      `${agree(handbook, " compound commands")} with ${ruleName}${unnamed > 0 ? `; ${unnamed} use shell syntax that it does not cover, which is only a warning` : ""}`,
+    ],
+    [
+      "what bash would do",
+      broken === 0
+        ? "no rewrite breaks its command"
+        : `${count(broken, "rewrite breaks its", "rewrites break their")} command: ${broken - unknown} by known faults of RTK's, which do not fail this test, and ${unknown} by new ones`,
+    ],
+  ];
+  return rows.flatMap((row): Row[] => (row ? [[...row, { prose: true }]] : []));
+}
+
 function probesNote(probed: Result[], outputs: OutputRuns): string[] {
   const ran = probed.filter(({ run }) => run);
   const faulty = ran.filter(({ findings }) =>
@@ -158,12 +194,16 @@ export async function test(
 
   const ok = total.errors === 0;
   return {
-    heading: [`${describeRtk(rtk)} against ${ruleName}`],
+    heading: [describeRtk(rtk)],
     sections: [
       ...findingSections(groupFindings(findings), { rtk }),
       { verbose: !corpus, entries: fixedEntries },
       {
-        verbose: !ok,
+        title: `Asked RTK's hook how it rewrites ${count(total.commands, corpus ? "command" : "built-in command")}, without running any, and compared its answers with:`,
+        rows: comparisonRows(results, total, ruleName),
+      },
+      {
+        verbose: true,
         table: [
           ["topic", "commands", "rewritten", "predicted", "unsure", "paragraph", "hook check", "errors"],
           ...topics.map((sum) => tableRow(sum.topic, sum)),
@@ -177,15 +217,13 @@ export async function test(
         ],
       },
       {
-        lines: [
-          ...skippedNote(skipped),
-          ...(probes ? probesNote(probed, probes.outputs) : []),
-          describeEvidence(total.evidence),
-        ],
+        lines: [...skippedNote(skipped), ...(probes ? probesNote(probed, probes.outputs) : [])],
       },
+      { verbose: !corpus, lines: [describeEvidence(total.evidence)] },
     ],
     next: nextSteps(findings),
-    verdict: verdictOf(total.commands, total),
+    verdict:
+      ok && !corpus ? `OK: no new fault in ${count(total.commands, "command")}` : verdictOf(total.commands, total),
     ok,
     json: {
       rtk: rtkJson(rtk),

@@ -58,6 +58,8 @@ export interface Reading {
   origin?: Origin;
   /** The words may mean something else. Such a statement can hold, and is never called false. */
   isDoubtful?: boolean;
+  /** The words, such as "supported", may also mean that one can put `rtk` in front of the command by hand. */
+  mayMeanPrefix?: boolean;
 }
 
 /** A statement with its place in a document. */

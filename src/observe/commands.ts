@@ -1,4 +1,5 @@
 import { mapWithPauses } from "../base/lists.js";
+import { projectRoot } from "../base/project-root.js";
 import { PACKAGE_MANAGER } from "../checks/broken-rewrite/scripts.js";
 import type { Need, Observation, Snapshot } from "../checks/snapshot.js";
 import { expectByRule } from "../handbook/expectation.js";
@@ -200,6 +201,7 @@ export const respondentOf = (rtk: Rtk): Respondent => ({
   control: rtk.control,
   exclusions: rtk.environment.config?.exclusions.map(({ pattern }) => pattern),
   subcommands: () => subcommandsOf(rtk),
+  tools: async () => (await import("../subjects/project/tools.js")).projectTools(projectRoot()),
   async hook(command) {
     const [seen] = await observeAll(rtk, [command], [], { exact: true });
     const { evidence: _evidence, decision: _decision, ...reply } = (seen as Observation).actual;

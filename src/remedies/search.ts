@@ -185,6 +185,18 @@ async function tryInTurn(rtk: Rtk, attempts: Attempt[], options: MendOptions): P
   }
 }
 
+/**
+ * An exclusion holds for the whole machine, so a command that only a document has gets none. The fault of a package
+ * script, or a gap in a rule, has a place of its own.
+ */
+function withoutExamples(attempt: Attempt): Attempt {
+  const isExample = (one: Finding): boolean =>
+    isAboutCommand(one) && one.subject.command.input.isExample === true && !one.source && !isGap(one);
+  return attempt.findings.every(isExample)
+    ? { ...attempt, options: [], proposal: { ...attempt.proposal, options: [], rank: undefined } }
+    : attempt;
+}
+
 /** Gives the first spelling that is sound, and that no rule guards less well. */
 async function respell(rtk: Rtk, finding: Finding, { respellings }: Proposal, options: MendOptions): Promise<void> {
   for (const respelling of (await respellings?.()) ?? []) {
@@ -210,7 +222,7 @@ export async function searchRemedies(rtk: Rtk, open: Finding[], given: MendOptio
     const changes = "statement" in finding.subject ? (finding.details as FileChange[] | undefined) : undefined;
     if (changes?.length) finding.remedies = changes.map(remedyFor);
   }
-  const all = await attemptsFor(rtk, open, options);
+  const all = (await attemptsFor(rtk, open, options)).map(withoutExamples);
   const costly = all.filter(({ proposal }) => proposal.rank ?? proposal.respellings);
   const skipped = given.thorough ? [] : costly.splice(MOST_RANKED);
   if (skipped.length > 0)

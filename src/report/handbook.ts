@@ -1,4 +1,6 @@
 import { abridge, escapeForTerminal } from "../base/escape.js";
+import { uniqueBy } from "../base/lists.js";
+import { describePlaces } from "../base/paths.js";
 import { count } from "../base/words.js";
 import type { FileChange } from "../base/write-files.js";
 import { CHECKS, type Finding, needsAction } from "../checks/index.js";
@@ -11,6 +13,7 @@ import { describeAnswer } from "../rtk/reply.js";
 import { quote } from "../shell/edit.js";
 import { diffLines } from "./diff.js";
 import { findingEntry, findingsJson } from "./findings.js";
+import { notCheckedRows, unreadStatements } from "./not-checked.js";
 import type { Entry, Report, Section } from "./report.js";
 import { countFindings } from "./tally.js";
 
@@ -91,7 +94,7 @@ export function stepsByHand({ result: { refusal }, findings }: CheckedDocuments)
   const [open, errors] = [statementsIn(findings.filter(({ known }) => !known)), findings.filter(needsAction)];
   const steps = [
     open.some(({ mendedBy }) => mendedBy === "rtk-init") &&
-      "Run `rtk init` again: it wrote some of this text, and would undo an edit to it.",
+      "Run `rtk init` again: it wrote some of this text, and would undo an edit to it. Commit first, since it can replace text in CLAUDE.md.",
     statementsIn(errors).some(({ mendedBy }) => mendedBy === "hand") && CHECKS["statement-false"].nextStep,
     errors.some(({ kind }) => kind === "stale-mention") && CHECKS["stale-mention"].nextStep,
     refusal !== null && `--write would refuse: ${refusal}`,
@@ -103,7 +106,7 @@ export function stepsByHand({ result: { refusal }, findings }: CheckedDocuments)
 export function handbookSteps(checked: CheckedDocuments, mendWith: string, written = false): string[] {
   const open = statementsIn(checked.findings.filter(({ known }) => !known));
   return [
-    ...(!written && checked.result.changes.length > 0 ? [`Apply the corrections in the diff: ${mendWith}`] : []),
+    ...(!written && checked.result.changes.length > 0 ? [`Apply the corrections: ${mendWith}`] : []),
     ...(open.some(({ mendedBy }) => mendedBy === "whole-file")
       ? [`To correct the warnings too: ${mendWith} --whole-file`]
       : []),
@@ -116,19 +119,25 @@ export const changeSection = (changes: FileChange[], written: boolean): Section 
   diff: changes.flatMap((change) => diffLines(change)),
 });
 
+/** A report that passes shows this many warnings, and so stays within 12 lines. */
+const MOST_WARNINGS = 3;
+
 export function handbookReport(checked: CheckedDocuments, rtk: RtkFacts, mendWith: string, written = false): Report {
   const { result, findings } = checked;
   const entriesOf = (some: Finding[]): Entry[] => some.map((finding) => findingEntry(finding, { rtk }));
-  const statementsThat = (verdict: Verdict): Entry[] =>
-    result.statements
-      .filter((statement) => statement.verdict === verdict && !severityOf(statement))
-      .map((statement) => ({
-        level: "notice",
-        word: verdict,
-        title: abridge(statement.text),
-        source: statement.places[0],
-        rows: verdict === "unchecked" ? statementEvidence(statement) : [],
-      }));
+  const sentencesThat = (verdict: Verdict): Entry[] =>
+    uniqueBy(
+      result.statements.filter((one) => one.verdict === verdict && !severityOf(one)),
+      ({ sentence, places }) => sentence + describePlaces(places),
+    ).map((statement) => ({
+      level: "notice",
+      word: verdict,
+      title: abridge(statement.sentence),
+      source: statement.places[0],
+      rows: verdict === "unchecked" ? statementEvidence(statement) : [],
+    }));
+  const [ok, warnings] = [!findings.some(needsAction), findings.filter((one) => !needsAction(one))];
+  const [unread, steps] = [unreadStatements(result), handbookSteps(checked, mendWith, written)];
   const exceptions = result.statements.flatMap(({ text, exceptions }) =>
     exceptions.map(({ when, command }) => `${text}, except when ${when}: ${command}`),
   );
@@ -136,9 +145,17 @@ export function handbookReport(checked: CheckedDocuments, rtk: RtkFacts, mendWit
     heading: [describeRtk(rtk)],
     sections: [
       { entries: entriesOf(findings.filter(needsAction)) },
-      changeSection(result.changes, written),
-      { entries: [...entriesOf(findings.filter((one) => !needsAction(one))), ...statementsThat("unchecked")] },
-      { verbose: true, entries: statementsThat("holds") },
+      { ...changeSection(result.changes, written), verbose: ok && !written },
+      { entries: entriesOf(ok ? warnings.slice(0, MOST_WARNINGS) : warnings) },
+      {
+        verbose: true,
+        entries: [
+          ...entriesOf(ok ? warnings.slice(MOST_WARNINGS) : []),
+          ...sentencesThat("unchecked"),
+          ...sentencesThat("holds"),
+        ],
+      },
+      { rows: notCheckedRows(unread ? [unread] : []) },
       { verbose: true, title: "Exceptions", lines: exceptions },
       {
         verbose: true,
@@ -152,9 +169,9 @@ export function handbookReport(checked: CheckedDocuments, rtk: RtkFacts, mendWit
         ),
       },
     ],
-    next: handbookSteps(checked, mendWith, written),
+    next: ok ? steps.slice(0, 1) : steps,
     verdict: summary(checked),
-    ok: !findings.some(needsAction),
+    ok,
     json: handbookJson(checked),
   };
 }

@@ -43,7 +43,7 @@ export function mendingSteps(findings: readonly Finding[]): string[] {
   const mended = new Set(remedies.flatMap(({ causes }) => causes));
   const stepFor = (same: Finding[]): string => {
     const { kind, cause, respelling, remedies } = same.find((one) => one.remedies) ?? (same[0] as Finding);
-    if (respelling) return `${respelling.title}: no exclusion fixes ${cause}.`;
+    if (respelling) return `${respelling.title}, as the remedy for ${cause} shows.`;
     return remedies
       ? `Avoid this form of command, or try a newer RTK: no harmless remedy was found for ${cause}.`
       : CHECKS[kind].nextStep;

@@ -64,6 +64,8 @@ export interface Report {
   /** In text too, the steps stand ahead of the sections. */
   stepsFirst?: boolean;
   verdict?: string;
+  /** The verdict itself says how much more `--verbose` has. */
+  countsHidden?: boolean;
   ok: boolean;
   /** A member that is an iterable is printed as a list, an item to a line. */
   json: object;

@@ -28,7 +28,10 @@ function inOneLine({ rows, message, brief, ...entry }: Entry): Entry {
  * The sections that a person sees. Errors are shown in full. Without `--verbose`, what asks nothing of anyone gets a
  * line or is only counted, so that a pass fits on one screen.
  */
-export function visibleSections({ sections, ok }: Report, verbose: boolean): Section[] {
+export function visibleSections(
+  { sections, ok, countsHidden }: Pick<Report, "sections" | "ok" | "countsHidden">,
+  verbose: boolean,
+): Section[] {
   const filled = sections.filter((section) => sizeOf(section) > 0);
   if (verbose) return filled;
   let [room, hidden] = [MOST_BRIEF, false];
@@ -47,5 +50,7 @@ export function visibleSections({ sections, ok }: Report, verbose: boolean): Sec
     return entries.length > 0 ? [{ ...section, entries }] : [];
   };
   const shown = filled.filter((section) => !section.verbose).flatMap(shorten);
-  return hidden || filled.some((section) => section.verbose) ? [...shown, { lines: ["--verbose shows more."] }] : shown;
+  return !countsHidden && (hidden || filled.some((section) => section.verbose))
+    ? [...shown, { lines: ["--verbose shows more."] }]
+    : shown;
 }

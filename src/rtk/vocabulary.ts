@@ -1,3 +1,4 @@
+import { groupBy } from "../base/lists.js";
 import { packageFile } from "../base/package-file.js";
 import { readText } from "../base/text-file.js";
 
@@ -56,3 +57,17 @@ export function everydayCommands(): readonly string[] {
 
 /** A command's tool and subcommands: `gh pr view` of `gh pr view 1`. In the vocabulary, a single letter is an operand. */
 export const headingOf = (command: string): string => /^\S+(?: [a-z][\w:-]+(?= |$)){0,2}/.exec(command)?.[0] ?? command;
+
+const MOST_SUBCOMMANDS = 8;
+
+/** The subcommands that most of the vocabulary's programs have, such as `build` and `test`. */
+export const usualSubcommands = (): string[] =>
+  [
+    ...groupBy(
+      knownCommands().flatMap((command) => headingOf(command).split(" ").slice(1, 2)),
+      (name) => name,
+    ),
+  ]
+    .sort(([, a], [, b]) => b.length - a.length)
+    .slice(0, MOST_SUBCOMMANDS)
+    .map(([name]) => name);

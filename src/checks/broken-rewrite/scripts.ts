@@ -26,11 +26,11 @@ const withoutDot = (rewrite: string | null): string | undefined => rewrite?.trim
 function scriptsMeant(
   fault: Fault,
   { input, parsed }: Observation,
-  scripts: Script[] = [],
+  scripts?: Script[],
 ): [string, Script[]] | undefined {
   const [call, name] =
     (isOfScript(fault.cause) && fault.span && SCRIPT_CALL.exec(slice(parsed.text, fault.span))) || [];
-  if (!call || input.builtIn || scripts.length === 0) return undefined;
+  if (!call || input.builtIn || !scripts || (scripts.length === 0 && !input.isExample)) return undefined;
   const named = scripts.filter((script) => script.name === name);
   // A command that was typed here, and changes no folder, runs the script of the nearest package.json.
   const isTypedHere = !input.source && !parsed.commands.some(({ words }) => words[0]?.text === "cd");
@@ -61,7 +61,8 @@ function runsTheSame({ body, hasHooks }: Script, call: string, { classify, contr
 export function inLightOfScripts(fault: Fault, seen: Observation, context: CheckContext): Fault[] {
   const [call, named = []] = scriptsMeant(fault, seen, context.scripts) ?? [];
   if (call === undefined) return [fault];
-  if (named.length === 0) return [{ ...fault, severity: "warning" }];
+  // A document may give `pnpm lint` as an example in a project that has no such script.
+  if (named.length === 0) return seen.input.isExample ? [] : [{ ...fault, severity: "warning" }];
   const lost = named.find((script) => !runsTheSame(script, call, context));
   if (!lost) return [];
   const script = `\`${abridge(lost.body, 80)}\`${lost.hasHooks ? " and its pre or post script" : ""}`;

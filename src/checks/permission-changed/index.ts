@@ -99,7 +99,7 @@ export const permissionChanged: CommandCheck<"rulings", Rulings> = {
       if (!fault) return [];
       // The built-in cases seek out RTK's corners. So a gap is an error only on a team's own command, or on one made
       // from its rules.
-      const isNotTheirs = input.builtIn || (input.isIllustration && !ruleEscaped(rulings));
+      const isNotTheirs = input.builtIn || ((input.isIllustration || input.isExample) && !ruleEscaped(rulings));
       return [{ ...fault, severity: isNotTheirs ? "warning" : fault.severity, concern: "rules", details: rulings }];
     };
   },

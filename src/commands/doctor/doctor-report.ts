@@ -19,12 +19,13 @@ import { measuredVersion } from "../../hosts/rules/claude-habits.js";
 import { RULES_TOPIC } from "../../observe/rule-commands.js";
 import type { ListedRemedy } from "../../remedies/index.js";
 import { exposureEntries, isExposure } from "../../report/exposure.js";
-import { distinctFindings, findingsJson, groupEntries, isRoutine } from "../../report/findings.js";
+import { findingsJson, groupEntries, isRoutine } from "../../report/findings.js";
 import { changeSection, statementsJson, stepsByHand } from "../../report/handbook.js";
 import { allNotChecked, notCheckedRows, unreadStatements } from "../../report/not-checked.js";
 import { nextSteps } from "../../report/remedies.js";
 import type { Entry, Report, Section } from "../../report/report.js";
-import { countFindings } from "../../report/tally.js";
+import { entriesIn } from "../../report/report.js";
+import { visibleSections } from "../../report/visible.js";
 import { describeRtk, rtkJson } from "../../rtk/describe.js";
 import { shippedOutputs } from "../../rtk/probes/shipped.js";
 import { textOf } from "../../rtk/reply.js";
@@ -97,6 +98,9 @@ function findingSectionsOf({
     !one.subject.command.input.isIllustration;
   const isQuiet = (group: FindingGroup): boolean =>
     group[0].known ||
+    // An old name still works, and an exclusion that we could not try is no fault of its owner's.
+    group[0].concern === "naming" ||
+    group[0].cause === "exclusion-untried" ||
     isRoutine(group) ||
     isTold(group) ||
     group.every(isMadeUp) ||
@@ -222,26 +226,34 @@ export function doctorReport(outcome: DoctorOutcome): Report {
     changes,
     written,
   } = outcome;
-  const { errors, warnings } = countFindings(distinctFindings(findings));
+
   const skipped = notCheckedBy(outcome);
   const hasClaudeRules = outcome.now.rtks.some(
     ({ environment: { agent, permissions } }) => agent === claude && permissions?.host,
   );
+  const ok = !findings.some(needsAction);
+  const sections = [
+    ...findingSectionsOf(outcome),
+    measuredSection(outcome.measured),
+    diffSection(outcome),
+    { rows: notCheckedRows(skipped) },
+  ];
+  const shown = entriesIn(visibleSections({ sections, ok }, outcome.verbose));
+  const [errors = 0, warnings = 0] = ["error", "warning"].map(
+    (level) => shown.filter((one) => one.level === level).length,
+  );
+  const more = entriesIn(findingSectionsOf({ ...outcome, verbose: true })).length - shown.length;
   return {
     heading: [
       ...outcome.lines,
       describeRtk(rtk),
       ...(hasClaudeRules ? [`Rules are judged as by Claude Code ${measuredVersion}.`] : []),
     ],
-    sections: [
-      ...findingSectionsOf(outcome),
-      measuredSection(outcome.measured),
-      diffSection(outcome),
-      { rows: notCheckedRows(skipped) },
-    ],
+    sections,
+    countsHidden: true,
     next: stepsOf(outcome),
-    verdict: `${errors > 0 ? "FAIL" : "OK"}: ${count(errors, "error")}, ${count(warnings, "warning")}${describeExamined(outcome)}`,
-    ok: errors === 0,
+    verdict: `${ok ? "OK" : "FAIL"}: ${count(errors, "error")}, ${count(warnings, "warning")}${describeExamined(outcome)}${more > 0 ? `. --verbose has ${more} more` : ""}`,
+    ok,
     json: {
       rtk: rtkJson(rtk),
       setUp: findings.flatMap((one) =>

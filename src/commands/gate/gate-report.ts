@@ -8,6 +8,7 @@ import type { FindingChange } from "../../checks/release-changed/diff.js";
 import type { Upgrade } from "../../checks/release-changed/upgrade.js";
 import { type Acceptance, isBetter, isWorse, remains, upgradeFindings } from "../../checks/release-changed/upgrade.js";
 import type { HandbookRule } from "../../handbook/rule.js";
+import type { ProjectTools } from "../../handbook/verify/question.js";
 import { remediesOf } from "../../remedies/index.js";
 import { findingEntry, findingsJson } from "../../report/findings.js";
 import { changeSection, handbookJson, handbookSteps, mendCommand } from "../../report/handbook.js";
@@ -34,6 +35,9 @@ interface GateOutcome {
   /** With `--base`: the change since that revision, which the lock has accepted already. */
   accepted?: Upgrade;
   rule: HandbookRule;
+  tools?: ProjectTools;
+  /** The subagent hooks are installed, with a copy of one of the files. */
+  hasCopies: boolean;
   /** The lock that is written. */
   updated: string | null;
   notes: string[];
@@ -99,7 +103,7 @@ function verdictOn({ old, answers, changes }: Upgrade, updated: string | null): 
   };
   return [
     answers.changes.length > 0
-      ? `${withCommas(answers.changes.length)} of ${compared} changed, in ${count(answers.behaviours.length, "behaviour")}`
+      ? `${withCommas(answers.changes.length)} of ${compared} changed`
       : old !== null && `no change in the hook's answers to ${compared}`,
     answers.checkChanges.length > 0 &&
       `RTK's dry run (hook check) changed on ${withCommas(answers.checkChanges.length)}`,
@@ -154,32 +158,37 @@ export function gateReport(outcome: GateOutcome): Report {
       ? one.change !== "mended"
       : isWorse(one) && (upgrade.answers.isOwn(one.after.command) || !isBreak(one.finding)) && acceptance === "open",
   );
+  const byHand = editsByHand(ofProject, project);
   const hasNewGap = findings.some((one) => isGap(one) && needsAction(one));
-  const verdict = [
-    ...verdictOn(shown, updated),
-    ...(accepted && deciding.some(needsAction) ? ["the lock is not up to date"] : []),
-    ...(accepted && !deciding.some(needsAction)
-      ? [`the lock accepts ${hasNewGap ? "the changes, but no gap" : "this"}`]
-      : []),
-    ...(!accepted && upgrade.answers.changes.length > 0 && updated === null
-      ? ["any change fails until you accept it"]
-      : []),
-    ...(handbook
-      ? [
-          handbook.findings.some(needsAction)
-            ? "your files say something false about RTK"
-            : project.unlistedCopies?.some((one) => one.mendWith)
-              ? "a file that is not listed says something false about RTK"
-              : "no false statement found in your files",
-        ]
-      : []),
-  ];
+  const [first = "", ...details] = verdictOn(shown, updated);
+  const isBehind = deciding.some((one) => needsAction(one) && !isGap(one));
+  // The verdict is the one thing that matters most. The other facts stand in a line of their own.
+  const verdict =
+    [
+      hasNewGap && "calls get past your permission rules",
+      isBehind &&
+        (accepted
+          ? "the lock is not up to date"
+          : `${first.startsWith("no change") ? details[0] : first}, and you have not accepted that`),
+      !ok &&
+        (handbook?.findings.some(needsAction)
+          ? "your files say something false about RTK"
+          : "your set-up has an error"),
+      updated !== null && `wrote ${count(upgrade.answers.results.length, "answer")} to ${updated}`,
+      accepted && `${first}; the lock accepts this`,
+    ].find(Boolean) || first;
+  const ofFiles = project.unlistedCopies?.some((one) => one.mendWith)
+    ? "a file that is not listed says something false about RTK"
+    : "no false statement found in your files";
+  const facts = [first, ...details, ...(handbook && !handbook.findings.some(needsAction) ? [ofFiles] : [])].filter(
+    (fact) => !verdict.includes(fact),
+  );
   const ran =
     shown.probes &&
     `Ran ${count(shown.probes.calls.filter(({ run }) => run).length, "probe")} of calls, of which ${shown.probes.changed.length} changed, and ${withCommas(shown.probes.outputs.size)} of output.`;
   return {
     heading: shown.old ? [`from ${shown.old.name}`, `to   ${describeRtk(rtk)}`] : [describeRtk(rtk)],
-    summary: isUpgrade ? summaryOf(shown, project, ofProject, skipped) : undefined,
+    summary: isUpgrade ? summaryOf(shown, project, ofProject, skipped, outcome.tools) : undefined,
     sections: [
       { entries: newEntries(upgrade, rtk, rule, acceptance) },
       {
@@ -213,17 +222,20 @@ export function gateReport(outcome: GateOutcome): Report {
         ],
       },
       { rows: isUpgrade ? [] : notCheckedRows(skipped) },
-      { lines: [...notes, ...(ran ? [ran] : [])] },
+      { lines: [...notes, ...(ran ? [ran] : []), ...(facts.length > 0 ? [`Also: ${facts.join("; ")}.`] : [])] },
       { verbose: true, lines: [describeEvidence(shown.answers.evidence)] },
     ],
     stepsFirst: true,
     next: [
       ...nextSteps(toMend.map(({ finding }) => finding)),
-      ...editsByHand(ofProject, project),
+      ...byHand,
       ...(handbook ? handbookSteps(handbook, mendWith) : []),
-      ...(deciding.some((one) => needsAction(one) && !isGap(one)) ? [outcome.onChange] : []),
+      ...(byHand.length > 0 && outcome.hasCopies && !result?.changes.length
+        ? [`Then carry your edits to the subagents' copy: ${mendWith}`]
+        : []),
+      ...(isBehind ? [outcome.onChange] : []),
     ],
-    verdict: `${ok ? "OK" : "FAIL"}: ${verdict.join("; ")}`,
+    verdict: `${ok ? "OK" : "FAIL"}: ${verdict}`,
     ok,
     json: {
       ...gateJson(shown, project, rule),

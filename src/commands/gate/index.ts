@@ -3,10 +3,12 @@ import { isDeepStrictEqual } from "node:util";
 import { SetupError, unlessFaulty } from "../../base/errors.js";
 import { warn } from "../../base/notes.js";
 import { describeLocation } from "../../base/paths.js";
+import { projectRoot } from "../../base/project-root.js";
 import { count } from "../../base/words.js";
 import { isGap } from "../../checks/index.js";
 import { isWorse, type Upgrade } from "../../checks/release-changed/upgrade.js";
 import { checkProject } from "../../checks/run.js";
+import { installedCopies } from "../../observe/documents/installed-copies.js";
 import { tryExclusions } from "../../observe/set-up/exclusions.js";
 import { observeUpgrade } from "../../observe/upgrade/index.js";
 import { lockSide, releaseSide, type UpgradeRequest } from "../../observe/upgrade/old-side.js";
@@ -29,6 +31,7 @@ import {
   requireSameSetting,
   storedProbes,
 } from "../../subjects/lock/lock.js";
+import { projectTools } from "../../subjects/project/tools.js";
 import { type CommonFlags, engineOptions, type Session, skippedNote } from "../session.js";
 import { gateReport } from "./gate-report.js";
 import { checkTeamFiles, leftoversOf } from "./team-files.js";
@@ -153,6 +156,8 @@ export async function gate(files: string[], flags: GateFlags, session: Session):
     upgrade,
     accepted,
     rule: options.rule,
+    tools: old && (!old.isSameRelease || accepted) ? await projectTools(projectRoot()) : undefined,
+    hasCopies: installedCopies().length > 0,
     updated: isWritten ? path : null,
     notes: [
       ...(isRefused

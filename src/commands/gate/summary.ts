@@ -1,32 +1,92 @@
 import { abridge } from "../../base/escape.js";
-import { groupBy, uniqueBy } from "../../base/lists.js";
+import { uniqueBy } from "../../base/lists.js";
 import { describePlaces } from "../../base/paths.js";
 import type { Row, Tone } from "../../base/rows.js";
-import { count, firstFew, inWords } from "../../base/words.js";
+import { count, firstFew, lowerFirst } from "../../base/words.js";
+import { isOfStructure } from "../../checks/broken-rewrite/causes.js";
 import { isError } from "../../checks/check.js";
-import { type Finding, type FindingKind, isGap, needsAction, sourceOf } from "../../checks/index.js";
+import { commandOf } from "../../checks/groups.js";
+import { type Finding, isBreak, isGap, needsAction, sourceOf } from "../../checks/index.js";
 import { ruleEscaped } from "../../checks/permission-changed/index.js";
 import type { ProjectSnapshot } from "../../checks/project-snapshot.js";
 import type { FindingChange } from "../../checks/release-changed/diff.js";
 import type { Upgrade } from "../../checks/release-changed/upgrade.js";
 import { isBetter, isWorse, remains } from "../../checks/release-changed/upgrade.js";
+import type { ProjectTools } from "../../handbook/verify/question.js";
 import type { RtkFacts } from "../../rtk/describe.js";
+import { HARMS } from "../../rtk/probes/results.js";
 import { EDITIONS, editionOf } from "../../rtk/releases.js";
 import type { Rulings } from "../../rtk/rulings.js";
+import { headingOf } from "../../rtk/vocabulary.js";
 import type { NotChecked } from "../../subjects/project/log.js";
 
 const MOST_NAMED = 4;
 
-/** How each kind of finding is counted, as in "2 kinds of broken rewrite". */
-const NOUNS: Partial<Record<FindingKind, [one: string, many: string]>> = {
-  "broken-rewrite": ["kind of broken rewrite", "kinds of broken rewrite"],
-  "call-changed": ["fault in how RTK calls a tool", "faults in how RTK calls a tool"],
-  "output-changed": ["kind of misleading output", "kinds of misleading output"],
-};
+const MOST_IN_WORDS = 3;
 
-/** One error for each cause. */
-const errorsOf = (changes: FindingChange[]): Finding[] =>
-  uniqueBy(changes.map(({ finding }) => finding).filter(isError), ({ cause }) => cause);
+/** One error for each root cause. A misread quote can break a call in three ways, and is still one change of RTK's. */
+function errorsOf(changes: FindingChange[], { answers }: Upgrade): Finding[] {
+  const behaviourOf = new Map(answers.changes.map(({ command, change }) => [command, change.cause]));
+  const errors = uniqueBy(changes.map(({ finding }) => finding).filter(isError), ({ cause }) => cause);
+  return uniqueBy(errors, (one) => (isBreak(one) && behaviourOf.get(commandOf(one))) || one.cause);
+}
+
+/**
+ * The worst faults on the project's own tools, each in words and with a command, and then a count of the others. A
+ * fault of shell syntax can meet any tool, but only in a command as odd as its example, so those come last.
+ */
+function inWordsAndCounts(errors: Finding[], project: ProjectTools | undefined, most: number): string[] {
+  const faults = errors.filter((one) => !isGap(one));
+  const isOurs = (one: Finding): boolean =>
+    one.cause === "package-script"
+      ? project?.scriptCalls.some((call) => call.endsWith(" lint")) === true
+      : (project?.uses(commandOf(one)) ?? true);
+  const rank = (one: Finding): number =>
+    isOfStructure(one.cause)
+      ? 3
+      : one.harm
+        ? HARMS.indexOf(one.harm)
+        : one.kind === "call-changed" && !one.cause.endsWith("-hidden")
+          ? 1
+          : 0;
+  const ours = faults.filter(isOurs).sort((a, b) => rank(a) - rank(b) || commandOf(a).length - commandOf(b).length);
+  const shown = uniqueBy(ours, (one) => headingOf(commandOf(one)).split(" ")[0]).slice(0, most);
+  const [lesser, others] = [ours.length - shown.length, faults.length - ours.length];
+  const rest = [
+    lesser > 0 && `${lesser} more${project ? " on tools that this project uses" : ""}`,
+    others > 0 && `${others} on tools that this project does not use`,
+  ].filter((one) => one !== false);
+  return [
+    ...shown.map(
+      (one) => `\`${abridge(commandOf(one), 50)}\`: ${lowerFirst(one.message.replace(/\.? Through RTK.*/s, ""))}`,
+    ),
+    ...(rest.length > 0 ? [`${shown.length > 0 ? "and " : "faults: "}${rest.join(", and ")}`] : []),
+  ];
+}
+
+/** The one count of changes in what the hook rewrites, and those that touch the project's tools. */
+function aboutRewrites({ answers }: Upgrade, project: ProjectTools | undefined): string[] {
+  const all = answers.behaviours.filter(({ isMended }) => !isMended);
+  const ours = all.filter(
+    ({ construct, changes }) => construct || changes.some(({ command }) => project?.uses(command) ?? true),
+  );
+  const words = { gained: "now rewrites", lost: "no longer rewrites" } as Record<string, string>;
+  const shown = ours
+    .slice(0, MOST_NAMED + 1)
+    .map(
+      ({ kind, sharedTitle }) =>
+        `RTK ${words[kind] ?? `has ${kind}`} ${abridge(sharedTitle.replace(/^the (rewrite of|rule for) /, ""), 100)}`,
+    );
+  const rest = all.length - shown.length;
+  return [
+    ...shown,
+    ...(rest > 0
+      ? [
+          `${shown.length > 0 ? "and " : ""}${count(rest, "change")} ${ours.length > shown.length ? "more, listed below" : "to tools that this project does not use"}`,
+        ]
+      : []),
+  ];
+}
 
 /** Names the permission rules, as in "calls now get past Bash(git push *)". */
 function aboutRules(errors: Finding[], verb: string): string[] {
@@ -35,19 +95,6 @@ function aboutRules(errors: Finding[], verb: string): string[] {
     .map((one) => ruleEscaped(one.details as Rulings)?.text ?? "a prompt of the agent's own");
   return rules.length > 0 ? [`calls ${verb} get past ${firstFew([...new Set(rules)], MOST_NAMED)}`] : [];
 }
-
-/** Counts the other errors by kind, and names up to `most` of each kind's causes. */
-const aboutOthers = (errors: Finding[], most: number): string[] =>
-  [
-    ...groupBy(
-      errors.filter((one) => !isGap(one)),
-      ({ kind }) => kind,
-    ),
-  ].map(([kind, same]) => {
-    const [one, many] = NOUNS[kind] ?? [`${kind} finding`, `${kind} findings`];
-    const causes = same.map(({ cause }) => cause);
-    return `${count(causes.length, one, many)}${most > 0 ? `: ${firstFew(causes, most)}` : ""}`;
-  });
 
 function licenceChange({ old }: Upgrade, rtk: RtkFacts): string[] {
   const licenceOf = (version: string): string => EDITIONS[editionOf(version, rtk.edition) ?? "oss"].licence;
@@ -60,25 +107,28 @@ function licenceChange({ old }: Upgrade, rtk: RtkFacts): string[] {
 /** The answer to "is this upgrade safe for us?", in a few lines. */
 export function summaryOf(
   upgrade: Upgrade,
-  { rtk, unlistedCopies = [] }: ProjectSnapshot,
+  { rtk, unlistedCopies = [], leftovers }: ProjectSnapshot,
   ofProject: Finding[],
   skipped: NotChecked[],
+  project: ProjectTools | undefined,
 ): Row[] {
-  const { answers, shipped = [] } = upgrade;
+  const { shipped = [] } = upgrade;
   const changes = [...upgrade.changes, ...shipped];
   const statements = ofProject
     .filter((one) => one.kind === "statement-false" && needsAction(one))
     .flatMap((one) => sourceOf(one) ?? []);
   const unlisted = unlistedCopies.filter(({ mendWith }) => mendWith).map(({ file }) => file);
   const lines = (label: string, tone: Tone, texts: string[]): Row[] =>
-    texts.map((text) => [label, text, { tone, prose: true }]);
-  const [added, left] = [errorsOf(changes.filter(isWorse)), errorsOf(changes.filter(remains))];
+    texts.map((text, at) => [at === 0 ? label : "", text, { tone, prose: true }]);
+  const [added, left] = [errorsOf(changes.filter(isWorse), upgrade), errorsOf(changes.filter(remains), upgrade)];
   // A cause that is fixed for one command and remains for another is not gone.
-  const gone = errorsOf(changes.filter(isBetter)).filter(({ cause }) => !left.some((one) => one.cause === cause));
-  const [fixed, standing] = [aboutOthers(gone, MOST_NAMED), aboutOthers(left, 0)];
+  const gone = errorsOf(
+    changes.filter((one) => isBetter(one) && !left.some(({ cause }) => cause === one.finding.cause)),
+    upgrade,
+  );
   const worse = [
     ...aboutRules(added, "now"),
-    ...aboutOthers(added, MOST_NAMED),
+    ...inWordsAndCounts(added, project, MOST_IN_WORDS),
     ...(statements.length > 0
       ? [
           `${count(statements.length, "statement is", "statements are")} false on this release: ${describePlaces(statements, MOST_NAMED)}`,
@@ -89,25 +139,19 @@ export function summaryOf(
       : []),
     ...licenceChange(upgrade, rtk),
   ];
-  const changed = answers.behaviours
-    .filter(({ isMended }) => !isMended)
-    .map(({ kind, sharedTitle }) => `${kind} ${sharedTitle}`);
+  const renamed = (leftovers?.subcommands ?? []).flatMap(({ name, change, successor }) =>
+    change === "gained"
+      ? []
+      : `\`rtk ${name}\` ${successor ? `is renamed \`rtk ${successor}\`; the old name` : ""} ${change === "lost" ? "is gone" : "still works"}`.replace(
+          "  ",
+          " ",
+        ),
+  );
   return [
     ...lines("worse", "bad", worse.length > 0 ? worse : ["nothing that was checked"]),
-    ...lines("better", "good", [...aboutRules(gone, "no longer"), ...fixed.map((text) => `fixed ${text}`)]),
-    ...lines(
-      "changed",
-      "hint",
-      changed.length > 0
-        ? [
-            `besides any fixes, what RTK rewrites changed in ${count(changed.length, "way")}, such as: ${abridge(changed[0] ?? "", 100)}`,
-          ]
-        : [],
-    ),
-    ...lines("remains", "warn", [
-      ...aboutRules(left, "still"),
-      ...(standing.length > 0 ? [`as before, ${inWords(standing)}`] : []),
-    ]),
+    ...lines("changed", "hint", [...aboutRewrites(upgrade, project), ...renamed]),
+    ...lines("fixed", "good", [...aboutRules(gone, "no longer"), ...inWordsAndCounts(gone, project, MOST_IN_WORDS)]),
+    ...lines("still wrong", "warn", [...aboutRules(left, "still"), ...inWordsAndCounts(left, project, 2)]),
     ...lines(
       "not checked",
       "dim",

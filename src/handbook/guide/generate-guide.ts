@@ -3,11 +3,12 @@ import { SetupError } from "../../base/errors.js";
 import { markdownCode } from "../../base/escape.js";
 import { lowerFirst } from "../../base/words.js";
 import { DISABLED } from "../../rtk/controls.js";
-import { shippedFaults, shippedOutputs } from "../../rtk/probes/shipped.js";
+import type { Harm } from "../../rtk/probes/results.js";
+import { shippedFaults, shippedResults } from "../../rtk/probes/shipped.js";
 import { type Respondent, type Verifier, verifierFor } from "../verify/question.js";
 import type { GuideBullet } from "./find-guides.js";
 import { DEFAULT_GUIDE_BYTES, GUIDE_TITLE, type Stamp, stampLine } from "./find-guides.js";
-import { type MisleadingTool, misleadingTools } from "./misleading.js";
+import { type MisleadingTool, misleadingTools, OTHER_FAULTS } from "./misleading.js";
 import { measureSkippedForms, ordersOnForms, type SkippedForms } from "./shell-forms.js";
 
 /** All that a guide says, as measured. */
@@ -24,11 +25,11 @@ export interface GuideFacts extends Omit<Stamp, "maxBytes"> {
 export async function measureGuide(verifier: Verifier, version = verifier.version): Promise<GuideFacts> {
   const { hook, control, exclusions = [] } = verifier;
   // Any build of a release gets that release's guide, so that teammates on other platforms agree.
-  const outputs = shippedOutputs({ version, pinned: true });
+  const outputs = shippedResults({ version, pinned: true });
 
   const [forms, misleading, behindPrefix] = await Promise.all([
     measureSkippedForms(verifier),
-    outputs && misleadingTools(verifier, outputs.runs),
+    outputs && misleadingTools(verifier, outputs),
     hook(`${DISABLED} ${control}`),
   ]);
   const skipped = [...forms.beside, ...forms.around].map(([, call]) => call);
@@ -44,9 +45,8 @@ export async function measureGuide(verifier: Verifier, version = verifier.versio
 
 const WHAT_RTK_DOES =
   "A hook runs many Bash commands through RTK, which shortens their output. Type commands as usual, with no `rtk` in front.";
-/** So many of the misleading tools come before the exclusions and the shell forms, when bytes are short. */
+/** When bytes are short, this many tools of each grade of harm come before the exclusions and the other tools. */
 const FIRST_TOOLS = 3;
-const MOST_NAMED = 8;
 
 const code = (text: string): string => markdownCode(text, false);
 
@@ -68,6 +68,8 @@ type RankedLine = [rank: number, line: string];
 function linesOf({ canDisable, misleading, exclusions, forms }: GuideFacts): RankedLine[] {
   const remedy = canDisable ? "get their exact output" : "do not rely on them";
   const tools = (misleading ?? []).map(describeTool);
+  const harms = (misleading ?? []).map(({ fault }) => fault.harm);
+  const isAmongFirst = (at: number): boolean => at - harms.indexOf(harms[at] as Harm) < FIRST_TOOLS;
   const lines: (RankedLine | false)[] = [
     [0, GUIDE_TITLE],
     [0, `- ${WHAT_RTK_DOES}`],
@@ -78,9 +80,9 @@ function linesOf({ canDisable, misleading, exclusions, forms }: GuideFacts): Ran
     ],
     !misleading && [1, "- Which outputs mislead has not been measured for this release."],
     tools.length > 0 && [1, `- These can mislead. Where that matters, ${remedy}:\n${tools[0]}`],
-    ...tools.slice(1, MOST_NAMED).map((line, index): RankedLine => [index + 1 < FIRST_TOOLS ? 2 : 5, line]),
+    ...tools.map((line, at): RankedLine => [isAmongFirst(at) ? 2 : 4, line]).slice(1),
     exclusions.length > 0 && [3, orderOnExclusions(exclusions)],
-    ...ordersOnForms(forms).map((order): RankedLine => [4, `- ${order}`]),
+    ...ordersOnForms(forms).map((order): RankedLine => [5, `- ${order}`]),
   ];
   return lines.filter((line) => line !== false);
 }
@@ -96,7 +98,7 @@ export function wordGuide(facts: GuideFacts, maxBytes: number): { text: string; 
   for (const entry of lines.toSorted(([a], [b]) => a - b)) {
     const [rank, line] = entry;
     const isTool = line.includes("  - ");
-    // A rarer tool must not take the place of a commoner one that did not fit.
+    // A lesser fault must not take the place of a worse one that did not fit.
     if (rank > 0 && (size(line) > left || (isTool && areToolsCut))) areToolsCut ||= isTool;
     else {
       chosen.add(entry);
@@ -132,5 +134,10 @@ const GENERATED_BULLETS = [
 export function isGenerated({ words }: GuideBullet): boolean {
   const masked = words.replace(/(?<!`)(`+)(?!`).+?(?<!`)\1(?!`)/g, "X");
   if (GENERATED_BULLETS.some((pattern) => pattern.test(masked))) return true;
-  return /^X[,:] /.test(masked) && shippedFaults().some(({ what }) => words.endsWith(`: ${lowerFirst(what)}`));
+  return (
+    /^X[,:] /.test(masked) &&
+    [...shippedFaults().map(({ what }) => what), ...Object.values(OTHER_FAULTS)].some((what) =>
+      words.endsWith(`: ${lowerFirst(what)}`),
+    )
+  );
 }

@@ -29,7 +29,8 @@ export async function verifyGuide(verifier: Verifier, { bullets, stamp }: Guide)
     (stamp.version === verifier.version ||
       wordGuide(await measureGuide(verifier, stamp.version), stamp.maxBytes).body === fresh);
   if (isSameAdvice) {
-    const message = "the RTK guide is for this release and set-up, but was edited, or another rtk-conform worded it";
+    const message =
+      "the RTK guide is for this release and set-up, but the project's tools have changed, it was edited, or another rtk-conform worded it";
     return { ...statement, verdict: "holds", cause: "guide-reworded", message };
   }
   const message =

@@ -5,6 +5,11 @@ const SHELLS = /^(|bash|sh|shell|zsh|console|shell-session|terminal|text)$/;
 /** A command that is still open after so many lines is something else. */
 const MOST_LINES = 40;
 
+/** The words before a command, after it, or in its comment, by which a document forbids it. "Never skip `a`" does not. */
+const FORBIDS_NEXT =
+  /\b(never|not|don't|avoid|no|instead of|rather than|forbidden|wrong|bad)\b(?![^.;]*\b(without|before|until|forget|skip|omit|instead)\b|[^.;]*[,—–] *(use|run|always)\b)[^.;—–]*$|❌[^✅]*$/i;
+const FORBIDS_LAST = /^[\s*_]*(is|are) (forbidden|banned|not allowed)|^\s*#\W*(wrong|bad|never|don't|do not|no\b|❌)/i;
+
 type Placed = { command: string; line: number };
 
 /** The code that may be a command: lines of shell blocks, and spans of more than a name. Blocks on `skipped` lines are left out. */
@@ -16,6 +21,8 @@ export function commandsIn(text: string, classify: Classify, skipped: Set<number
     return line;
   };
   let open: Placed | undefined;
+  /** The heading, comment or sentence above a list or a code block, as in "Never run these:". */
+  let lead = "";
   const readCode = (block: MarkdownBlock, line: number): void => {
     const { text: command } = commandOfLine(codeOf(text, block));
     const lines = open?.command.split("\n").length ?? 0;
@@ -27,9 +34,16 @@ export function commandsIn(text: string, classify: Classify, skipped: Set<number
   for (const block of readBlocks(text)) {
     const [first, source] = [lineOf(block.start), text.slice(block.start, block.end)];
     if (source.split("\n").some((_, index) => skipped.has(first + index))) continue;
-    if (block.kind === "code" && SHELLS.test(block.language)) readCode(block, first);
+    if (block.kind === "code" ? source.startsWith("#") : block.kind === "paragraph" || block.kind === "heading")
+      lead = block.kind === "paragraph" && !/:\W*$/.test(source) ? "" : source.replace(/`[^`]*`/g, "X");
+    if (block.kind !== "paragraph" && FORBIDS_NEXT.test(lead.slice(-200))) continue;
+    if (block.kind === "code" && SHELLS.test(block.language) && !FORBIDS_LAST.test(source.replace(/^[^#]*/, "")))
+      readCode(block, first);
     if (block.kind === "code") continue;
-    for (const { 2: span = "", index } of source.matchAll(/(`+)([^`]+)\1/g)) {
+    for (const { 0: whole, 2: span = "", index } of source.matchAll(/(`+)([^`]+)\1/g)) {
+      const before = source.slice(Math.max(0, index - 200), index).replace(/`[^`]*`/g, "X");
+      if (FORBIDS_NEXT.test(before) || FORBIDS_LAST.test(source.slice(index + whole.length, index + whole.length + 40)))
+        continue;
       const command = span
         .trim()
         .replace(/^\$ /, "")

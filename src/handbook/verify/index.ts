@@ -1,7 +1,8 @@
 import { textOf } from "../../rtk/reply.js";
 import { offers, otherNamesOf, recordedSubcommands } from "../../rtk/subcommands.js";
+import { usualSubcommands } from "../../rtk/vocabulary.js";
 import { isProgram } from "../known-programs.js";
-import type { StructureStatement } from "../statement.js";
+import type { Statement, StructureStatement } from "../statement.js";
 import {
   ANY_COMMAND,
   describeStatement,
@@ -78,8 +79,14 @@ async function judgeCommand(
     rewrite === null ? !rewritten : rewritten && (!shown || results.some((one) => isShownBy(rewrite, tried, one)));
   const outcome = await tryInTurn(verifier, rewritten ? all : [usual], rewritten, isAsSaid);
   if (outcome.passed) return { text, verdict: "holds", witnesses: [outcome] };
-  // An unknown program may need a subcommand that we cannot guess, unless the pair gives it a new name.
-  if (isGuess && (!shown || shown.includes(typed))) return { text, verdict: "unchecked", observed: [outcome] };
+  // A program that we do not know may need a subcommand, so the usual ones are tried before the statement is called false.
+  const guesses =
+    isGuess && rewritten && (!shown || shown.includes(typed))
+      ? usualSubcommands().map((name) => `${usual} ${name}`)
+      : [];
+  const guessed =
+    guesses.length > 0 ? await tryInTurn(verifier, guesses, true, (rewrite) => rewrite !== null) : undefined;
+  if (guessed?.passed) return { text, verdict: "holds", witnesses: [guessed] };
   return {
     text,
     verdict: "contradicted",
@@ -249,6 +256,15 @@ export interface StatementWithVerdicts extends FoundStatement {
   verdicts: VerifiedStatement[];
 }
 
+/** "RTK supports `npm test`" may be true of `rtk npm test`. If RTK has no such subcommand either, it is false both ways. */
+async function canBePrefixed({ subcommands }: Verifier, statement: Statement): Promise<boolean> {
+  if (statement.about !== "command" || !statement.rewritten) return true;
+  const own = await subcommands();
+  return (
+    own.names.length === 0 || alternativesOf(statement.typed.text).some((one) => offers(own, one.split(" ")[0] ?? ""))
+  );
+}
+
 /** All that a statement's verdicts depend on, so that one which a document repeats is tried once. */
 function meaningOf({ statement, sentence, origin, isInParagraph }: FoundStatement): string {
   const context = origin ? origin.around.map(({ text }) => text) : statement.about === "unread" && sentence;
@@ -263,10 +279,13 @@ export function verifyStatements(verifier: Verifier, statements: FoundStatement[
     const meaning = meaningOf(found);
     const pending = byMeaning.get(meaning) ?? Promise.all(judge(verifier, found));
     byMeaning.set(meaning, pending);
+    const isTrueByPrefix = found.mayMeanPrefix && (await canBePrefixed(verifier, found.statement));
     const verdicts = (await pending).map((judged): VerifiedStatement => {
       const { text, cause, failure } = judged;
       const said =
-        found.isDoubtful && cause ? { text, verdict: "unchecked" as const, observed: failure && [failure] } : judged;
+        (found.isDoubtful || isTrueByPrefix) && cause
+          ? { text, verdict: "unchecked" as const, observed: failure && [failure] }
+          : judged;
       return { witnesses: [], controls: [], exceptions: [], ...said, sentence: found.sentence };
     });
     return { ...found, verdicts };

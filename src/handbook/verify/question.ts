@@ -19,6 +19,13 @@ export interface Answered extends Question {
   passed: boolean;
 }
 
+export interface ProjectTools {
+  /** Whether a command's tool is one of the project's, as `vitest run` is in a project that depends on vitest. */
+  uses(command: string): boolean;
+  /** How each package script is called, as in `pnpm lint`. */
+  scriptCalls: string[];
+}
+
 /** The part of an opened RTK binary that the checks of documents need. */
 export interface Respondent {
   version: string;
@@ -27,6 +34,8 @@ export interface Respondent {
   exclusions?: string[];
   hook(command: string): Promise<Reply>;
   subcommands(): Promise<Subcommands>;
+  /** The tools of the project that a guide is for. Undefined outside a project. */
+  tools?(): Promise<ProjectTools | undefined>;
 }
 
 export interface Verifier extends Respondent {
@@ -35,9 +44,25 @@ export interface Verifier extends Respondent {
   classify: Classify;
 }
 
-export async function verifierFor({ version, control, exclusions, hook, subcommands }: Respondent): Promise<Verifier> {
+export async function verifierFor({
+  version,
+  control,
+  exclusions,
+  hook,
+  subcommands,
+  tools,
+}: Respondent): Promise<Verifier> {
   const producer = (await hook(CONTROLS.producer)).kind === "rewritten" ? CONTROLS.producer : control;
-  return { version, control, exclusions, hook: memoize(hook), subcommands, producer, classify: await loadClassifier() };
+  return {
+    version,
+    control,
+    exclusions,
+    hook: memoize(hook),
+    subcommands,
+    tools,
+    producer,
+    classify: await loadClassifier(),
+  };
 }
 
 const commandsIn = ({ text, commands }: ParsedCommand): string[] => commands.map((command) => slice(text, command));

@@ -50,7 +50,7 @@ export function verdictOn(hook: RegisteredHook, all: AgentHooks, isOnPath: boole
 
   const script = targets.find((target) => target.kind === "script");
   const subject = script ? shownPath(script.path) : "its command";
-  const replace = `replace it with RTK's own hook: \`${init}\``;
+  const replace = `replace it with RTK's own hook: \`${init}\`, which can also replace text in CLAUDE.md`;
   if (allowsEveryRewrite(code))
     return {
       state: "old-script",

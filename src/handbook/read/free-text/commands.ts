@@ -186,7 +186,8 @@ export function readCoverage(skeleton: Skeleton, { isOnRtk, followsRtk, intent }
       const say = (some: string, rewritten: boolean): Reading[] =>
         commandsIn(some, skeleton).map((typed) => ({
           statement: { about: "command", typed, rewritten },
-          isDoubtful: doubt || mayBeAdvice || form.isLoose,
+          isDoubtful: doubt,
+          mayMeanPrefix: mayBeAdvice || form.isLoose,
         }));
       return [...say(list, rewritten), ...say(OPPOSITE.exec(after)?.groups?.list ?? "", !rewritten)];
     }),

@@ -3,7 +3,7 @@ import type { Classify } from "../../../shell/classify.js";
 
 /** One thing that an agent may run, such as a package script, with each way to call it. */
 export interface Task {
-  commands: { command: string; source: Location }[];
+  commands: { command: string; source: Location; isExample?: true }[];
 }
 
 export interface SourceContext {
