@@ -12,7 +12,7 @@ inputs:
     description: true runs the probes even if the lock holds none.
     default: "false"
   base:
-    description: The commit, branch or tag to report the change from. By default, the base of the pull request.
+    description: The commit, branch or tag to report the change from. By default, the base of the pull request or merge group.
     default: ""
 
 # A script gets each input and event field through `env`. Inside `run`, GitHub would paste it in as shell code.
@@ -37,24 +37,59 @@ runs:
         echo "links=$links" >> "$GITHUB_OUTPUT"
 
     - if: steps.job-node.outputs.fits != 'true'
-      uses: actions/setup-node@v6
+      uses: actions/setup-node@48b55a011bda9f5d6aeb4c2d9c7362e8dae4041e # v6.4.0
       with:
         node-version: 24
         package-manager-cache: false
 
-    - name: Build rtk-conform
+    - name: Name this build of rtk-conform
       id: build
       shell: bash
       env:
         JOB_NODE_LINKS: ${{ steps.job-node.outputs.links }}
       run: |
-        echo "node=$(node -p process.execPath)" >> "$GITHUB_OUTPUT"
+        cd -P "$GITHUB_ACTION_PATH"
+        # An action is fetched without its history, and a tag can move. So its sources stand for its commit.
+        sources=$(find src package*.json tsconfig.json rolldown.config.js -type f | LC_ALL=C sort)
+        {
+          echo "node=$(node -p process.execPath)"
+          echo "npm=$(command -v npm)"
+          echo "folder=$PWD"
+          echo "key=$(node --version)-$( (echo "$sources" && xargs cat <<< "$sources") | git hash-object --stdin)"
+          # A job that uses the action twice builds it once.
+          if [[ -e dist/cli/main.js && -d node_modules ]]; then echo "present=true"; fi
+        } >> "$GITHUB_OUTPUT"
         if [[ $JOB_NODE_LINKS ]]; then echo "$JOB_NODE_LINKS" >> "$GITHUB_PATH"; fi
-        cd "$GITHUB_ACTION_PATH"
-        # A job that uses the action twice builds it once.
-        if [[ -e dist/cli/main.js && -d node_modules ]]; then exit; fi
+
+    - if: steps.build.outputs.present != 'true'
+      uses: actions/cache/restore@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
+      id: built
+      with:
+        path: |
+          ${{ steps.build.outputs.folder }}/dist
+          ${{ steps.build.outputs.folder }}/node_modules
+        key: rtk-conform-${{ runner.os }}-${{ runner.arch }}-${{ steps.build.outputs.key }}
+
+    - name: Build rtk-conform
+      if: steps.build.outputs.present != 'true' && steps.built.outputs.cache-hit != 'true'
+      shell: bash
+      working-directory: ${{ steps.build.outputs.folder }}
+      env:
+        NPM: ${{ steps.build.outputs.npm }}
+      run: |
+        PATH=$(dirname "$NPM"):$PATH
         npm ci --include=dev --include=optional --ignore-scripts --no-audit --no-fund
         npm run build
+        npm prune --omit=dev --include=optional --ignore-scripts --no-audit --no-fund
+
+    # The build is saved before the gate runs, so a red gate keeps it too.
+    - if: steps.build.outputs.present != 'true' && steps.built.outputs.cache-hit != 'true'
+      uses: actions/cache/save@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
+      with:
+        path: |
+          ${{ steps.build.outputs.folder }}/dist
+          ${{ steps.build.outputs.folder }}/node_modules
+        key: ${{ steps.built.outputs.cache-primary-key }}
 
     - name: Read the lock
       id: lock
@@ -65,7 +100,7 @@ runs:
       run: |
         "$NODE" "$GITHUB_ACTION_PATH/scripts/action-outputs.js" >> "$GITHUB_OUTPUT"
 
-    - uses: actions/cache/restore@v5
+    - uses: actions/cache/restore@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
       id: cache
       with:
         path: ${{ steps.lock.outputs.releases }}
@@ -77,7 +112,7 @@ runs:
       working-directory: ${{ inputs.working-directory }}
       env:
         ASKED: ${{ inputs.base }}
-        EVENT_BASE: ${{ github.event.pull_request.base.sha }}
+        EVENT_BASE: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha }}
       run: |
         # In a container the checkout is another user's, and git would refuse to read it.
         git() { command git -c safe.directory='*' "$@"; }
@@ -121,8 +156,8 @@ runs:
         # On GitHub Actions the gate writes the job summary and the annotations itself.
         "$NODE" "$GITHUB_ACTION_PATH/dist/cli/main.js" "${args[@]}"
 
-    - if: steps.cache.outputs.cache-hit != 'true'
-      uses: actions/cache/save@v5
+    - if: always() && steps.cache.outcome == 'success' && steps.cache.outputs.cache-hit != 'true'
+      uses: actions/cache/save@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
       with:
         path: ${{ steps.lock.outputs.releases }}
         key: ${{ steps.cache.outputs.cache-primary-key }}

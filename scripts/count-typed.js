@@ -17,7 +17,7 @@ const commands = (await readCorpus(process.argv.slice(2))).inputs.map(({ command
 const rtk = await openRtk({ rtk: versions.at(-1) });
 const asker = await askerFor(rtk);
 const replies = await askFrames(asker, commands);
-const forecasts = versions.map((version) => forecastOutputs(shippedResults({ version, pinned: true }), asker.classify));
+const forecasts = versions.map((version) => forecastOutputs(shippedResults(version), asker.classify));
 
 const counts = new Map();
 for (const [index, command] of commands.entries()) {

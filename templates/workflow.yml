@@ -2,6 +2,7 @@ name: rtk-conform
 
 on:
   pull_request:
+  merge_group:
   push:
     branches: [main, master]
 

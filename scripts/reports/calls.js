@@ -16,7 +16,7 @@ const classify = await loadClassifier();
 /** Each probe's rewrite and run: measured if the release is open, and otherwise as shipped. */
 async function resultsOf(version, rtk) {
   if (rtk) return runRewritesOf(rtk, probes, classify);
-  const shipped = shippedResults({ version, pinned: true })?.calls;
+  const shipped = shippedResults(version)?.calls;
   return probes.map((probe) =>
     kept(
       version,

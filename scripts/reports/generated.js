@@ -10,7 +10,7 @@ import { loadClassifier } from "../../dist/shell/classify.js";
 import { changesIn, code, GENERATED, kept, shippedFile, versions } from "./common.js";
 
 const classify = await loadClassifier();
-const shipped = (version) => shippedResults({ version, pinned: true });
+const shipped = (version) => shippedResults(version);
 
 export async function sizeReports(opened) {
   const [probes, byRelease] = [sizeProbes(), []];

@@ -23,7 +23,7 @@ const versionOf = (tool) => /\d+(\.\d+)+/.exec(execFileSync(tool, ["--version"],
 /** Each probe's run: measured if the release is open, and otherwise as shipped. */
 async function resultsOf(version, rtk) {
   if (!rtk) {
-    const { runs } = kept(version, shippedOutputs({ version, pinned: true }));
+    const { runs } = kept(version, shippedOutputs(version));
     const byId = new Map([...runs].map(([{ id }, run]) => [id, run]));
     return { version, runs: probes.map(({ id }) => kept(version, byId.get(id))) };
   }

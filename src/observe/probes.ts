@@ -8,7 +8,7 @@ import type { Rtk } from "../rtk/open.js";
 import { withoutRules, withVariant } from "../rtk/open.js";
 import { probeSet } from "../rtk/probes/probes.js";
 import type { OutputRun, OutputRuns, ProbeLabel, ProbeResults } from "../rtk/probes/results.js";
-import { shippedResults } from "../rtk/probes/shipped.js";
+import { measuredRelease, shippedResults } from "../rtk/probes/shipped.js";
 import { probesLike } from "../rtk/probes/tool-options.js";
 import { loadClassifier } from "../shell/classify.js";
 import type { ParsedCommand } from "../shell/parsed-command.js";
@@ -53,7 +53,9 @@ export async function probesFor(
 ): Promise<ProbeResults | undefined> {
   if (calls.length === 0 || !(needs.includes("output") || (areRun && needs.includes("calls")))) return undefined;
   // What a handler of RTK's does is the same in any set-up, and an exclusion would only hide the probe.
-  return areRun ? withVariant(rtk, NO_SET_UP, (plain) => runProbes(plain, calls, needs)) : shippedResults(rtk);
+  return areRun
+    ? withVariant(rtk, NO_SET_UP, (plain) => runProbes(plain, calls, needs))
+    : shippedResults(measuredRelease(rtk.version) ?? rtk.version);
 }
 
 /** One input for each command of the probes. With `acceptsKnown`, the faults of the pinned releases are accepted. */

@@ -15,7 +15,7 @@ import type { RtkFacts } from "../../rtk/describe.js";
 import { describeRtk, nameAmong, rtkJson } from "../../rtk/describe.js";
 import { labelsOf } from "../../rtk/environment.js";
 import { worstFirst } from "../../rtk/probes/results.js";
-import { shippedOutputs } from "../../rtk/probes/shipped.js";
+import { describeMeasured } from "../../rtk/probes/shipped.js";
 import { DEFAULT_RELEASE } from "../../rtk/releases.js";
 import { describeAnswer, goesThroughRtk, sameDecision, sameReply } from "../../rtk/reply.js";
 import type { Releases } from "../open-releases.js";
@@ -145,7 +145,7 @@ function outputRows({ command, output, actual }: Examined, rtk: RtkFacts, wasMea
     ];
   if (!output || !goesThroughRtk(command, actual) || (actual.kind !== "rewritten" && output.verdict === "same"))
     return [];
-  const shipped = shippedOutputs(rtk);
+  const shipped = describeMeasured(rtk.version);
   const exact = rowsOf(
     ...(output.exact?.split("\n") ?? []).map(
       (line, index): Row => [index === 0 ? "exact output" : "", line, { pasted: true }],
@@ -158,7 +158,7 @@ function outputRows({ command, output, actual }: Examined, rtk: RtkFacts, wasMea
   const [least, most] = output.savedRange?.map((share) => Math.round(100 * share)) ?? [];
   const saved = most ? `. RTK saves ${least === most ? "" : `${least}% to `}${most}% of the bytes` : "";
   const verdict = output.isStubOnly && output.verdict === "unknown" ? STUB_ONLY : OUTPUTS[output.verdict];
-  const where = wasMeasured ? "just now" : `with RTK's defaults on ${shipped?.platform}`;
+  const where = wasMeasured ? "just now" : `with the default config, ${shipped}`;
   return rowsOf(
     ["output", `${verdict}${saved}`, PROSE],
     output.sameUpTo !== undefined && [

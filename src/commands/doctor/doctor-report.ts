@@ -27,7 +27,7 @@ import type { Entry, Report, Section } from "../../report/report.js";
 import { entriesIn } from "../../report/report.js";
 import { visibleSections } from "../../report/visible.js";
 import { describeRtk, rtkJson } from "../../rtk/describe.js";
-import { shippedOutputs } from "../../rtk/probes/shipped.js";
+import { describeMeasured } from "../../rtk/probes/shipped.js";
 import { textOf } from "../../rtk/reply.js";
 import type { Settings } from "../../subjects/config/settings.js";
 import { lockFileOf } from "../../subjects/lock/lock.js";
@@ -200,11 +200,12 @@ function notCheckedBy({ log, probed, now: { rtks, handbook, results } }: DoctorO
       textOf(actual) && permission && (permission.typed === "unsure") !== (permission.rewritten === "unsure"),
   );
   const [doubted] = unsure.filter(({ findings, input }) => findings.length === 0 && input.topic !== RULES_TOPIC);
+  const measured = describeMeasured(rtks[0].version);
   return allNotChecked(log, [
-    !shippedOutputs(rtks[0]) &&
+    !rtks[0].pinned &&
       !probed && {
-        what: "what RTK prints for your commands",
-        why: "this binary is not one that we have measured; add --run-probes",
+        what: "what this build of RTK prints",
+        why: `${measured ? `we measured it ${measured}` : "we have not measured this release"}; add --run-probes`,
       },
     unreadStatements(handbook),
     doubted && {

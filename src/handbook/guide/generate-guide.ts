@@ -25,7 +25,7 @@ export interface GuideFacts extends Omit<Stamp, "maxBytes"> {
 export async function measureGuide(verifier: Verifier, version = verifier.version): Promise<GuideFacts> {
   const { hook, control, exclusions = [] } = verifier;
   // Any build of a release gets that release's guide, so that teammates on other platforms agree.
-  const outputs = shippedResults({ version, pinned: true });
+  const outputs = shippedResults(version);
 
   const [forms, misleading, behindPrefix] = await Promise.all([
     measureSkippedForms(verifier),

@@ -114,7 +114,7 @@ async function oldProbes(side: OldSide | null, { log }: UpgradeRequest, isUpdate
  */
 async function diffShipped(request: UpgradeRequest, side: OldSide | null): Promise<FindingChange[] | undefined> {
   if (!side || side.rtk.version === request.rtk.version) return undefined;
-  const [before, now] = [side.rtk, request.rtk].map(({ version }) => shippedResults({ version, pinned: true }));
+  const [before, now] = [side.rtk, request.rtk].map(({ version }) => shippedResults(version));
   return before && now && diffProbes(request, storedProbes(before), now);
 }
 

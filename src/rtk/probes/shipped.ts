@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { memoize } from "../../base/lists.js";
 import { packageFile } from "../../base/package-file.js";
-import type { RtkFacts } from "../describe.js";
+import { isOlder, PINNED } from "../releases.js";
 import { GRAMMAR_SOURCE } from "./grammar.js";
 import { probeSet } from "./probes.js";
 import type {
@@ -55,8 +55,6 @@ export interface ShippedOutputs {
   tools: Record<string, string>;
 }
 
-type Release = Pick<RtkFacts, "version" | "pinned">;
-
 const readReport = memoize((name: string): unknown => JSON.parse(readFileSync(packageFile(`reports/${name}`), "utf8")));
 
 export function resultOn<T>(version: string, releases: string[], changes: Changes<T>): T {
@@ -64,10 +62,16 @@ export function resultOn<T>(version: string, releases: string[], changes: Change
   return changes[since ?? ""] as T;
 }
 
-/** Undefined for a binary that is not pinned. */
-export function shippedOutputs({ version, pinned }: Release): ShippedOutputs | undefined {
-  const file = pinned ? (readReport("outputs.json") as OutputsFile) : undefined;
-  if (!file?.releases.includes(version)) return undefined;
+/** The pinned release whose results stand for a version: itself, or the newest one for a version that is newer still. */
+export function measuredRelease(version: string): string | undefined {
+  const newest = Object.keys(PINNED).at(-1) as string;
+  return Object.hasOwn(PINNED, version) ? version : isOlder(newest, version) ? newest : undefined;
+}
+
+/** Undefined for a version that is not pinned. */
+export function shippedOutputs(version: string): ShippedOutputs | undefined {
+  const file = readReport("outputs.json") as OutputsFile;
+  if (!file.releases.includes(version)) return undefined;
   const { releases, faults, platform, tools } = file;
   const runs = file.probes.map(([heading, fixture, command, name, line, cause, changes]): [ProbeLabel, OutputRun] => {
     const fault = cause === null ? undefined : ({ cause, ...faults[cause] } as NamedFault);
@@ -77,20 +81,20 @@ export function shippedOutputs({ version, pinned }: Release): ShippedOutputs | u
   return { runs: new Map(runs), platform, tools };
 }
 
-/** What the package ships of a pinned release. Undefined for any other binary. */
-export function shippedResults(release: Release): ProbeResults | undefined {
-  const [file, outputs] = [release.pinned && (readReport("calls.json") as CallsFile), shippedOutputs(release)?.runs];
-  if (!file || !outputs) return undefined;
+/** What the package ships of a pinned version, for any build of it. This only informs: it earns a binary no trust. */
+export function shippedResults(version: string): ProbeResults | undefined {
+  const [file, outputs] = [readReport("calls.json") as CallsFile, shippedOutputs(version)?.runs];
+  if (!outputs) return undefined;
   const byCommand = new Map(file.probes);
   const calls = probeSet().probes.flatMap((probe) => {
     const changes = byCommand.get(probe.command);
-    const [rewrite, run = null] = changes ? resultOn(release.version, file.releases, changes) : [];
+    const [rewrite, run = null] = changes ? resultOn(version, file.releases, changes) : [];
     return rewrite === undefined ? [] : { probe, rewrite, run };
   });
-  return { calls, outputs, sizes: shippedSizes(release), handlers: shippedHandlers(release), isShipped: true };
+  return { calls, outputs, sizes: shippedSizes(version), handlers: shippedHandlers(version), isShipped: true };
 }
 
-function shippedSizes({ version }: Release): OutputRuns {
+function shippedSizes(version: string): OutputRuns {
   const { releases, probes } = readReport("sizes.json") as SizesFile;
   const runs = probes.map(([heading, fixture, command, changes]): [ProbeLabel, OutputRun] => [
     { id: `${fixture}: ${command}`, command, heading, source: GRAMMAR_SOURCE },
@@ -99,12 +103,21 @@ function shippedSizes({ version }: Release): OutputRuns {
   return new Map(runs);
 }
 
-function shippedHandlers({ version }: Release): HandlerAnswers[] {
+function shippedHandlers(version: string): HandlerAnswers[] {
   const { releases, probes } = readReport("handlers.json") as HandlersFile;
   return probes.flatMap(([command, changes]) => {
     const answers = resultOn(version, releases, changes);
     return answers ? { command, ...answers } : [];
   });
+}
+
+/** Says where the results that stand for a version come from, as in "on RTK 1.1.0 for linux-x64". */
+export function describeMeasured(version: string): string | undefined {
+  const [release, { platform }] = [measuredRelease(version), readReport("outputs.json") as OutputsFile];
+  return (
+    release &&
+    `on RTK ${release} for ${platform}${release === version ? "" : `, as ${version} is newer than any that we have measured`}`
+  );
 }
 
 /** Each fault in the output of any pinned release. */

@@ -13,27 +13,31 @@ const linesOf = (path) => readFileSync(path, "utf8").split("\n").filter(Boolean)
 
 /**
  * Does what GitHub's runner does with the action's steps, up to the one whose id is `until`. It runs each script, and
- * only records each `uses:` step. The build step finds dist/, and so builds nothing: the job `action` of ci.yml does.
+ * only records each `uses:` step. The action finds dist/, and so builds nothing: the job `action` of ci.yml does.
  */
-async function runAction(workspace, { inputs = {}, base, env = {}, until } = {}) {
+async function runAction(workspace, { inputs = {}, base, event = "pull_request.base.sha", env = {}, until } = {}) {
   const temp = folder({ summary: "", path: "" });
   const context = {
     ...Object.fromEntries(
       Object.entries(ACTION.inputs).map(([name, one]) => [`inputs.${name}`, inputs[name] ?? one.default]),
     ),
-    "github.event.pull_request.base.sha": base,
+    [`github.event.${event}`]: base,
     "runner.os": "Linux",
     "runner.arch": "X64",
   };
-  const fill = (text) => String(text).replace(/\$\{\{ (\S+) }}/g, (_, name) => context[name] ?? "");
+  const firstOf = (names) => context[names.split(" || ").find((name) => context[name])] ?? "";
+  const fill = (text) => String(text).replace(/\$\{\{ (.+?) }}/g, (_, names) => firstOf(names));
+  const holds = (condition) => {
+    const [name, operator, value] = condition.replaceAll("'", "").split(" ");
+    return name === "always()" || (context[name] === value) === (operator === "==");
+  };
   const fillAll = (values = {}) => Object.fromEntries(Object.entries(values).map(([name, text]) => [name, fill(text)]));
   const job = { exitCode: 0, log: "", used: {}, context };
   for (const step of ACTION.runs.steps) {
-    if (step.if) {
-      const [, name, value] = /^(\S+) != '(\w+)'$/.exec(step.if);
-      if (context[name] === value) continue;
-    }
+    if (job.exitCode !== 0 && !step.if?.includes("always()")) continue;
+    if (step.if && !step.if.split(" && ").every(holds)) continue;
     if (step.uses) {
+      context[`steps.${step.id}.outcome`] = "success";
       job.used[step.uses.split("@")[0]] = fillAll(step.with);
       // setup-node puts its own folder first on PATH.
       if (step.uses.includes("setup-node")) writeFileSync(join(temp, "path"), `${dirname(process.execPath)}\n`);
@@ -62,7 +66,7 @@ async function runAction(workspace, { inputs = {}, base, env = {}, until } = {})
     for (const line of linesOf(join(temp, "output")))
       context[`steps.${step.id}.outputs.${line.split("=")[0]}`] = line.slice(line.indexOf("=") + 1);
     Object.assign(job, { exitCode, log: job.log + all });
-    if (exitCode !== 0 || (until && step.id === until)) break;
+    if (until && step.id === until) break;
   }
   return { ...job, summary: readFileSync(join(temp, "summary"), "utf8"), addedToPath: linesOf(join(temp, "path")) };
 }
@@ -95,6 +99,7 @@ test("the action takes a project from 0.50.0 to 1.1.0, through red to a green th
   const red = await runOnPullRequest(team, { inputs });
   expect(red.exitCode).toBe(1);
   expect(red.summary).toContain("FAIL");
+  expect(red.used).toHaveProperty("actions/cache/save");
   expect(red.log).toMatch(/^::\w+ file=web app\/AGENTS.md,line=1,/m);
 
   await cli(["handbook", "--write"], { cwd });
@@ -171,4 +176,17 @@ test("no expression is pasted into a script", () => {
   const scripts = ACTION.runs.steps.flatMap(({ run }) => run ?? []);
   expect(scripts).not.toEqual([]);
   expect(scripts.filter((script) => script.includes("${{"))).toEqual([]);
+});
+
+test("in a merge queue, the base is that of the group", async () => {
+  const team = await repository();
+  const base = await team.commit();
+  await team.commit();
+  expect(baseOf(await runAction(team.root, { base, event: "merge_group.base_sha", until: "base" }))).toBe(base);
+});
+
+test("each action that the action uses is pinned to a commit", () => {
+  const used = ACTION.runs.steps.flatMap(({ uses }) => uses ?? []);
+  expect(used).toHaveLength(5);
+  for (const one of used) expect(one).toMatch(/@[0-9a-f]{40}$/);
 });

@@ -83,7 +83,7 @@ test("two cold runs give the same results, and the verdicts that are shipped", a
   expect(runs.map(({ verdict }) => verdict)).toEqual(Object.values(expected));
   expect(await measure(rtk, ...ids)).toEqual(runs);
   expect(runs[3].bytes[1]).toBeLessThan(runs[3].bytes[0] / 2);
-  const shipped = new Map([...shippedOutputs(rtk).runs].map(([{ id }, { verdict }]) => [id, verdict]));
+  const shipped = new Map([...shippedOutputs(rtk.version).runs].map(([{ id }, { verdict }]) => [id, verdict]));
   expect(ids.map((id) => shipped.get(id))).toEqual(Object.values(expected));
 });
 

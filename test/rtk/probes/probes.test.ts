@@ -14,7 +14,7 @@ import { unquote } from "../../../src/shell/word.js";
 import { folder, RELEASES, ROOT, release } from "../../support/index.js";
 import { classify, files, probes } from "./probes.support.js";
 
-const shippedCalls = (rtk) => shippedResults(rtk)?.calls;
+const shippedCalls = (rtk) => shippedResults(rtk.version)?.calls;
 const wordsOf = (command) => classify(command).commands[0].words.map(({ text }) => unquote(text));
 const signsOf = (heading, command, calls, exits = [0, 1, 2], row = {}) =>
   faultsOfRun({ heading, command, row }, { calls, exits }, classify).map(({ cause }) =>
