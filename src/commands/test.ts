@@ -121,7 +121,7 @@ function comparisonRows(results: Examined[], { predicted, handbook, check }: Tal
     ["RTK's own dry run", agree(check)],
     [
       "a description of RTK",
-      `${agree(handbook, " compound commands")} with ${ruleName}${unnamed > 0 ? `; ${unnamed} use shell syntax that it does not cover, which is only a warning` : ""}`,
+      `${agree(handbook, " compound commands")} with ${ruleName}${unnamed > 0 ? "; a difference on shell syntax that it does not cover is only a warning" : ""}`,
     ],
     [
       "what bash would do",
@@ -148,7 +148,7 @@ function probesNote(probed: Result[], outputs: OutputRuns): string[] {
 
 export async function test(
   files: string[],
-  flags: CommonFlags & { format?: string },
+  flags: CommonFlags & { format?: string; json?: boolean },
   session: Session,
 ): Promise<Report> {
   const corpus = files.length > 0 ? await readCorpus(files) : undefined;
@@ -163,7 +163,7 @@ export async function test(
     ...(await examine(
       rtk,
       inputs.filter(({ command }) => !isOfRule.has(command)),
-      { ...options, also: flags.format === "json" ? ["missed", "output"] : ["missed"] },
+      { ...options, also: flags.json || flags.format === "json" ? ["missed", "output"] : ["missed"] },
     )),
     // A command that is made from a rule is there for that rule. Whether RTK breaks it is beside the point.
     ...(await examine(rtk, ofRules, { ...options, kinds: ["permission-changed"], also: ["prediction"] })),

@@ -4,6 +4,7 @@ import { groupBy } from "../../base/lists.js";
 import { note } from "../../base/notes.js";
 import type { Row } from "../../base/rows.js";
 import { count, withCommas } from "../../base/words.js";
+import { isError } from "../../checks/check.js";
 import { expectationOf, publicResults, resultFinding } from "../../checks/result.js";
 import type { CoverageReport } from "../../fuzz/coverage.js";
 import { runPhases } from "../../fuzz/phases.js";
@@ -29,10 +30,13 @@ export interface FuzzFlags extends CommonFlags {
   against?: string;
   save?: string;
   format?: string;
+  verbose?: boolean;
 }
 
 const DEFAULT_RUNS = 1000;
 const LONGEST_ORIGINAL = 2000;
+/** A reproduction takes about ten lines, so those of further warnings wait for `--verbose`. */
+const MOST_REPRODUCED = 3;
 /** With `--run-probes`, the output probes get this share of `--time`. Of `--runs` they get a third, since each is slow. */
 const PROBES_SHARE = 0.8;
 
@@ -138,7 +142,16 @@ export async function fuzz(files: string[], flags: FuzzFlags, session: Session):
   return {
     heading: [...(against ? [`against ${describeRtk(against)}`] : []), `${describeRtk(rtk)}, seed ${seed}`],
     sections: [
-      { entries: [...counterexamples.map(entryOf), ...printed.map(({ entry }) => entry)] },
+      { entries: counterexamples.map(entryOf) },
+      {
+        title: "What RTK prints, on generated fixtures",
+        full: true,
+        entries: printed.map(({ entry, finding }, at) =>
+          at < MOST_REPRODUCED || flags.verbose || isError(finding)
+            ? entry
+            : { ...entry, rows: entry.rows.slice(0, 1) },
+        ),
+      },
       ...(flags.format === "markdown"
         ? await bugReports(counterexamples, rtk, session, { rule: options.rule, baseline: against })
         : []),

@@ -11,7 +11,8 @@ import { findingEntry } from "../../report/findings.js";
 import type { Entry } from "../../report/report.js";
 import type { Rtk } from "../../rtk/open.js";
 import type { OutputProbe } from "../../rtk/probes/output-probes.js";
-import { worstFirst } from "../../rtk/probes/results.js";
+import { faultOfLoss, worstFirst } from "../../rtk/probes/results.js";
+import { measuredRelease, shippedResults } from "../../rtk/probes/shipped.js";
 import { textOf } from "../../rtk/reply.js";
 
 /** Lines to paste into bash in an empty folder: the fixture, the command, and what RTK makes of it. */
@@ -21,17 +22,27 @@ const reproductionOf = ({ fixture, command }: OutputProbe, rewrite: string): str
   `${rewrite} # through RTK`,
 ];
 
+/** The causes that the shipped results already show for this release. */
+function familiarCauses({ version }: Rtk): Set<string> {
+  const runs = [...(shippedResults(measuredRelease(version) ?? version)?.sizes ?? [])];
+  return new Set(
+    runs.flatMap(([{ heading }, { losses = [] }]) => losses.map((loss) => faultOfLoss(heading, loss).cause)),
+  );
+}
+
 /** What `fuzz --run-probes` adds to the report. With another binary, what only this one does wrong is an error. */
 export async function fuzzOutputs(rtk: Rtk, search: OutputSearch, known: Map<string, string>) {
   const { counterexamples, compared } = await searchOutputs(rtk, search);
-  const found = counterexamples.map(async ({ probe, loss, isNew, seen }) => {
+  const familiar = familiarCauses(rtk);
+  const found = counterexamples.map(async ({ probe, loss, isNew: isOwn, seen }) => {
     const outputs = new Map([[probe, { verdict: "misleading" as const, losses: [loss] }]]);
     const [result] = (await examineProbes(rtk, { calls: [], outputs }, { known })) as [Examined];
-    const finding = { ...(result.findings[0] as CommandFinding), severity: isNew ? "error" : "warning" } as const;
+    const finding = { ...(result.findings[0] as CommandFinding), severity: isOwn ? "error" : "warning" } as const;
+    const isNew = isOwn || !familiar.has(finding.cause);
     const reproduction = reproductionOf(probe, textOf(result.actual) ?? "");
     const entry: Entry = {
       ...findingEntry(finding, { rtk }),
-      word: isNew && !finding.known ? "new error" : undefined,
+      word: isNew && !finding.known ? `new ${finding.severity}` : undefined,
       source: null,
       rows: [
         ["command", probe.command],
@@ -40,11 +51,11 @@ export async function fuzzOutputs(rtk: Rtk, search: OutputSearch, known: Map<str
       ],
     };
     const findings = [{ ...resultFinding(finding), new: isNew, seen, reproduction: reproduction.join("\n") }];
-    return { finding, entry, json: { ...[...publicResults([result])][0], findings } };
+    return { finding, isNew, entry, json: { ...[...publicResults([result])][0], findings } };
   });
   return {
     found: (await Promise.all(found)).sort(
-      (a, b) => +isError(b.finding) - +isError(a.finding) || worstFirst(a.finding, b.finding),
+      (a, b) => +isError(b.finding) - +isError(a.finding) || +b.isNew - +a.isNew || worstFirst(a.finding, b.finding),
     ),
     compared,
   };

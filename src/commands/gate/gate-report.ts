@@ -22,7 +22,7 @@ import { isOfProbe } from "../../subjects/commands/input.js";
 import type { NotChecked } from "../../subjects/project/log.js";
 import { behaviourEntries, changeEntries, shippedEntries, subcommandEntries } from "./entries.js";
 import { gateJson, probeFaultsJson } from "./gate-json.js";
-import { summaryOf } from "./summary.js";
+import { ofRootCauses, summaryOf } from "./summary.js";
 
 interface GateOutcome {
   project: ProjectSnapshot;
@@ -217,7 +217,7 @@ export function gateReport(outcome: GateOutcome): Report {
       {
         full: accepted !== undefined,
         entries: [
-          ...changeEntries(shown.changes.filter(isBetter), "fixed", rtk, acceptance),
+          ...changeEntries(ofRootCauses(shown.changes.filter(isBetter), shown), "fixed", rtk, acceptance),
           ...subcommandEntries(leftovers?.subcommands ?? []),
         ],
       },

@@ -19,17 +19,30 @@ import { EDITIONS, editionOf } from "../../rtk/releases.js";
 import type { Rulings } from "../../rtk/rulings.js";
 import { headingOf } from "../../rtk/vocabulary.js";
 import type { NotChecked } from "../../subjects/project/log.js";
+import { usesCommonTool } from "../../subjects/project/tools.js";
 
 const MOST_NAMED = 4;
 
 const MOST_IN_WORDS = 3;
 
-/** One error for each root cause. A misread quote can break a call in three ways, and is still one change of RTK's. */
-function errorsOf(changes: FindingChange[], { answers }: Upgrade): Finding[] {
+/** Keeps one cause for each root cause. A misread quote can break a call in three ways, and is one change of RTK's. */
+export function ofRootCauses(changes: FindingChange[], { answers }: Upgrade): FindingChange[] {
   const behaviourOf = new Map(answers.changes.map(({ command, change }) => [command, change.cause]));
-  const errors = uniqueBy(changes.map(({ finding }) => finding).filter(isError), ({ cause }) => cause);
-  return uniqueBy(errors, (one) => (isBreak(one) && behaviourOf.get(commandOf(one))) || one.cause);
+  const firsts = uniqueBy(
+    changes.map(({ finding }) => finding),
+    ({ cause }) => cause,
+  );
+  const roots = uniqueBy(firsts, (one) => (isBreak(one) && behaviourOf.get(commandOf(one))) || one.cause);
+  return changes.filter(({ finding }) => roots.some(({ cause }) => cause === finding.cause));
 }
+
+const errorsOf = (changes: FindingChange[], upgrade: Upgrade): Finding[] =>
+  uniqueBy(
+    ofRootCauses(changes, upgrade)
+      .map(({ finding }) => finding)
+      .filter(isError),
+    ({ cause }) => cause,
+  );
 
 /**
  * The worst faults on the project's own tools, each in words and with a command, and then a count of the others. A
@@ -40,7 +53,7 @@ function inWordsAndCounts(errors: Finding[], project: ProjectTools | undefined, 
   const isOurs = (one: Finding): boolean =>
     one.cause === "package-script"
       ? project?.scriptCalls.some((call) => call.endsWith(" lint")) === true
-      : (project?.uses(commandOf(one)) ?? true);
+      : (project?.uses(commandOf(one)) ?? usesCommonTool(commandOf(one)));
   const rank = (one: Finding): number =>
     isOfStructure(one.cause)
       ? 3
@@ -53,8 +66,8 @@ function inWordsAndCounts(errors: Finding[], project: ProjectTools | undefined, 
   const shown = uniqueBy(ours, (one) => headingOf(commandOf(one)).split(" ")[0]).slice(0, most);
   const [lesser, others] = [ours.length - shown.length, faults.length - ours.length];
   const rest = [
-    lesser > 0 && `${lesser} more${project ? " on tools that this project uses" : ""}`,
-    others > 0 && `${others} on tools that this project does not use`,
+    lesser > 0 && `${lesser} more on ${project ? "tools that this project uses" : "everyday tools such as git"}`,
+    others > 0 && `${others} on ${project ? "tools that this project does not use" : "other tools"}`,
   ].filter((one) => one !== false);
   return [
     ...shown.map(

@@ -112,8 +112,11 @@ const signsOfFailure = ({ text, code }: StubRun): (HandlerSign | false)[] => [
 async function askHandler(ask: Ask, command: string, args: string[]): Promise<HandlerAnswers | null> {
   const long = await ask(args, "long");
   if (long.calls.length === 0) return null;
-  const tool = command.split(" ")[0] ?? "";
-  const callsTool = ({ calls }: StubRun): boolean => calls.some((call) => call.includes(tool));
+  const passes = ({ calls }: StubRun, word: string): boolean => calls.some((call) => call.includes(word));
+  // A word must not take the tool's place: `npx eslint pear` would become `npx pear`.
+  const kept = headingOf(command)
+    .split(" ")
+    .filter((word) => passes(long, word));
   // The word is tried in place of the operands that the command has, since the first one may be treated apart.
   const operands =
     command
@@ -123,8 +126,7 @@ async function askHandler(ask: Ask, command: string, args: string[]): Promise<Ha
   const bare = args.slice(0, args.length - operands + 1);
   const added = Object.entries(ADDED).map(async ([kind, word]): Promise<HandlerSign | false> => {
     const run = await ask([...(kind === "option" ? args : bare), word], "");
-    const arrives = run.calls.some((call) => call.includes(word)) && callsTool(run) >= callsTool(long);
-    return !arrives && (`${kind}-lost` as HandlerSign);
+    return ![word, ...kept].every((one) => passes(run, one)) && (`${kind}-lost` as HandlerSign);
   });
   const [failure, closed] = await Promise.all([ask(args, "fail"), ask([...args, "-"], "long", "to-closed-pipe")]);
   const { signs, cap } = signsOfLongOutput(long);

@@ -15,6 +15,8 @@ import { instructionFiles } from "./sources/instructions.js";
 /** Agents use these in every project. */
 const ALWAYS = ["git", "grep", "rg", "find", "ls", "cat", "head", "tail"];
 
+export const usesCommonTool = (command: string): boolean => ALWAYS.includes(command.split(" ")[0] ?? "");
+
 /** Files whose presence shows a tool. */
 const SHOWN_BY_FILE: [RegExp, string][] = [
   [/(^|\/)go\.mod$/, "go"],

@@ -1,5 +1,8 @@
 import { expect, test } from "vitest";
-import { sharedRows } from "../../support/index.js";
+import { forecastOutputs } from "../../../src/model/output/forecast.js";
+import { shippedResults } from "../../../src/rtk/probes/shipped.js";
+import { loadClassifier } from "../../../src/shell/classify.js";
+import { release, sharedRows } from "../../support/index.js";
 import { misleadingOn, versions } from "./output-forecast.support.js";
 
 /** Our probe for each row of the reference data, but those that only make the output larger. */
@@ -50,4 +53,26 @@ test("each fault of the reference data is found on the releases that it lists, a
   const failing = versions.map((version) => misleadingOn(version).map(({ id }) => id));
   const found = rows.map(({ id }) => [id, versions.filter((_, at) => failing[at].includes(PROBE_FOR[id]))]);
   expect(found).toEqual(rows.map(({ id, releases }) => [id, releases.filter((one) => versions.includes(one))]));
+});
+
+/** The fault that each row of the two files shows, in their order. */
+const CAUSES = `npx-eslint-word-lost eslint-messages-lost find-hidden-unnamed find-start-dropped find-names-joined
+  grep-path-shortened grep-indentation-lost git-branch-false-remote-only git-diff-late-context-lost npm-run-held-back
+  format-false-success helm-cut-for-good npx-input-lost find-delete-refused git-diff-leading-context-lost`.split(/\s+/);
+
+test("each fault that hand-picked probes missed is named, with no probe run", async () => {
+  const [rows, classify] = [
+    ["missed", "handlers"].flatMap((name) => sharedRows(`output/${name}.jsonl`)),
+    await loadClassifier(),
+  ];
+  expect(rows).toHaveLength(CAUSES.length);
+  for (const [at, { command, ...row }] of rows.entries())
+    for (const version of row.releases ?? [row.release]) {
+      const reply = await (await release(version)).hook(command);
+      const { faults } = forecastOutputs(shippedResults(version), classify)(classify(command), reply);
+      expect(
+        faults.map(({ cause }) => cause),
+        command,
+      ).toContain(CAUSES[at]);
+    }
 });

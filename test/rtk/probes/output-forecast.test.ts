@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { forecastOutputs } from "../../../src/model/output/forecast.js";
 import { outputProbeSet } from "../../../src/rtk/probes/output-probes.js";
+import { shippedResults } from "../../../src/rtk/probes/shipped.js";
 import { probesLike } from "../../../src/rtk/probes/tool-options.js";
 import { loadClassifier } from "../../../src/shell/classify.js";
 import { release } from "../../support/index.js";
@@ -10,7 +11,7 @@ const { probes } = outputProbeSet();
 const classify = await loadClassifier();
 async function forecast(version, command) {
   const reply = await (await release(version)).hook(command);
-  return forecastOutputs(runsOn(version), classify)(classify(command), reply);
+  return forecastOutputs(shippedResults(version), classify)(classify(command), reply);
 }
 
 test("the shipped results are of today's probes, and just those that name a fault have one", () => {
@@ -29,6 +30,9 @@ test.each([
   ["timeout 60 python -m pytest -sv -k 'a or b' tests", "pytest-prints-lost"],
   ["go test -run X -count=1 -v ./... 2>&1 | head -40", "go-test-verbose-lost"],
   ["npx vitest run", "vitest-stray-error-hidden"],
+  ["rg -n x -S", "grep-path-shortened"],
+  ["npm run dev", "npm-run-held-back"],
+  ["rtk git log", "git-log-merge-dropped"],
   ["for f in a b; do echo $f; grep x $f; done | sort", "grep-capped-in-piped-block"],
 ])("on 1.1.0, %j is exposed to %s", async (command, cause) => {
   const { verdict, faults } = await forecast("1.1.0", command);
@@ -43,8 +47,7 @@ test.each([
   ["git diff --stat", "same"],
   ["git show HEAD:a.py", "shortened"],
   ["cat a.py", "same"],
-  ["find . -name '*.py'", "shortened"],
-  ["grep -n 'a -h b' a.py", "shortened"],
+  ["git status --short --branch", "same"],
   ["git log --oneline --cherry-pick", "unknown"],
   ["git diff > /dev/null", "unknown"],
   ["docker ps", "unknown"],

@@ -96,7 +96,7 @@ test("a wrapper that drops one line of git status is misleading, and is run only
     { cause: "git-status-output-wrong", severity: "error", message: expect.stringContaining('lacks "notes.md"') },
   ]);
   expect((await measureOutputs(rtk, [probe], classify)).get(probe)).toEqual(run);
-  expect([readFileSync(log, "utf8"), shippedOutputs(rtk)]).toEqual(["run\n", undefined]);
+  expect(readFileSync(log, "utf8")).toBe("run\n");
 });
 
 test("a changed rewrite is run, unless it leaves the scratch folder or makes a call that has no recording", async () => {

@@ -1,0 +1,110 @@
+// What `doctor` must tell of the rest of a set-up, and what it must not accuse.
+
+import { expect, test } from "vitest";
+import { HOME_CONFIG, HOOK, json, machine, rulesFile } from "../../support/machine.js";
+
+const hookWith = (event, command, more = {}, matcher = "Bash") => ({
+  hooks: { [event]: [{ matcher, hooks: [{ type: "command", command, ...more }] }] },
+});
+const NO_CLAUDE = { "home/.claude/settings.json": null };
+
+async function findingsOf(files, options = { rtk: "1.1.0" }, ...args) {
+  const { findings } = await (await machine(files, options)).report("doctor", ...args);
+  return findings.map(({ severity, cause }) => `${severity} ${cause}`);
+}
+
+test.each([
+  [
+    "a hook whose `if` no longer matches the rewrite",
+    { "app/.claude/settings.json": json(hookWith("PostToolUse", "true", { if: "Bash(git push *)" })) },
+    "hook-bypassed",
+  ],
+  [
+    "filters that RTK does not trust",
+    { "app/.rtk/filters.toml": "schema_version = 1\n[filters.a]\nmatch_command = '^a'\n" },
+    "rtk-file-untrusted",
+  ],
+  [
+    "allow rules that Claude Code does not trust yet",
+    { ...rulesFile({ allow: ["Bash(git status *)"] }), "home/.claude.json": json({ projects: {} }) },
+    "rules-untrusted",
+  ],
+  [
+    "a command that escapes an exclusion under another name",
+    { [HOME_CONFIG]: '[hooks]\nexclude_commands = ["git"]\n', "app/AGENTS.md": "Run `yadm status` first.\n" },
+    "exclusion-escaped",
+  ],
+])("doctor tells of %s", async (_, files, cause) => {
+  expect(await findingsOf(files)).toContainEqual(expect.stringContaining(cause));
+});
+
+test.each([
+  [
+    "Cursor's script, named from its own folder",
+    {
+      "home/.cursor/hooks.json": json({
+        hooks: { preToolUse: [{ command: "sh ./hooks/rtk-rewrite.sh", matcher: "Shell" }] },
+      }),
+      "home/.cursor/hooks/rtk-rewrite.sh": "#!/bin/sh\nexec rtk hook cursor\n",
+    },
+  ],
+  [
+    "Copilot's matcher `bash`",
+    { "app/.github/hooks/rtk.json": json({ hooks: { preToolUse: [{ matcher: "bash", bash: "rtk hook copilot" }] } }) },
+  ],
+  [
+    "a guarded hook of the project's beside one that works",
+    {
+      "app/.claude/settings.json": json(
+        hookWith("PreToolUse", "command -v rtk > /dev/null && rtk hook claude || true"),
+      ),
+    },
+  ],
+  ["a user of pi alone", { ...NO_CLAUDE, "home/.pi/agent/extensions/rtk.ts": "// rtk rewrite\n" }],
+  [
+    "a Starlark comprehension",
+    {
+      "home/.codex/rules/a.rules":
+        '[prefix_rule(pattern = [name], decision = "forbidden") for name in ["shred", "mkfs"]]\n',
+    },
+  ],
+  ["$ARGUMENTS in a slash command", { "app/.claude/commands/show.md": "Run `cat $ARGUMENTS` and explain it.\n" }],
+  ["a script that the project does not have", { "app/package.json": "{}", "app/AGENTS.md": "Run `pnpm lint`.\n" }],
+  ["a command in a sentence that forbids it", { "app/AGENTS.md": "Never run `biome check .` here.\n" }],
+  [
+    "a call that the user's own rule allows",
+    { ...rulesFile({ allow: ["Bash(git *)"] }), "app/AGENTS.md": "Run `git push`.\n" },
+  ],
+  [
+    "a mode that Claude Code knows",
+    { "home/.claude/settings.json": json({ ...HOOK, permissions: { defaultMode: "plan" } }) },
+  ],
+])("%s is no error", async (_, files) => {
+  expect((await findingsOf(files)).filter((one) => one.startsWith("error"))).toEqual([]);
+});
+
+test("an example in a document gets no exclusion for the whole machine", async () => {
+  const user = await machine({ "app/AGENTS.md": "Run `yadm status` first.\n" });
+  const { findings, remedies } = await user.report("doctor");
+  expect(findings.map(({ cause }) => cause)).toContain("yadm");
+  expect(remedies.filter(({ kind }) => kind === "exclude")).toEqual([]);
+});
+
+test("under rtk:posthook, check does not call an unrewritten command's output untouched", async () => {
+  const user = await machine(
+    { "home/.config/rtk/pipeline.toml": '[pipeline]\nname = "mine"\nextends = ["rtk:posthook"]\n' },
+    { rtk: "1.1.0" },
+  );
+  expect((await user.run("check", "--here", "sort a")).stdout).toMatch(/output +not known: your pipeline/);
+});
+
+test("the guide names the worst fault of each of the project's own tools, false successes first", async () => {
+  const guideOf = async (files) => (await (await machine(files, { rtk: "1.1.0" })).run("handbook", "--guide")).stdout;
+  const web = await guideOf({
+    "app/package.json": json({ scripts: { lint: "biome check" } }),
+    "app/pnpm-lock.yaml": "",
+  });
+  expect(web).toMatch(/pnpm (run )?lint[\s\S]*git log/);
+  expect(web).not.toMatch(/pytest|golangci/);
+  expect(await guideOf({ "app/go.mod": "module a\n", "app/.golangci.yml": "" })).toMatch(/golangci-lint[\s\S]*git log/);
+});
