@@ -1,3 +1,4 @@
+import { getStreamAsBuffer, MaxBufferError } from "get-stream";
 import { SetupError } from "../base/errors.js";
 import { bytesIn, decodeText } from "../base/text-file.js";
 import type { CheckFlags } from "../commands/check/index.js";
@@ -10,7 +11,6 @@ import type { OutputFlags } from "./output.js";
 
 /** A last newline is the file's, and so are CRLF line ends if every line has one. */
 async function readStandardInput(): Promise<string> {
-  const { getStreamAsBuffer, MaxBufferError } = await import("get-stream");
   const bytes = await getStreamAsBuffer(process.stdin, { maxBuffer: bytesIn("command") }).catch((error) => {
     throw error instanceof MaxBufferError ? new SetupError(`<stdin>: ${TOO_LONG}`) : error;
   });

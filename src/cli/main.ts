@@ -11,4 +11,5 @@ if (
   await (await import("../hosts/subagents/handler.js")).runHook(hook, flags);
 }
 
-await (await import("./program.js")).run(args);
+const { requireChunk } = await import("./bundle.js");
+await (requireChunk("./program.cjs") as typeof import("./program.js")).run(args);
