@@ -5,7 +5,7 @@ import pMap from "p-map";
 import { spread } from "../../dist/observe/bulk/sample.js";
 import { probeSet } from "../../dist/rtk/probes/probes.js";
 import { STUB_EXITS } from "../../dist/rtk/probes/results.js";
-import { askOnce, BIN, median, RULES, seconds, time, times } from "./timing.js";
+import { askOnce, RULES, time } from "./timing.js";
 
 const BASELINE_SAMPLE = 300;
 
@@ -16,8 +16,8 @@ const PROBE = `data:text/javascript,import { subscribe } from "node:diagnostics_
 
 const emptyCache = ({ scratch }) => mkdtempSync(join(scratch, "cache-"));
 
-async function run(args, cache) {
-  const { ms, stderr } = await time(process.execPath, ["--import", PROBE, BIN, ...args], {
+async function run(context, args, cache = emptyCache(context)) {
+  const { ms, stderr } = await time(process.execPath, ["--import", PROBE, context.bin, ...args], {
     env: { ...process.env, XDG_CACHE_HOME: cache },
   });
   return { ms, ...JSON.parse(stderr.trim().split("\n").at(-1)) };
@@ -33,44 +33,21 @@ async function baseline(context) {
 
 export async function bulk(context) {
   const { rtk, old, files, commands } = context;
-  const rounds = [];
-  for (let round = 0; round < context.rounds; round++) {
-    const cache = emptyCache(context);
-    rounds.push({
-      test: await run(["test", "--rtk", rtk, ...files], cache),
-      base: await baseline(context),
-      ruled: await run(["test", "--rtk", rtk, "--permissions", RULES, ...files], emptyCache(context)),
-      gate: await run(["gate", "--from", old, "--rtk", rtk, ...files], emptyCache(context)),
-      warm: await run(["test", "--rtk", rtk, ...files], cache),
-    });
-  }
-  const of = (pick) => median(rounds.map(pick));
-  const base = of((round) => round.base);
+  const cache = emptyCache(context);
+  const test = await run(context, ["test", "--rtk", rtk, ...files], cache);
+  const base = await baseline(context);
+  const ruled = await run(context, ["test", "--rtk", rtk, "--permissions", RULES, ...files]);
+  const gate = await run(context, ["gate", "--from", old, "--rtk", rtk, ...files]);
+  const warm = await run(context, ["test", "--rtk", rtk, ...files], cache);
   return [
     [
-      `\`test\` on ${commands.length.toLocaleString("en-US")} commands, empty cache`,
-      `${times(of((r) => r.base / r.test.ms))} the baseline's speed`,
-      "75× or more",
-      `${seconds(of((r) => r.test.ms))} against ${seconds(base)}`,
+      `Cold \`test\` of ${commands.length.toLocaleString("en-US")} commands, times the baseline's speed`,
+      base / test.ms,
     ],
-    [
-      "The same under 50 permission rules",
-      `${times(of((r) => r.base / r.ruled.ms))} the baseline's speed`,
-      "50× or more",
-      `${seconds(of((r) => r.ruled.ms))}; ${of((r) => r.ruled.calls)} calls`,
-    ],
-    [
-      "`gate` on the same, empty cache",
-      `${times(of((r) => (2 * r.base) / r.gate.ms))} that of two baselines`,
-      "25× or more",
-      `${seconds(of((r) => r.gate.ms))} against ${seconds(2 * base)}`,
-    ],
-    [
-      "`test` again, warm cache",
-      `${of((r) => r.warm.calls)} calls to RTK`,
-      "hardly any",
-      `${seconds(of((r) => r.warm.ms))}; ${of((r) => r.test.calls)} calls when empty`,
-    ],
+    ["The same under 50 permission rules", base / ruled.ms],
+    ["Cold `gate` of the same, times the speed of two baselines", (2 * base) / gate.ms],
+    ["Calls to RTK in a cold `test`", test.calls],
+    ["Calls to RTK in a warm one", warm.calls],
   ];
 }
 
@@ -91,22 +68,12 @@ export async function scale(context) {
     ["gate", "--from", old],
   ]) {
     const [small, large] = [
-      await run([...args, "--rtk", rtk, ...files], emptyCache(context)),
-      await run([...args, "--rtk", rtk, ...copies], emptyCache(context)),
+      await run(context, [...args, "--rtk", rtk, ...files]),
+      await run(context, [...args, "--rtk", rtk, ...copies]),
     ];
     rows.push(
-      [
-        `\`${args[0]}\` on ten times the input: time`,
-        times(large.ms / small.ms),
-        "10× at most",
-        `${seconds(large.ms)} against ${seconds(small.ms)}`,
-      ],
-      [
-        `\`${args[0]}\` on ten times the input: peak memory`,
-        `${Math.round(large.kib / 1024)} MiB`,
-        "under 1,024 MiB",
-        `${Math.round(small.kib / 1024)} MiB on the input itself`,
-      ],
+      [`\`${args[0]}\` on ten times the input, times as long`, large.ms / small.ms],
+      ["Its peak memory, in MiB", large.kib / 1024],
     );
   }
   return rows;
@@ -117,19 +84,9 @@ export async function probes(context) {
   const one = join(context.scratch, "one.jsonl");
   writeFileSync(one, JSON.stringify({ command: "ls" }));
   const commands = probeSet().probes.map(({ command }) => command);
-  const rounds = [];
-  for (let round = 0; round < context.rounds; round++) {
-    const { ms } = await run(["test", "--run-probes", "--rtk", context.rtk, one], emptyCache(context));
-    rounds.push([ms, (await baseline({ ...context, commands })) * STUB_EXITS.length]);
-  }
-  return [
-    [
-      `All ${commands.length} probes, empty cache`,
-      `${times(median(rounds.map(([a, b]) => a / b)))} one lone call for each probe and exit code`,
-      "1.5× at most",
-      `${seconds(median(rounds.map(([a]) => a)))} against ${seconds(median(rounds.map(([, b]) => b)))}`,
-    ],
-  ];
+  const { ms } = await run(context, ["test", "--run-probes", "--rtk", context.rtk, one]);
+  const lone = (await baseline({ ...context, commands })) * STUB_EXITS.length;
+  return [[`All ${commands.length} probes, cold, times one lone call for each probe and exit code`, ms / lone]];
 }
 
 const CHAIN_LENGTH = 4000;
@@ -141,18 +98,11 @@ export async function chain(context) {
     writeFileSync(path, JSON.stringify({ command: Array.from({ length }, (_, n) => `ls d${n}`).join(" && ") }));
     const cache = emptyCache(context);
     // The binary is measured first, so that this fixed cost does not flatter the ratio.
-    await run(["check", "--rtk", context.rtk, "ls"], cache);
-    return (await run(["test", "--rtk", context.rtk, path], cache)).ms;
+    await run(context, ["check", "--rtk", context.rtk, "ls"], cache);
+    return (await run(context, ["test", "--rtk", context.rtk, path], cache)).ms;
   };
   const [short, long] = [await timeOf(CHAIN_LENGTH), await timeOf(10 * CHAIN_LENGTH)];
-  return [
-    [
-      "`test` on a chain of 40,000 segments",
-      `${times(long / short)} one of 4,000`,
-      "10× at most",
-      `${seconds(long)} against ${seconds(short)}`,
-    ],
-  ];
+  return [["`test` on a chain of 40,000 segments, times one of 4,000", long / short]];
 }
 
 const SECTION = `## RTK
@@ -177,16 +127,9 @@ export async function document(context) {
     const path = join(context.scratch, `document-${bytes}.md`);
     const sections = Array.from({ length: bytes / SECTION.length }, (_, n) => SECTION.replaceAll("%", n % 20));
     writeFileSync(path, sections.join(""));
-    return (await run(["handbook", "--rtk", context.rtk, path], cache)).ms;
+    return (await run(context, ["handbook", "--rtk", context.rtk, path], cache)).ms;
   };
   // The first run fills the cache, so that RTK's fixed cost does not flatter the ratio.
   const [, small, large] = [await timeOf(5e4), await timeOf(5e5), await timeOf(5e6)];
-  return [
-    [
-      "`handbook` on a document of 5 MB",
-      `${times(large / small)} one a tenth its size`,
-      "10× at most",
-      `${seconds(large)} against ${seconds(small)}`,
-    ],
-  ];
+  return [["`handbook` on a document of 5 MB, times one a tenth its size", large / small]];
 }

@@ -2,7 +2,7 @@
 
 import { mkdirSync, mkdtempSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { askOnce, BIN, isolated, median, seconds, time, times } from "./timing.js";
+import { askOnce, isolated, median, time } from "./timing.js";
 
 const LONE_CALLS = 40;
 
@@ -50,31 +50,17 @@ export function makeProject(scratch, copies = 1) {
   return project;
 }
 
-export async function doctor(context) {
-  const { rtk, scratch } = context;
-  const cold = async (copies) => {
+export async function doctor(context, copies = 1) {
+  const { bin, rtk, scratch } = context;
+  const cold = async (times) => {
     const env = { ...isolated(scratch).env, XDG_CACHE_HOME: mkdtempSync(join(scratch, "cache-")) };
-    return (await time(process.execPath, [BIN, "doctor", "--rtk", rtk], { env, cwd: makeProject(scratch, copies) })).ms;
+    return (await time(process.execPath, [bin, "doctor", "--rtk", rtk], { env, cwd: makeProject(scratch, times) })).ms;
   };
-  const rounds = [];
-  for (let round = 0; round < context.rounds; round++) {
-    const calls = [];
-    for (let n = 0; n < LONE_CALLS; n++) calls.push((await askOnce(context, "git status")).ms);
-    rounds.push({ call: median(calls), small: await cold(1), large: await cold(10) });
-  }
-  const of = (pick) => median(rounds.map(pick));
+  const calls = [];
+  for (let n = 0; n < LONE_CALLS; n++) calls.push((await askOnce(context, "git status")).ms);
+  const small = await cold(1);
   return [
-    [
-      "`doctor` on 50 rules and 30 scripts, empty cache",
-      `as long as ${Math.round(of(({ small, call }) => small / call))} lone calls`,
-      "150 at most",
-      `${seconds(of(({ small }) => small))}; a call takes ${of(({ call }) => call).toFixed(0)} ms`,
-    ],
-    [
-      "The same with ten times the rules",
-      times(of(({ small, large }) => large / small)),
-      "10× at most",
-      seconds(of(({ large }) => large)),
-    ],
+    ["Cold `doctor` on 50 rules and 30 scripts, in lone calls", small / median(calls)],
+    ...(copies > 1 ? [[`The same with ${copies} times the rules, times as long`, (await cold(copies)) / small]] : []),
   ];
 }

@@ -1,10 +1,10 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { writeFileSync } from "node:fs";
+import { mkdtempSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { quote } from "../../dist/shell/edit.js";
 import { makeProject } from "./doctor.js";
-import { askOnce, BIN, isolated, median, payload, time, times } from "./timing.js";
+import { askOnce, isolated, median, payload, time } from "./timing.js";
 
 const PAIRS_IN_A_ROUND = 15;
 
@@ -13,23 +13,17 @@ const newCommand = (n) =>
   [`git status && git log -n ${n}`, `git diff HEAD~${n} | head`, `ls d${n} && echo $(date)`][n % 3];
 
 /** Runs the two in turn, and returns a row with the median of their ratios. */
-async function paired({ rounds }, name, target, base, measure, baseline) {
-  const pairs = [];
-  for (let n = 0; n <= rounds * PAIRS_IN_A_ROUND; n++) pairs.push([await measure(n), await baseline(n)]);
-  const of = (pick) => median(pairs.slice(1).map(pick));
-  return [
-    name,
-    `${times(of(([a, b]) => a / b))} ${base}`,
-    `${target}× at most`,
-    `${of(([a]) => a).toFixed(0)} ms against ${of(([, b]) => b).toFixed(0)} ms`,
-  ];
+async function paired(name, base, measure, baseline) {
+  const ratios = [];
+  for (let n = 0; n <= PAIRS_IN_A_ROUND; n++) ratios.push((await measure(n)) / (await baseline(n)));
+  return [`${name}, times ${base}`, median(ratios.slice(1))];
 }
 
 /** `check` at its prompt, in a pseudo-terminal that `script` provides. */
-async function openPrompt({ rtk }, env) {
+async function openPrompt({ bin, rtk }, env) {
   const child = spawn(
     "script",
-    ["-qefc", [process.execPath, BIN, "check", "--rtk", rtk].map(quote).join(" "), "/dev/null"],
+    ["-qefc", [process.execPath, bin, "check", "--rtk", rtk].map(quote).join(" "), "/dev/null"],
     { env },
   );
   const until = async (pattern) => {
@@ -48,9 +42,9 @@ async function openPrompt({ rtk }, env) {
 }
 
 export async function latency(context) {
-  const { rtk, scratch } = context;
+  const { bin, rtk, scratch } = context;
   // A plain environment: Node starts far more slowly with NODE_EXTRA_CA_CERTS, which would flatter each ratio.
-  const env = { ...isolated(scratch).env, XDG_CACHE_HOME: join(scratch, "cache") };
+  const env = { ...isolated(scratch).env, XDG_CACHE_HOME: mkdtempSync(join(scratch, "cache-")) };
   const node = async (args, input, cwd = scratch) => (await time(process.execPath, args, { env, input, cwd })).ms;
   const [empty, oneCall, block] = ["empty.mjs", "one-call.mjs", "block.md"].map((name) => join(scratch, name));
   writeFileSync(empty, "");
@@ -61,23 +55,19 @@ export async function latency(context) {
     spawnSync(${JSON.stringify(rtk)}, ["hook", "claude"], ${JSON.stringify({ input: payload("git status"), ...isolated(scratch) })});`,
   );
   const hook = (name, args, event) => () =>
-    node([BIN, "hook", name, ...args], JSON.stringify({ agent_id: "a1", ...event }));
+    node([bin, "hook", name, ...args], JSON.stringify({ agent_id: "a1", ...event }));
   const rows = [
     await paired(
-      context,
       "`check` on a new command",
-      1.8,
       "a Node script with one RTK call",
-      (n) => node([BIN, "check", "--rtk", rtk, newCommand(n)]),
+      (n) => node([bin, "check", "--rtk", rtk, newCommand(n)]),
       () => node([oneCall]),
     ),
   ];
   const prompt = await openPrompt(context, env);
   rows.push(
     await paired(
-      context,
       "`check` at the prompt",
-      4,
       "one RTK call",
       (n) => prompt.ask(newCommand(n + 100)),
       async () => (await askOnce(context, "git status")).ms,
@@ -93,16 +83,12 @@ export async function latency(context) {
   return [
     ...rows,
     await paired(
-      context,
       "`doctor` on 30 scripts and 50 rules, warm cache",
-      10,
       "a warm `check`",
-      () => node([BIN, "doctor", "--rtk", rtk], "", project),
-      () => node([BIN, "check", "--rtk", rtk, "git status"]),
+      () => node([bin, "doctor", "--rtk", rtk], "", project),
+      () => node([bin, "check", "--rtk", rtk, "git status"]),
     ),
-    await paired(context, "`hook subagent-start`", 1.5, "a bare Node start", start, () => node([empty])),
-    await paired(context, "`hook subagent-stop` on an internal turn", 1.5, "a bare Node start", stop, () =>
-      node([empty]),
-    ),
+    await paired("`hook subagent-start`", "a bare Node start", start, () => node([empty])),
+    await paired("`hook subagent-stop` on an internal turn", "a bare Node start", stop, () => node([empty])),
   ];
 }

@@ -5,7 +5,6 @@ import { measureOutputs } from "../../dist/rtk/probes/measure-outputs.js";
 import { outputProbeSet } from "../../dist/rtk/probes/output-probes.js";
 import { openWorkbench } from "../../dist/rtk/probes/workbench.js";
 import { loadClassifier } from "../../dist/shell/classify.js";
-import { median, seconds, times } from "./timing.js";
 
 async function elapsed(task) {
   const start = performance.now();
@@ -29,26 +28,20 @@ async function inTurn(rtk, probes, folder, classify) {
 export async function outputs(context) {
   const [{ probes }, classify, cache] = [outputProbeSet(), await loadClassifier(), process.env.XDG_CACHE_HOME];
   const folder = () => mkdtempSync(join(context.scratch, "outputs-"));
-  const rounds = [];
-  for (let round = 0; round < context.rounds; round++) {
-    process.env.XDG_CACHE_HOME = folder();
-    let [rtk, runs] = [];
-    const cold = await elapsed(async () => {
-      rtk = await openRtk({ rtk: context.rtk });
-      runs = await measureOutputs(rtk, probes, classify);
-    });
-    const ran = probes.filter((probe) => runs.get(probe).bytes);
-    rounds.push([cold, await inTurn(rtk, ran, folder(), classify)]);
-    rtk.close();
-  }
+  process.env.XDG_CACHE_HOME = folder();
+  let [rtk, runs] = [];
+  const cold = await elapsed(async () => {
+    rtk = await openRtk({ rtk: context.rtk });
+    runs = await measureOutputs(rtk, probes, classify);
+  });
+  const alone = await inTurn(
+    rtk,
+    probes.filter((probe) => runs.get(probe).bytes),
+    folder(),
+    classify,
+  );
+  rtk.close();
   if (cache === undefined) delete process.env.XDG_CACHE_HOME;
   else process.env.XDG_CACHE_HOME = cache;
-  return [
-    [
-      `All ${probes.length} output probes, empty cache`,
-      `${times(median(rounds.map(([a, b]) => a / b)))} their commands, one after another`,
-      "1.5× at most",
-      `${seconds(median(rounds.map(([a]) => a)))} against ${seconds(median(rounds.map(([, b]) => b)))}`,
-    ],
-  ];
+  return [[`All ${probes.length} output probes, cold, times their commands one after another`, cold / alone]];
 }

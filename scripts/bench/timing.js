@@ -4,12 +4,9 @@ import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { packageFile } from "../../dist/base/package-file.js";
 
-export const BIN = packageFile("dist/cli/main.js");
 export const RULES = packageFile("scripts/bench/rules.json");
 
 export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
-export const times = (ratio) => `${ratio.toFixed(ratio < 10 ? 2 : 0)}×`;
-export const seconds = (ms) => `${(ms / 1000).toFixed(1)} s`;
 
 /** The wall time of one process, and its standard error. An exit code above 1 means that nothing was measured. */
 export async function time(program, args, { input = "", ...options } = {}) {

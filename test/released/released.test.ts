@@ -3,9 +3,9 @@
 import { cpSync, readFileSync, renameSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { lines, result, use } from "../support/records.js";
 import { contextOf, scratchUser, snapshot, startPayload, stopPayload } from "../hosts/subagents/support.js";
-import { BIN,  } from "../support/index.js";
+import { BIN } from "../support/index.js";
+import { lines, result, use } from "../support/records.js";
 
 function releasedProject(commit) {
   const user = scratchUser();
@@ -20,7 +20,7 @@ function releasedProject(commit) {
   return { ...user, json, read: (name) => readFileSync(join(user.project, name), "utf8") };
 }
 
-describe.each(["c85143c", "fceb6bc", "892979c"])("%s", (commit) => {
+describe.each(["c85143c", "fceb6bc", "892979c", "0.3.0"])("%s", (commit) => {
   test("its config and its lock pass the gate, and an update keeps every answer", async () => {
     const { json, read } = releasedProject(commit);
     const { answers, probes, outputs } = JSON.parse(read("rtk-conform.lock.json"));
@@ -31,7 +31,11 @@ describe.each(["c85143c", "fceb6bc", "892979c"])("%s", (commit) => {
     });
     await json("gate", "--update");
     const updated = JSON.parse(read("rtk-conform.lock.json"));
-    expect([updated.answers, updated.probes, updated.outputs]).toEqual([expect.arrayContaining(answers), probes, outputs]);
+    expect([updated.answers, updated.probes, updated.outputs]).toEqual([
+      expect.arrayContaining(answers),
+      probes,
+      outputs,
+    ]);
   });
 
   test("its case file is read whole, and each expectation holds", async () => {
