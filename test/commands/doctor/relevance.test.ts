@@ -108,3 +108,9 @@ test("the guide names the worst fault of each of the project's own tools, false 
   expect(web).not.toMatch(/pytest|golangci/);
   expect(await guideOf({ "app/go.mod": "module a\n", "app/.golangci.yml": "" })).toMatch(/golangci-lint[\s\S]*git log/);
 });
+
+test("an entry of a plain list that RTK leaves alone in every form is false", async () => {
+  const list = "## RTK\n\nThe hook rewrites these:\n\n- `git`\n- `vue-tsc`\n- `rubocop`\n";
+  const { claims } = await (await machine({ "app/AGENTS.md": list }, { rtk: "1.1.0" })).report("handbook", ".");
+  expect(claims.map(({ verdict }) => verdict)).toEqual(["holds", "contradicted", "holds"]);
+});

@@ -11,6 +11,8 @@ export interface Setting {
   /** The sentence before speaks of RTK, so "it" does too. */
   followsRtk: boolean;
   intent?: Intent;
+  /** It is one item of a list of what is rewritten, so even a word that we do not know is a command. */
+  isListed?: boolean;
 }
 
 const LIST = listOf(`(?:${COMMAND}|${OTHER})`);
@@ -131,10 +133,10 @@ function doubtAround({ 0: found, index, input }: RegExpExecArray): boolean | nul
 }
 
 /** The commands of a list. Beside a known program, an unknown word is one too: `vue-tsc` in "`tsc` / `vue-tsc`". */
-function commandsIn(list: string, { codesIn }: Skeleton): Code[] {
+function commandsIn(list: string, { codesIn }: Skeleton, isListed = false): Code[] {
   const known = codesIn(list, COMMAND);
   return codesIn(list, CODE).filter(
-    (code) => known.includes(code) || (known.length > 0 && /^[a-z][\w-]+$/.test(code.text)),
+    (code) => known.includes(code) || ((isListed || known.length > 0) && /^[a-z][a-z\d-]+$/.test(code.text)),
   );
 }
 
@@ -162,7 +164,7 @@ export function readPairs(skeleton: Skeleton, { intent }: Setting): Reading[] {
   });
 }
 
-export function readCoverage(skeleton: Skeleton, { isOnRtk, followsRtk, intent }: Setting): Reading[] {
+export function readCoverage(skeleton: Skeleton, { isOnRtk, followsRtk, intent, isListed }: Setting): Reading[] {
   const { text } = skeleton;
   return FORMS.flatMap((form) =>
     matchesOf(form.pattern, text).flatMap((match): Reading[] => {
@@ -184,7 +186,7 @@ export function readCoverage(skeleton: Skeleton, { isOnRtk, followsRtk, intent }
         (/support/.test(match[0]) ? intent !== "automatic" : intent === "advice" || intent === "unclear");
       const rewritten = form.rewritten !== new RegExp(NOT).test(helpers);
       const say = (some: string, rewritten: boolean): Reading[] =>
-        commandsIn(some, skeleton).map((typed) => ({
+        commandsIn(some, skeleton, isListed).map((typed) => ({
           statement: { about: "command", typed, rewritten },
           isDoubtful: doubt,
           mayMeanPrefix: mayBeAdvice || form.isLoose,

@@ -62,7 +62,7 @@ export function readProse(text: string, pieces: Span[], passage: Passage, copies
       () => (onCommands.some(({ statement }) => statement.about === "pair") ? withOtherClauses() : []),
       () => readOnStructure({ ...block, line: 0, body }, span, around, setting),
       () => (onCommands.length > 0 ? withOtherClauses() : []),
-      () => (listed ? readCommands(listed, setting) : []),
+      () => (listed ? readCommands(listed, { ...setting, isListed: /re-?writ.*:\W*$/i.test(lead) }) : []),
       () => (block.kind === "heading" && parts.length === 1 ? [] : readFreeWording(parts, setting)),
       () =>
         listed && block.kind !== "row" && leadsWithEffect(lead)
