@@ -78,11 +78,11 @@ export const isSharedFile = (path: string): boolean =>
   isInProject(path) && !isPersonalFile(path) && !isIgnoredByGit(path);
 
 /** Whether a file may have come with the clone. Git delivers no file that it ignores, so such a one is the user's. */
-export const isOfClone = (path: string): boolean => isInProject(dirname(path)) && !isIgnoredByGit(path);
+export const mayComeFromClone = (path: string): boolean => isInProject(dirname(path)) && !isIgnoredByGit(path);
 
 /** Whether a path seems to lie in the project, and a link that may have come with the clone leads it out. */
 export function isLinkedOut(path: string): boolean {
   const clone = cloneAround(".");
   if (clone === undefined || !isInside(clone, resolve(path)) || !leavesProject(path)) return false;
-  return isOfClone(ancestorsOf(path).findLast((step) => isInside(clone, step) && leavesProject(step)) ?? path);
+  return mayComeFromClone(ancestorsOf(path).findLast((step) => isInside(clone, step) && leavesProject(step)) ?? path);
 }

@@ -113,18 +113,18 @@ function comparisonRows(results: Examined[], { predicted, handbook, check }: Tal
   const [broken, unknown] = [having(isBreak), having((one) => isBreak(one) && !one.known)];
   const unnamed = having((one) => one.kind === "handbook-wrong" && !isError(one));
   const rows: ([string, string] | false)[] = [
-    stated > 0 && ["the answer on record", agree({ right: stated - failed, wrong: failed })],
+    stated > 0 && ["what each case expects", agree({ right: stated - failed, wrong: failed })],
     [
-      "our model of RTK",
-      `${agree(predicted, " compound commands")}${predicted.unsure > 0 ? `; on ${predicted.unsure} more it makes no prediction` : ""}`,
+      "what we predict",
+      `${agree(predicted, " chains, pipes and the like")}${predicted.unsure > 0 ? `; ${predicted.unsure} more are too odd to predict` : ""}`,
     ],
     ["RTK's own dry run", agree(check)],
     [
       "a description of RTK",
-      `${agree(handbook, " compound commands")} with ${ruleName}${unnamed > 0 ? "; a difference on shell syntax that it does not cover is only a warning" : ""}`,
+      `${agree(handbook)} with ${ruleName}${unnamed > 0 ? "; a difference on shell syntax that it does not cover is only a warning" : ""}`,
     ],
     [
-      "what bash would do",
+      "how bash reads both",
       broken === 0
         ? "no rewrite breaks its command"
         : `${count(broken, "rewrite breaks its", "rewrites break their")} command: ${broken - unknown} by known faults of RTK's, which do not fail this test, and ${unknown} by new ones`,
@@ -223,7 +223,9 @@ export async function test(
     ],
     next: nextSteps(findings),
     verdict:
-      ok && !corpus ? `OK: no new fault in ${count(total.commands, "command")}` : verdictOf(total.commands, total),
+      ok && !corpus
+        ? `OK: on ${count(total.commands, "sample command")}, this RTK has no fault that was not already known`
+        : verdictOf(total.commands, total),
     ok,
     json: {
       rtk: rtkJson(rtk),

@@ -35,7 +35,7 @@ export interface ObserveOptions extends Pick<AskOptions, "frames" | "part" | "on
 
   /** Judge a command by our own probes that are like it, and run those. Without it their shipped results serve. */
   runProbes?: boolean;
-  /** Spare `hook check` the commands of lists and histories. */
+  /** Do not ask `hook check` about the commands of lists and histories. */
   checkCasesOnly?: boolean;
 }
 
@@ -45,7 +45,7 @@ interface Chunk extends ObserveOptions {
   needs: Need[];
 }
 
-/** What one binary answers on both surfaces. */
+/** What one binary's hook and its `hook check` answer. */
 async function answersOf(rtk: Rtk, chunk: Chunk): Promise<(Answers & { hook: Answer; check: Answer | null })[]> {
   const { entries, needs, exact, alone, frames, part, onAnswered } = chunk;
 
@@ -55,7 +55,7 @@ async function answersOf(rtk: Rtk, chunk: Chunk): Promise<(Answers & { hook: Ans
     exact: exact || alone,
     frames,
     part,
-    // A case is there to catch an unknown binary out, so that one is asked about each alone.
+    // A binary that is not pinned is asked about each case alone, since a batch could hide its fault.
     alone: (index) => !rtk.pinned && (some[index]?.input.origin === "case" || some[index]?.cases.length !== 0),
     mayInfer: (index) => some[index]?.inferable ?? false,
   });
@@ -112,7 +112,7 @@ async function expectationsOf(rtk: Rtk, chunk: Chunk, answers: Promise<Answers[]
 }
 
 /** What the host does with each call, without RTK and with it. Null if there are no rules, or that is not needed. */
-async function rulerFor(
+async function rulingsFor(
   rtk: Rtk,
   { needs, parsed }: Chunk,
   classify: Classify,
@@ -144,7 +144,7 @@ export async function observe(
     answering,
     baselinesOf(chunk),
     expectationsOf(rtk, chunk, answering),
-    rulerFor(rtk, chunk, asker.classify),
+    rulingsFor(rtk, chunk, asker.classify),
     scriptsFor(rtk, chunk),
   ]);
   const rewrites = needs.includes("again") ? answers.flatMap(({ hook }) => textOf(hook) ?? []) : [];

@@ -46,7 +46,7 @@ interface Attempt {
   isMended?: boolean;
 }
 
-/** The edit of a document is one remedy, whose text is the new lines. It has been read back, and seen to hold. */
+/** The edit of a document is one remedy, whose text is the new lines. Its statements have been verified already. */
 function editOf({ path, before, after }: FileChange): Draft {
   const old = new Set(before?.split(/\r?\n/));
   return {
@@ -170,7 +170,7 @@ async function tryInTurn(rtk: Rtk, attempts: Attempt[], options: MendOptions): P
       options: all.filter((set) => !set.some((draft) => draft.kind === "rule" && overreaches?.(draft))),
     };
   });
-  // Twins share a set-up, and so do the exclusions for rules, each of which matches its own commands.
+  // All twins are tried in one set-up. So are the exclusions that close gaps, since they match different commands.
   const setUpFor = ({ findings: [first], options: [option] }: Attempt): string =>
     option?.[0]?.kind === "rule"
       ? "twins"
@@ -187,7 +187,7 @@ async function tryInTurn(rtk: Rtk, attempts: Attempt[], options: MendOptions): P
 
 /**
  * An exclusion holds for the whole machine, so a command that only a document has gets none. The fault of a package
- * script, or a gap in a rule, has a place of its own.
+ * script, or a gap in a rule, still gets one.
  */
 function withoutExamples(attempt: Attempt): Attempt {
   const isExample = (one: Finding): boolean =>
@@ -197,7 +197,7 @@ function withoutExamples(attempt: Attempt): Attempt {
     : attempt;
 }
 
-/** Gives the first spelling that is sound, and that no rule guards less well. */
+/** Gives the first spelling that is sound, and that gets past no permission rule. */
 async function respell(rtk: Rtk, finding: Finding, { respellings }: Proposal, options: MendOptions): Promise<void> {
   for (const respelling of (await respellings?.()) ?? []) {
     const [before, after] = await observeAll(rtk, [commandOf(finding), respelling.command], ["rulings"], {

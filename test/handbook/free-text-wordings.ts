@@ -79,7 +79,7 @@ export const FREE_WORDING = [
   ["`grep <opts> <path>` → `rtk grep <path> <opts>`", "- grep <opts> <path> becomes rtk grep <path> <opts>"],
   ["Rewritten:\n\n- Git: `status`, `diff`", "+ git status is rewritten", "+ git diff is rewritten"],
   ["| Tool | Typed | Rewritten to |\n|-|-|-|\n| Git | `diff` | `rtk git ...` |", "+ git diff becomes rtk git ..."],
-  ["### Supported commands\n\n`git`, `yarn`", "+ git is rewritten", "? yarn is rewritten"],
+  ["### Supported commands\n\n`git`, `yarn`", "+ git is rewritten", "- yarn is rewritten"],
   ["### Supported\n\n| Kind | Commands |\n|-|-|\n| Files | `ls`, `tree` |", "+ ls is rewritten", "+ tree is rewritten"],
   ["```\nRTK_OFF=1 git diff  # bypasses RTK\n```", "- RTK_OFF=1 git diff is not rewritten"],
 ];

@@ -26,7 +26,7 @@ const FORMS = {
 
 test.each(RELEASES)("each order of the guide is true of RTK %s", async (version) => {
   const [rtk, classify] = [await release(version), await loadClassifier()];
-  const guide = await guideFor(version);
+  const guide = await guideFor(version, { maxBytes: 5000 });
   const isRewritten = async (call) => (await rtk.hook(call)).text?.includes("rtk ls") === true;
   expect(await isRewritten("ls -la")).toBe(true);
 

@@ -45,12 +45,12 @@ test("a guide that has lost its last line is an error, and is not edited", async
 });
 
 test("a new exclusion makes the guide stale, and the new one names it and no longer warns of it", async () => {
-  const rtkConfig = join(folder({ "c.toml": '[hooks]\nexclude_commands = ["ls"]\n' }), "c.toml");
+  const rtkConfig = join(folder({ "c.toml": '[hooks]\nexclude_commands = ["find"]\n' }), "c.toml");
   const guide = await guideFor("1.1.0");
   const { found, after } = await checked(guide, respondentOf(await release("1.1.0", { rtkConfig })));
   expect(found).toEqual([["error", "guide-stale"]]);
-  expect([guide.includes("- `ls`"), after.includes("- `ls`")]).toEqual([true, false]);
-  expect(after).toMatch(/excluded from RTK.*: `ls`\./);
+  expect([guide.includes("- `find`"), after.includes("- `find`")]).toEqual([true, false]);
+  expect(after).toMatch(/excluded from RTK.*: `find`\./);
 });
 
 test.each([400, 700, 1500, 3000])("it keeps to %i bytes, and is then found current", async (maxBytes) => {

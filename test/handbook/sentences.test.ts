@@ -13,13 +13,13 @@ test.each([[FIRST_SET], [SECOND_SET]])("set %# of sentences is judged as the bin
   await expectJudged(await Promise.all(labelled));
 });
 
-test("false advice is shown with the true fact and never edited, and an unread sentence with RTK's answer", async () => {
+test("false advice is shown with the true fact and never edited, and an unread sentence is counted", async () => {
   const text = "Wrap a command in `bash -c` to bypass RTK.\n\nRTK is fond of `cat a`.\n";
   const cwd = folder({ "a.md": text });
   const { exitCode, stdout } = await cli(["handbook", "a.md", "--rtk", "1.1.0", "--write"], { cwd });
   expect([exitCode, snapshot(cwd)["a.md"]]).toEqual([1, text]);
   expect(stdout).toMatch(/write +`bash -c 'git status'` becomes `bash -c 'rtk git status'`/);
-  expect(stdout).toMatch(/a\.md:3: unchecked.*\n +command +cat a\n +actual +rtk read a/);
+  expect(stdout).toMatch(/not checked +1 statement.* at a\.md:3/);
   expect(stdout).toContain("1 contradicted, 1 unchecked");
 });
 

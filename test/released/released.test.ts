@@ -1,6 +1,6 @@
 // Each folder here holds what the release of that commit stored in a project: it must open whole in every later one.
 
-import { cpSync, readFileSync, renameSync, symlinkSync, writeFileSync } from "node:fs";
+import { cpSync, readFileSync, renameSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { contextOf, scratchUser, snapshot, startPayload, stopPayload } from "../hosts/subagents/support.js";
@@ -46,7 +46,9 @@ describe.each(["c85143c", "fceb6bc", "892979c", "0.3.0"])("%s", (commit) => {
   });
 
   test("its receipt is written again byte for byte", async () => {
-    const { json, read } = releasedProject(commit);
+    const { json, read, project } = releasedProject(commit);
+    // The receipt was written before the project had a guide.
+    rmSync(join(project, "GUIDE.md"), { force: true });
     await json("handbook", "--receipt", "again.json");
     expect(read("again.json")).toBe(read("receipt.json"));
   });

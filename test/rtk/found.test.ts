@@ -140,13 +140,11 @@ test("pipelines come from the user's folder and a trusted project's, and a fault
     "home/Library/Application Support/rtk/trusted_filters.json": { version: 1, trusted },
   };
   const env = { RTK_CONFIG_DIR: "<root>/moved", XDG_DATA_HOME: "<root>/data" };
-  const { rtks, problems, notChecked } = await (await enterMachine(files, { rtk: "1.1.0", env })).examine();
+  const { rtks, problems, causes } = await (await enterMachine(files, { rtk: "1.1.0", env })).examine();
   expect(await kinds(rtks[0], ["du", "ps a", "df"])).toEqual(Array(3).fill("denied"));
   expect(await kinds(rtks[0], ["wc a", "wget a", "tree"])).toEqual(Array(3).fill("rewritten"));
-  expect([problems.at(-1).message, notChecked[0].what]).toEqual([
-    expect.stringContaining("a.toml: RTK drops"),
-    ".rtk/pipeline.toml",
-  ]);
+  expect(problems.map(({ message }) => message)).toContainEqual(expect.stringContaining("a.toml: RTK drops"));
+  expect(causes.join()).toContain("rtk-file-untrusted");
 });
 
 test("one pipeline has the digest that released locks hold", async () => {

@@ -69,6 +69,9 @@ interface DoctorOutcome {
 const MOST_DIFF_LINES = 24;
 const LONGEST_DIFF_LINE = 600;
 
+/** These wait for `--verbose`: an exclusion that we could not try, more prompts than before, and a loose "all commands". */
+const RARELY_ACTED_ON = ["exclusion-untried", "allow-becomes-ask", "all-rewritten"];
+
 /** The worst first: a hook that is dead, then open rules, commands and files. An old name still works, so it comes last. */
 const urgency = ([first]: FindingGroup): number =>
   first.concern ? { hook: 0, rules: 1, naming: 4 }[first.concern] : isAboutCommand(first) ? 2 : 3;
@@ -96,11 +99,18 @@ function findingSectionsOf({
     isAboutCommand(one) &&
     one.subject.command.input.topic === RULES_TOPIC &&
     !one.subject.command.input.isIllustration;
+  // The error on a settings file that the agent skips already says that its hook is not in force.
+  const isInSkippedFile = ([first]: FindingGroup): boolean =>
+    first.cause === "hook-dead" &&
+    findings.some(
+      (one) => one.cause === "dropped-file" && needsAction(one) && sourceOf(one)?.file === sourceOf(first)?.file,
+    );
   const isQuiet = (group: FindingGroup): boolean =>
     group[0].known ||
-    // An old name still works, and an exclusion that we could not try is no fault of its owner's.
+    // An old name still works.
     group[0].concern === "naming" ||
-    group[0].cause === "exclusion-untried" ||
+    RARELY_ACTED_ON.includes(group[0].cause) ||
+    isInSkippedFile(group) ||
     isRoutine(group) ||
     isTold(group) ||
     group.every(isMadeUp) ||

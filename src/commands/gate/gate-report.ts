@@ -53,14 +53,14 @@ function notCheckedBy({ project: { rtk, log = [], handbook }, upgrade, accepted 
       why: "name their file with --permissions, or under `permissions` in rtk-conform.toml",
     },
     !upgrade.probes && {
-      what: "the arguments that RTK passes to each tool, and what it prints",
+      what: "the arguments that RTK passes to each tool here, and what it prints",
       why: (accepted ?? upgrade).shipped
-        ? "those faults come from our stored measurements, and do not fail the gate. --run-probes measures them here, with harmless commands"
+        ? "the faults above were measured beforehand, and do not fail the gate. --run-probes measures them on this machine"
         : "--run-probes measures that, with harmless commands",
     },
     !handbook && {
       what: "what your files say about RTK",
-      why: `none is listed in a config; run rtk-conform handbook . ${flagsFor(rtk)}`,
+      why: `no rtk-conform.toml lists your AGENTS.md or the like; to check those, run rtk-conform handbook . ${flagsFor(rtk)}`,
     },
     unreadStatements(handbook, " in your files"),
   ]);
@@ -169,7 +169,7 @@ export function gateReport(outcome: GateOutcome): Report {
       isBehind &&
         (accepted
           ? "the lock is not up to date"
-          : `${first.startsWith("no change") ? details[0] : first}, and you have not accepted that`),
+          : `${first.startsWith("no change") ? details[0] : first}${upgrade.old?.lock ? ", which the lock does not accept yet" : ", and any change fails the gate"}`),
       !ok &&
         (handbook?.findings.some(needsAction)
           ? "your files say something false about RTK"

@@ -1,3 +1,5 @@
+// The gate's first screen: what an upgrade makes worse, changes, fixes and leaves wrong, in a few lines.
+
 import { abridge } from "../../base/escape.js";
 import { uniqueBy } from "../../base/lists.js";
 import { describePlaces } from "../../base/paths.js";
@@ -23,9 +25,9 @@ import { usesCommonTool } from "../../subjects/project/tools.js";
 
 const MOST_NAMED = 4;
 
-const MOST_IN_WORDS = 3;
+const MOST_DESCRIBED = 3;
 
-/** Keeps one cause for each root cause. A misread quote can break a call in three ways, and is one change of RTK's. */
+/** Keeps one cause for each change that RTK made. One misread quote can break calls in three ways, and is one fix. */
 export function ofRootCauses(changes: FindingChange[], { answers }: Upgrade): FindingChange[] {
   const behaviourOf = new Map(answers.changes.map(({ command, change }) => [command, change.cause]));
   const firsts = uniqueBy(
@@ -46,9 +48,14 @@ const errorsOf = (changes: FindingChange[], upgrade: Upgrade): Finding[] =>
 
 /**
  * The worst faults on the project's own tools, each in words and with a command, and then a count of the others. A
- * fault of shell syntax can meet any tool, but only in a command as odd as its example, so those come last.
+ * fault of shell syntax needs an unusual command, so those come last.
  */
-function inWordsAndCounts(errors: Finding[], project: ProjectTools | undefined, most: number): string[] {
+function describeWorstFaults(
+  errors: Finding[],
+  project: ProjectTools | undefined,
+  most: number,
+  isFixed = false,
+): string[] {
   const faults = errors.filter((one) => !isGap(one));
   const isOurs = (one: Finding): boolean =>
     one.cause === "package-script"
@@ -70,14 +77,18 @@ function inWordsAndCounts(errors: Finding[], project: ProjectTools | undefined, 
     others > 0 && `${others} on ${project ? "tools that this project does not use" : "other tools"}`,
   ].filter((one) => one !== false);
   return [
-    ...shown.map(
-      (one) => `\`${abridge(commandOf(one), 50)}\`: ${lowerFirst(one.message.replace(/\.? Through RTK.*/s, ""))}`,
-    ),
+    ...shown.map((one) => {
+      const [command, fault] = [
+        abridge(commandOf(one), 50),
+        lowerFirst(one.message.replace(/\.? Through RTK.*|\.$/s, "")),
+      ];
+      return isFixed ? `\`${command}\` (the old fault: ${fault})` : `\`${command}\`: ${fault}`;
+    }),
     ...(rest.length > 0 ? [`${shown.length > 0 ? "and " : "faults: "}${rest.join(", and ")}`] : []),
   ];
 }
 
-/** The one count of changes in what the hook rewrites, and those that touch the project's tools. */
+/** Lists the changes in what the hook rewrites that touch the project's tools, and counts the rest. */
 function aboutRewrites({ answers }: Upgrade, project: ProjectTools | undefined): string[] {
   const all = answers.behaviours.filter(({ isMended }) => !isMended);
   const ours = all.filter(
@@ -87,8 +98,8 @@ function aboutRewrites({ answers }: Upgrade, project: ProjectTools | undefined):
   const shown = ours
     .slice(0, MOST_NAMED + 1)
     .map(
-      ({ kind, sharedTitle }) =>
-        `RTK ${words[kind] ?? `has ${kind}`} ${abridge(sharedTitle.replace(/^the (rewrite of|rule for) /, ""), 100)}`,
+      ({ kind, sharedTitle, construct, changes: [first] }) =>
+        `RTK ${words[kind] ?? `has ${kind}`} ${abridge(sharedTitle.replace(/^the (rewrite of|rule for) /, ""), 100)}${construct && first ? `, as in \`${abridge(first.command, 40)}\`` : ""}`,
     );
   const rest = all.length - shown.length;
   return [
@@ -117,7 +128,6 @@ function licenceChange({ old }: Upgrade, rtk: RtkFacts): string[] {
   ];
 }
 
-/** The answer to "is this upgrade safe for us?", in a few lines. */
 export function summaryOf(
   upgrade: Upgrade,
   { rtk, unlistedCopies = [], leftovers }: ProjectSnapshot,
@@ -141,10 +151,13 @@ export function summaryOf(
   );
   const worse = [
     ...aboutRules(added, "now"),
-    ...inWordsAndCounts(added, project, MOST_IN_WORDS),
+    ...describeWorstFaults(added, project, MOST_DESCRIBED),
     ...(statements.length > 0
       ? [
-          `${count(statements.length, "statement is", "statements are")} false on this release: ${describePlaces(statements, MOST_NAMED)}`,
+          `${count(statements.length, "statement is", "statements are")} false on this release: ${describePlaces(
+            uniqueBy(statements, ({ file, line }) => `${file}:${line}`),
+            MOST_NAMED,
+          )}`,
         ]
       : []),
     ...(unlisted.length > 0
@@ -152,19 +165,24 @@ export function summaryOf(
       : []),
     ...licenceChange(upgrade, rtk),
   ];
-  const renamed = (leftovers?.subcommands ?? []).flatMap(({ name, change, successor }) =>
-    change === "gained"
-      ? []
-      : `\`rtk ${name}\` ${successor ? `is renamed \`rtk ${successor}\`; the old name` : ""} ${change === "lost" ? "is gone" : "still works"}`.replace(
-          "  ",
-          " ",
-        ),
-  );
+  const subcommands = leftovers?.subcommands ?? [];
+  const lost = subcommands.flatMap(({ name, change }) => (change === "lost" ? `\`rtk ${name}\`` : []));
+  const renamed = [
+    ...subcommands.flatMap(({ name, change, successor }) =>
+      change === "deprecated"
+        ? `\`rtk ${name}\` is ${successor ? `renamed \`rtk ${successor}\`` : "deprecated"}; the old name still works`
+        : [],
+    ),
+    ...(lost.length > 0 ? [`RTK no longer has ${firstFew(lost, MOST_NAMED)}`] : []),
+  ];
   return [
     ...lines("worse", "bad", worse.length > 0 ? worse : ["nothing that was checked"]),
     ...lines("changed", "hint", [...aboutRewrites(upgrade, project), ...renamed]),
-    ...lines("fixed", "good", [...aboutRules(gone, "no longer"), ...inWordsAndCounts(gone, project, MOST_IN_WORDS)]),
-    ...lines("still wrong", "warn", [...aboutRules(left, "still"), ...inWordsAndCounts(left, project, 2)]),
+    ...lines("fixed", "good", [
+      ...aboutRules(gone, "no longer"),
+      ...describeWorstFaults(gone, project, MOST_DESCRIBED, true),
+    ]),
+    ...lines("still wrong", "warn", [...aboutRules(left, "still"), ...describeWorstFaults(left, project, 2)]),
     ...lines(
       "not checked",
       "dim",

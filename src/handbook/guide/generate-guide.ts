@@ -94,12 +94,12 @@ export function wordGuide(facts: GuideFacts, maxBytes: number): { text: string; 
   const size = (text: string): number => Buffer.byteLength(`${text}\n`.replaceAll("\n", "\r\n"));
   let left = maxBytes - Buffer.byteLength(stampLine({ ...facts, maxBytes, version: facts.version.padEnd(7) }));
   const chosen = new Set<RankedLine>();
-  let areToolsCut = false;
+  const cut = new Set<string | number>();
   for (const entry of lines.toSorted(([a], [b]) => a - b)) {
     const [rank, line] = entry;
-    const isTool = line.includes("  - ");
-    // A lesser fault must not take the place of a worse one that did not fit.
-    if (rank > 0 && (size(line) > left || (isTool && areToolsCut))) areToolsCut ||= isTool;
+    const list = line.includes("  - ") ? "tools" : rank;
+    // Once a line does not fit, its list ends: a lesser fault must not take the place of a worse one.
+    if (rank > 0 && (size(line) > left || cut.has(list))) cut.add(list);
     else {
       chosen.add(entry);
       left -= size(line);

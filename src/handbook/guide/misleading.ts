@@ -50,7 +50,7 @@ function isPlainUse({ name, probe }: MisleadingTool): boolean {
 const isCheck = ({ name }: MisleadingTool): boolean =>
   !/^(git|grep|rg|find|ls|tree|cat|head|tail|wc|diff)\b/.test(name);
 
-/** Outside a project, a tool is named only if agents' sessions could show its fault at least this often. */
+/** Outside a project, and of tools that every project has, one is named only if agents' sessions could show its fault at least this often. */
 const COMMON = 50;
 
 /** One fault for each of the project's tools, false successes first. A tool that the set-up keeps from RTK is left out. */
@@ -73,7 +73,7 @@ export async function misleadingTools(
     return isSwapped ? { name: probe, fault: otherFault("package-script"), probe } : [];
   });
   const isWanted = (one: MisleadingTool): boolean =>
-    isPlainUse(one) && (project ? project.uses(one.name) : timesTyped(one.fault) >= COMMON);
+    isPlainUse(one) && (project && isCheck(one) ? project.uses(one.name) : timesTyped(one.fault) >= COMMON);
   const all = [...(await Promise.all(scripts)).flat(), ...[...ofCalls, ...ofOutput].filter(isWanted)];
 
   // Of a tool's equally harmful faults, the probes list the one that matters most first.

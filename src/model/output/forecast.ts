@@ -55,7 +55,7 @@ const WORST_FIRST = ["misleading", "unknown", "shortened", "same"] as const;
 const STEADY_SAVING = 0.1;
 
 const isFaulty = ({ run }: Precedent): boolean => run.verdict === "misleading";
-const isSized = ({ run }: Precedent): boolean => run.lines !== undefined;
+const isGenerated = ({ run }: Precedent): boolean => run.lines !== undefined;
 
 export const shareSaved = ([typed, rewritten] = [0, 0]): number =>
   typed > rewritten ? Math.round(100 * (1 - rewritten / typed)) / 100 : 0;
@@ -122,27 +122,27 @@ interface ToolEvidence {
  */
 function namedFaults(own: CommandShape, { written, sized, neutral }: ToolEvidence): [NamedFault, string][] {
   const tried = optionsIn([...written, ...sized]);
-  const telling = own.options.filter((option) => tried.includes(option) && !neutral.includes(option));
+  const significant = own.options.filter((option) => tried.includes(option) && !neutral.includes(option));
   return [...groupBy(written.filter(isFaulty), ({ probe }) => probe.fault?.cause).values()].flatMap((same) => {
     const [fault] = same.flatMap(({ probe, run }) => faultsShownBy(probe, run)) as [NamedFault];
     const possible = same.filter(({ shape }) => carriesOver(shape, own, fault));
     const shown = possible.find(({ shape }) => isSubsetOf(shape.options, own.options));
-    return shown && isSubsetOf(telling, optionsIn(possible)) ? [[fault, shown.probe.command]] : [];
+    return shown && isSubsetOf(significant, optionsIn(possible)) ? [[fault, shown.probe.command]] : [];
   });
 }
 
 /** The forecast for one simple command, from the probes of its tool and subcommand. */
 function forecastByProbes(own: CommandShape, command: SimpleCommand, evidence: ToolEvidence): OutputForecast {
   const { written, sized, neutral } = evidence;
-  const telling = ({ options }: CommandShape): string[] => options.filter((option) => !neutral.includes(option));
+  const significant = ({ options }: CommandShape): string[] => options.filter((option) => !neutral.includes(option));
   const isAlike = ({ shape }: Precedent): boolean =>
-    shape.readsPipe === own.readsPipe && isSubsetOf(telling(shape), own.options);
-  const isExact = (one: Precedent): boolean => isAlike(one) && isSubsetOf(telling(own), one.shape.options);
+    shape.readsPipe === own.readsPipe && isSubsetOf(significant(shape), own.options);
+  const isExact = (one: Precedent): boolean => isAlike(one) && isSubsetOf(significant(own), one.shape.options);
   const into = (outlet: Outlet, some: Precedent[]): Precedent[] => some.filter(({ shape }) => shape.outlet === outlet);
 
   const exact = sized.filter(isExact);
   const sizes = own.outlet === "agent" ? bySize(into("agent", exact)) : { saved: null };
-  // What head shows is no better than the whole. A generated probe's loss is told only if no named fault is.
+  // A probe with no pipe also speaks for `| head`. A generated probe's loss is told only if no named fault is.
   const reaching = (some: Precedent[]): Precedent[] => [
     ...into(own.outlet, some),
     ...(own.outlet === "head" ? into("agent", some) : []),
@@ -158,20 +158,20 @@ function forecastByProbes(own: CommandShape, command: SimpleCommand, evidence: T
 
   // Output that is the same at every size is the same through any pipe. Several options must each leave it so.
   const direct = into("agent", sized.filter(isAlike));
-  const eachAlone = telling(own).map((option) => direct.filter(({ shape }) => shape.options.includes(option)));
+  const eachAlone = significant(own).map((option) => direct.filter(({ shape }) => shape.options.includes(option)));
   const deciding = exact.length > 0 ? [into("agent", exact)] : eachAlone;
   const isSame = (some: Precedent[]): boolean => some.length > 0 && some.every(({ run }) => run.verdict === "same");
   if (deciding.length > 0 && deciding.every(isSame)) return SAME;
 
   const sound = reaching([...written, ...sized]).filter((one) => !isFaulty(one));
-  const isKnown = sound.some(isAlike) && isSubsetOf(telling(own), optionsIn(sound));
+  const isKnown = sound.some(isAlike) && isSubsetOf(significant(own), optionsIn(sound));
   // A faulty `--oneline` casts doubt on `--oneline --graph`, unless a sound probe has both.
   const isDoubtful = reaching([...written, ...sized]).some(
     (one) =>
       isFaulty(one) &&
       isAlike(one) &&
-      telling(one.shape).length > 0 &&
-      (isSized(one) || carriesOver(one.shape, own, one.probe.fault ?? {})) &&
+      significant(one.shape).length > 0 &&
+      (isGenerated(one) || carriesOver(one.shape, own, one.probe.fault ?? {})) &&
       !sound.some(isExact),
   );
   return isKnown && !isDoubtful ? { verdict: "shortened", ...sizes, faults } : UNKNOWN;
@@ -202,8 +202,8 @@ export function forecastOutputs(
       const shape = call.commands.map((command) => shapeUnder(probe.heading, command, call)).findLast(Boolean);
       return shape && run.bytes ? { probe, run, shape } : [];
     });
-    const sized = precedents.filter(isSized);
-    return { written: precedents.filter((one) => !isSized(one)), sized, neutral: neutralOptions(sized) };
+    const sized = precedents.filter(isGenerated);
+    return { written: precedents.filter((one) => !isGenerated(one)), sized, neutral: neutralOptions(sized) };
   });
 
   const forecastOne = (call: ParsedCommand, command: SimpleCommand, handler: string): OutputForecast => {

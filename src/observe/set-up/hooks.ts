@@ -1,6 +1,6 @@
 import { unlessFaulty } from "../../base/errors.js";
 import { describeLocation } from "../../base/paths.js";
-import { describeNotRun, isInProject, isOfClone } from "../../base/trust.js";
+import { describeNotRun, isInProject, mayComeFromClone } from "../../base/trust.js";
 import type { ObservedAgent, ObservedHook } from "../../checks/project-snapshot.js";
 import type { Agent } from "../../hosts/agent.js";
 import { claude } from "../../hosts/claude.js";
@@ -51,7 +51,7 @@ async function observeBinary(
   const { flags, settings, skippedRtk, log } = request;
   const path = call.path ?? skippedRtk ?? onPath("rtk");
   const named = flags.rtk ?? (call.path ? settings.rtk : undefined);
-  if (path && (isInProject(path) || (call.path && isOfClone(hook.file.path))) && !mayRun(path)) {
+  if (path && (isInProject(path) || (call.path && mayComeFromClone(hook.file.path))) && !mayRun(path)) {
     if (!flags.rtk) log.push({ what: `the binary that the hook of ${agent.name} runs`, why: describeNotRun(path) });
     return { path };
   }

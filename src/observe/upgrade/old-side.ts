@@ -37,7 +37,7 @@ export const releaseSide = (old: Rtk, rtk: Rtk): OldSide => ({
 
 export function lockSide(lock: Lock, { rtk, log, open: openRelease }: UpgradeRequest): OldSide {
   const { version, sha256 } = lock.rtk;
-  const skip = (why: string): void =>
+  const skip = (why: string): undefined =>
     void log.push({ what: `RTK ${version} itself, so a gap in your rules counts as new`, why });
   // A release has another digest on each platform. Only a binary of unknown origin can differ from it under its version.
   const isSameRelease =
@@ -50,7 +50,7 @@ export function lockSide(lock: Lock, { rtk, log, open: openRelease }: UpgradeReq
           () => openRelease(version),
           ({ message }) => skip(message),
         )
-      : undefined;
+      : skip("the lock names no release");
     return old ?? null;
   };
   let opened: Promise<Rtk | null> | undefined;

@@ -1,7 +1,7 @@
 import { dirname, resolve } from "node:path";
 import { findNode } from "../../base/json-edit.js";
 import { lineAt } from "../../base/paths.js";
-import { isInProject, isOfClone } from "../../base/trust.js";
+import { isInProject, mayComeFromClone } from "../../base/trust.js";
 import type { Agent } from "../../hosts/agent.js";
 import { claude } from "../../hosts/claude.js";
 import { keyThatSkips } from "../../hosts/claude-validation.js";
@@ -65,7 +65,7 @@ function readHook(
       ...(startsBesideFile && !isInProject(entry.file.path) && { PWD: resolve(dirname(entry.file.path)) }),
     },
     depth: 0,
-    isOfClone: isOfClone(entry.file.path),
+    mayComeFromClone: mayComeFromClone(entry.file.path),
   });
   const scripts = targets.flatMap((target) => ("text" in target ? withoutComments(target.text) : []));
   return {

@@ -23,7 +23,7 @@ export const usesRtk = (code: string): boolean => CALLS_RTK.test(code) || (rewri
 const knowsExitThree = (code: string): boolean => /\b3\s*[)\]|:;]|(-eq|-ne|[=!]=)\s*["']?3\b/.test(code);
 
 /** Whether a script takes any exit code but 0 for a failure, as `NEW=$(rtk rewrite "$CMD") || exit 0` does. */
-export const takesThreeForFailure = (code: string): boolean =>
+export const treatsExit3AsFailure = (code: string): boolean =>
   /\$\(rtk rewrite .*\)"? *\|\| *(exit|return|\{[^}]*exit)|if !.*\$\(rtk rewrite /.test(code) && !knowsExitThree(code);
 
 /** Whether each answer of a script that holds a new command also holds an `allow`. */

@@ -85,13 +85,13 @@ interface Reader {
   variables: Variables;
   depth: number;
   /** The hook came with the clone, so it gets no file read that lies outside the project and the agent's own folder. */
-  isOfClone: boolean;
+  mayComeFromClone: boolean;
 }
 
 /** A script that only calls RTK, as the one that `rtk init --gemini` writes does, stands for that call. */
 function scriptTargets(path: string, isStartedDirectly: boolean, reader: Reader): HookTarget[] {
   if (!existsSync(path)) return [{ kind: "unrunnable", path, why: "does not exist", text: "" }];
-  if (reader.isOfClone && leavesProject(path) && !isInside(claudeHome(), path)) return [{ kind: "unknown" }];
+  if (reader.mayComeFromClone && leavesProject(path) && !isInside(claudeHome(), path)) return [{ kind: "unknown" }];
   const text = textOfScript(path);
   if (isStartedDirectly && !isProgramFile(path)) return [{ kind: "unrunnable", path, why: "is not executable", text }];
   const inner = /rtk/i.test(text) ? targetsOf(text, { ...reader, depth: reader.depth + 1 }) : [];

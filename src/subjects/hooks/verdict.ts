@@ -1,3 +1,5 @@
+// Judges whether a registered hook will work, by reading its command line and its script. Nothing is run.
+
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { valueAt } from "../../base/fields.js";
@@ -6,7 +8,7 @@ import { claude } from "../../hosts/claude.js";
 import { AGENTS } from "../../hosts/index.js";
 import type { AgentHooks, RegisteredHook } from "./installed.js";
 import { registrationOf } from "./registrations.js";
-import { allowsEveryRewrite, takesThreeForFailure } from "./scripts.js";
+import { allowsEveryRewrite, treatsExit3AsFailure } from "./scripts.js";
 import { whySwitchedOff } from "./switches.js";
 import type { RtkCall } from "./targets.js";
 
@@ -56,7 +58,7 @@ export function verdictOn(hook: RegisteredHook, all: AgentHooks, isOnPath: boole
       state: "old-script",
       why: `${subject} answers \`allow\` to every rewrite, so no rewritten call prompts; ${replace}`,
     };
-  if (takesThreeForFailure(code))
+  if (treatsExit3AsFailure(code))
     return dead(`${subject} takes exit code 3 of \`rtk rewrite\` for a failure, though it marks a rewrite; ${replace}`);
   if (targets.length === 0 || targets.some(({ kind }) => kind === "script" || kind === "unknown"))
     return { state: "unjudged", why: `${subject} is more than a plain call of \`rtk hook\`, and is never run` };

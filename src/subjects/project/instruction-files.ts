@@ -7,7 +7,7 @@ import { unlessFaulty } from "../../base/errors.js";
 import { uniqueBy } from "../../base/lists.js";
 import { ancestorsOf, filesEndingIn, realPath, shownPath, withHome } from "../../base/paths.js";
 import { projectRoot } from "../../base/project-root.js";
-import { isInProject, isOfClone, leavesProject } from "../../base/trust.js";
+import { isInProject, leavesProject, mayComeFromClone } from "../../base/trust.js";
 import { claudeHome, MANAGED_FOLDER } from "../../hosts/claude-places.js";
 import { codexHome } from "../../hosts/codex.js";
 import { openCodeHome } from "../hooks/registrations.js";
@@ -51,7 +51,7 @@ async function importedBy(file: string): Promise<string[]> {
   const text = (await unlessFaulty(() => readLoosely(file))) ?? "";
   const paths = importsIn(text).map((path) => resolve(dirname(file), withHome(path)));
   // A clone could import `@~/notes.md`, and have a private file quoted in the report.
-  return paths.filter((path) => !leavesProject(path) || !isOfClone(file));
+  return paths.filter((path) => !leavesProject(path) || !mayComeFromClone(file));
 }
 
 /**

@@ -13,5 +13,7 @@ test("calls whose output can mislead are one entry, with an optional exclusion a
   const { stdout, exitCode } = await run("audit", "t.jsonl");
   expect(exitCode).toBe(0);
   expect(stdout.match(/mislead/g)).toHaveLength(1);
-  expect(stdout).toMatch(/mislead the agent on 4 calls[\s\S]*optional +add "git log"[\s\S]*\d+% of everyday commands/);
+  expect(stdout).toMatch(
+    /mislead the agent on 4 calls[\s\S]*optional +add "pytest", "git log"[\s\S]*\d+% of everyday commands/,
+  );
 });

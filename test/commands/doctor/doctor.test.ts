@@ -173,12 +173,12 @@ test.each([
   expect([remedies, finding.remedy, finding.respelling?.command]).toEqual([[], null, spelling]);
 });
 
-test("no exclusion is offered that takes a call out from under a rule", async () => {
+test("an exclusion may give a call the outcome that it has without RTK", async () => {
   const settings = json({ permissions: { allow: ["Bash(pnpm *)"], deny: ["Bash(rtk lint *)"] } });
   const { report } = await machine({ ...scripts({ lint: "biome check" }), "app/.claude/settings.json": settings });
-  expect((await report("doctor")).remedies.filter(({ kind, text }) => kind === "exclude" && /lint/.test(text))).toEqual(
-    [],
-  );
+  expect(
+    (await report("doctor")).remedies.filter(({ kind, text }) => kind === "exclude" && /lint/.test(text)),
+  ).toHaveLength(1);
 });
 
 test("check --here judges a script as doctor does, by the nearest package.json", async () => {

@@ -102,13 +102,19 @@ test("the action takes a project from 0.50.0 to 1.1.0, through red to a green th
   expect(red.used).toHaveProperty("actions/cache/save");
   expect(red.log).toMatch(/^::\w+ file=web app\/AGENTS.md,line=1,/m);
 
+  // The new release has one more runner, and the lock accepts no new gap.
+  const twins = JSON.parse((await cli(["gate", "--json"], { cwd })).stdout).remedies.filter(
+    ({ kind }) => kind === "rule",
+  );
+  const ask = ["Bash(git push *)", ...twins.map(({ text }) => text)];
+  writeFileSync(join(cwd, ".claude/settings.json"), JSON.stringify({ permissions: { allow: ["Bash"], ask } }));
   await cli(["handbook", "--write"], { cwd });
   await cli(["gate", "--update"], { cwd });
   await team.commit();
   const green = await runOnPullRequest(team, { inputs });
   expect(green.exitCode).toBe(0);
   const changed = /[1-9][\d,]* of [\d,]+ commands changed/.exec(red.summary)[0];
-  for (const fact of [changed, "RTK 0.50.0", "RTK 1.1.0", "BUSL-1.1", "git diff-tree", "git push", "rtk bypass"]) {
+  for (const fact of [changed, "RTK 0.50.0", "RTK 1.1.0", "BUSL-1.1", "git diff-tree", "rtk bypass"]) {
     expect(red.summary).toContain(fact);
     expect(green.summary).toContain(fact);
   }

@@ -49,7 +49,7 @@ test("changing only the team's own pin fails the gate, and its steps make it pas
   await follow(stdout);
   expect((await run(["gate"])).exitCode).toBe(0);
   expect(read(".claude/rtk-conform/block.md")).toBe(read("block.md"));
-  expect(read("block.md")).toContain("`rtk bypass <cmd>`");
+  expect(read("block.md")).toContain("Measured on 1.1.0.");
   expect((await run(["hook", "status"])).exitCode).toBe(0);
 });
 

@@ -104,6 +104,6 @@ test("init finds the handbook, overwrites nothing, and sets up a gate that check
     expect.stringMatching(/^::error file=rtk-conform.lock.json,line=\d+,title=lost%3A a pipeline's producer/m),
   ]);
   expect(readFileSync(env.GITHUB_STEP_SUMMARY, "utf8")).toMatch(
-    /your files say something false[\s\S]*your files say.*In a pipeline/,
+    /5 statements are false on this release: docs\/a.md:1\n[\s\S]*your files say.*In a pipeline/,
   );
 });

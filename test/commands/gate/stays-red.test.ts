@@ -33,7 +33,7 @@ test.each([
   );
   const { exitCode, stdout } = await run("gate", "--update", "own.txt");
   expect([exitCode, read(LOCK)]).toEqual([1, lock]);
-  expect(stdout).toMatch(/calls now get past Bash\(dotnet restore \*\)[\s\S]*fixed .*misleading output/);
+  expect(stdout).toMatch(/calls now get past Bash\(dotnet restore \*\)[\s\S]*fixed .*ls -h/);
   write({ [LOCK]: lockOf("1.1.0") });
   expect(await run("gate", "--base", "HEAD")).toMatchObject({ exitCode: 1, stdout: expect.stringContaining("dotnet") });
   write({ [LOCK]: lock, "rtk-conform.toml": underRules("1.1.0", 'past-ask-dotnet-restore = "harmless"') });
@@ -87,5 +87,6 @@ test("a guide that the config does not list fails the gate once stale, and only 
   );
   expect(await run("gate")).toMatchObject({ exitCode: 1, stdout: expect.stringContaining("guide-stale") });
   await run("handbook", "--write");
-  expect([read(".claude/rules/a.md"), (await run("gate")).exitCode]).toEqual([around(await guideOf("1.1.0")), 0]);
+  const renewed = (await run("handbook", "--guide")).stdout;
+  expect([read(".claude/rules/a.md"), (await run("gate")).exitCode]).toEqual([around(renewed), 0]);
 });

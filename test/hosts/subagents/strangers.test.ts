@@ -55,10 +55,10 @@ test("an older user-level install is told to install again, and meanwhile obeys 
   expect([ran(), user.log()[0].outcome]).toEqual([false, "audited"]);
 });
 
-test("a project's own hook may run the path in its config", async () => {
+test("nor does a project's own hook run the path in its config", async () => {
   const [user, { project, payload, ran }] = [scratchUser(), strangersProject()];
   await user.run(["hook", "subagent-stop"], { cwd: project, input: payload });
-  expect(ran()).toBe(true);
+  expect([ran(), user.log().length]).toEqual([false, 1]);
 });
 
 test.each(["a\\b", 'a"b`c`', "a%20#?b\u00a0}"])("the start hook works in a project named %j", async (name) => {
@@ -83,10 +83,10 @@ test.runIf(process.getuid() === 0).each([
   );
 });
 
-test("the cache holds no word of a command, and loses what older releases stored", async () => {
+test("the cache holds no word of a command", async () => {
   const commands = ["echo SECRET1", "ls && echo SECRET2 && ls", "head -3 SECRET3", "ls;login SECRET4 | head"];
   const cwd = folder({ "a.jsonl": lines(commands.flatMap((command, id) => [use(`${id}`, command), result(`${id}`)])) });
-  const cache = folder({ "rtk-conform/answers-1/a/00": "SECRET0" });
+  const cache = folder();
   const { path } = await findBinary("0.50.0");
   const { stdout } = await cli(["audit", "--rtk", path, "--json", "."], { cwd, env: { XDG_CACHE_HOME: cache } });
   expect(JSON.parse(stdout).rewritten).toBe(3);

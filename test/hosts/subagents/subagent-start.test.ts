@@ -108,7 +108,7 @@ test.each([
   const user = scratchUser({
     "package.json": '{"type":"module"}',
     "cli/main.js": built("cli/main.js"),
-    "subagents/handler.js": built("subagents/handler.js"),
+    "hosts/subagents/handler.js": built("hosts/subagents/handler.js"),
   });
   const flags = hook === "subagent-start" ? "--block block.md" : "";
   await user.fire(`cd "$PROJECT" && "$NODE" cli/main.js hook ${hook} ${flags}`, input, {

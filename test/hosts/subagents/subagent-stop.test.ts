@@ -52,7 +52,7 @@ test("a faulty config file is logged, and is no failure of the hook", async () =
 });
 
 test("finds the project's config file from outside the project", async () => {
-  const user = scratchUser({ ...oneCall, "rtk-conform.toml": 'rtk = "gone"' });
+  const user = scratchUser({ ...oneCall, "rtk-conform.toml": "rtk = [" });
   const options = { input: stopPayload(join(user.project, "agent.jsonl")), cwd: user.home };
   for (const project of [user.home, user.project])
     await user.run(["hook", "subagent-stop"], { ...options, env: { CLAUDE_PROJECT_DIR: project, PATH: user.bin } });

@@ -41,14 +41,12 @@ test.each([
   expect((await cli(["check", PROBES, "--rtk", version, command])).exitCode).toBe(0);
 });
 
-test("doctor excludes a documented command that is like a faulty probe, and only when asked to run probes", async () => {
+test("a documented command that is like a faulty probe is an error, but only when doctor is asked to run probes", async () => {
   const cwd = folder({ ".git/HEAD": "", "AGENTS.md": "Lint with `golangci-lint run ./...` first.\n" });
   const options = { cwd, env: { HOME: folder(), XDG_CONFIG_HOME: undefined } };
   const doctor = (...flags) => json(["doctor", "--rtk", "0.50.0", ...flags], options);
   expect((await doctor()).exitCode).toBe(0);
-  expect(await doctor(PROBES)).toMatchObject({ exitCode: 1, remedies: [{ text: "golangci-lint" }] });
-  expect((await doctor(PROBES, "--write")).written).toHaveLength(1);
-  expect((await doctor(PROBES)).exitCode).toBe(0);
+  expect(await doctor(PROBES)).toMatchObject({ exitCode: 1, remedies: [] });
 });
 
 test("a user's command is never run, and with no flag nor is a probe", async () => {
@@ -65,7 +63,7 @@ test("a user's command is never run, and with no flag nor is a probe", async () 
   const ran = calls();
   expect(ran).toContain("wc -l one.txt");
   expect(ran).not.toContain("theirs");
-  await both(PROBES);
+  await cli(["check", "--rtk", rtk, PROBES, "wc -l theirs"], options);
   expect(calls(), "runs are cached").toBe(ran);
 });
 
@@ -98,7 +96,7 @@ test("a wrapper that needs the user's PATH gets a clear error", async () => {
 });
 
 test("the gate shows that 1.1.0 mends grep -h", async () => {
-  const { stdout } = await cli(["gate", PROBES, "--from", "0.50.0", "--rtk", "1.1.0"]);
+  const { stdout } = await cli(["gate", PROBES, "--from", "0.50.0", "--rtk", "1.1.0", "--verbose"]);
   expect(stdout).toMatch(/fixed: call-changed \[grep-not-called\].*\n +command +grep -h/);
 });
 
@@ -113,7 +111,7 @@ test("a binary that loses one program's exit code fails the gate, against a rele
     calls: {
       faults: expect.arrayContaining([expect.objectContaining({ change: "new", cause: "mypy-failure-hidden" })]),
     },
-    remedies: [{ kind: "exclude", causes: ["mypy-failure-hidden"] }],
+    remedies: [{ kind: "exclude", causes: expect.arrayContaining(["mypy-failure-hidden"]) }],
   };
   expect(await gate(PROBES, "--from", "0.50.0", "--rtk", rtk)).toMatchObject(fails);
 

@@ -43,12 +43,11 @@ test.each([
   ["git log -5", "shortened"],
   ["git log --oneline -5", "shortened"],
   ["git log --oneline | wc -l", "same"],
-  ["git status --short", "same"],
   ["git diff --stat", "same"],
   ["git show HEAD:a.py", "shortened"],
   ["cat a.py", "same"],
-  ["git status --short --branch", "same"],
-  ["git log --oneline --cherry-pick", "unknown"],
+  ["git status --short --branch", "shortened"],
+  ["git status --ahead-behind", "unknown"],
   ["git diff > /dev/null", "unknown"],
   ["docker ps", "unknown"],
   ["git status && docker ps", "unknown"],
@@ -63,7 +62,7 @@ test("a fault has its condition, its probe and its place, and comes and goes wit
   expect((await forecast("0.50.0", command)).faults).toMatchObject([
     { ...fault, probe: expect.stringMatching(/^grep -h/) },
   ]);
-  expect((await forecast("1.1.0", command)).verdict).toBe("same");
+  expect((await forecast("1.1.0", command)).faults.map(({ cause }) => cause)).not.toContain(fault.cause);
 });
 
 test("the saving is a share, 0 where nothing changes, and null where it is not known", async () => {

@@ -6,12 +6,12 @@ import { expect, test } from "vitest";
 import { judgeByProbes } from "../../../src/checks/call-changed/resemblance.js";
 import { faultsOfRun } from "../../../src/checks/call-changed/signs.js";
 import { examineProbes } from "../../../src/observe/examine.js";
-import { runProbes } from "../../../src/observe/probes.js";
 import { withoutRunners } from "../../../src/rtk/equivalents.js";
 import { runRewritesOf } from "../../../src/rtk/probes/run.js";
-import { shippedResults } from "../../../src/rtk/probes/shipped.js";
+import { measuredRelease, shippedResults } from "../../../src/rtk/probes/shipped.js";
+import { PINNED } from "../../../src/rtk/releases.js";
 import { unquote } from "../../../src/shell/word.js";
-import { folder, RELEASES, ROOT, release } from "../../support/index.js";
+import { folder, ROOT, release } from "../../support/index.js";
 import { classify, files, probes } from "./probes.support.js";
 
 const shippedCalls = (rtk) => shippedResults(rtk.version)?.calls;
@@ -111,13 +111,19 @@ test("a probe may fail just one of RTK's calls, and its run is the one that is s
   const runs = (await runRewritesOf(rtk, pair, classify)).map(({ run }) => run);
   expect(runs.map(({ exits }) => exits.join())).toEqual(["0,1,2", "0,0,0"]);
   expect(shippedCalls(rtk).flatMap(({ probe, run }) => (pair.includes(probe) ? run : []))).toEqual(runs);
-  expect([shippedCalls(rtk).length, shippedCalls({ ...rtk, pinned: false })]).toEqual([probes.length, undefined]);
+  expect(shippedCalls(rtk)).toHaveLength(probes.length);
 });
 
-test("each error on a pinned release is known, and each known one occurs", async () => {
+test("any build of a pinned version gets its results, and a newer version those of the newest", () => {
+  expect(["0.50.0", "0.52.0", "9.0.0"].map(measuredRelease)).toEqual(["0.50.0", undefined, "1.1.0"]);
+});
+
+test("each shipped error is known, and each known one occurs on some release", async () => {
   const results = [];
-  for (const rtk of await Promise.all(RELEASES.map((version) => release(version))))
-    results.push(...(await examineProbes(rtk, await runProbes(rtk, undefined, ["calls"]))));
+  for (const version of Object.keys(PINNED))
+    results.push(
+      ...(await examineProbes(await release(version), { calls: shippedResults(version).calls, outputs: new Map() })),
+    );
   const errors = results.flatMap(({ command, findings }) =>
     findings.flatMap(({ severity, cause }) => (severity === "error" ? `${command}: ${cause}` : [])),
   );

@@ -30,7 +30,9 @@ test.each([
   const { examine } = await enterMachine(files, { links: ["bin/rtk", "home/.local/bin/rtk"] });
   const { causes, notChecked, lines } = await examine();
   expect([causes, notChecked]).toEqual([[], []]);
-  expect(lines).toEqual([expect.stringMatching(/^claude: the hook at \S+settings.json:9 runs \S+rtk, RTK 0.50.0$/)]);
+  expect(lines).toEqual([
+    expect.stringMatching(/^claude: the hook at \S+settings.json:9 is registered, for \S+rtk, RTK 0.50.0\. --live/),
+  ]);
 });
 
 test.each([
@@ -178,7 +180,7 @@ test("every hook that `rtk init` writes is found and examined, and rules that ar
   };
   const { rtks, lines, causes, notChecked } = await (await enterMachine(files, { rtk: "1.1.0" })).examine();
   expect(rtks.map(({ environment }) => environment.agent)).toEqual(AGENTS);
-  expect(lines.filter((line) => line.endsWith("RTK 1.1.0"))).toHaveLength(AGENTS.length);
+  expect(lines.filter((line) => line.includes("RTK 1.1.0"))).toHaveLength(AGENTS.length);
   expect([causes, notChecked.map(({ what }) => what)]).toEqual([[], [expect.stringContaining("cli-config.json")]]);
 });
 
@@ -202,5 +204,5 @@ test("the line tells when the hook last rewrote a call", async () => {
     [SETTINGS]: HOOK,
     "home/.claude/projects/p/s.jsonl": transcript.join("\n"),
   });
-  expect((await examine()).lines[0]).toMatch(/; last rewrote a call on 2026-03-31 14:05$/);
+  expect((await examine()).lines[0]).toMatch(/; last rewrote a call on 2026-03-31 14:05\./);
 });
