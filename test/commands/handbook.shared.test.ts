@@ -20,12 +20,12 @@ test("the team's line is false on 0.45.0, and once mended is false on 0.50.0", a
   const { exitCode, stdout } = await handbook(cwd, `${TEAM} --rtk 0.45.0`);
   expect(exitCode).toBe(1);
   expect(stdout).toContain(
-    "handbook.md:12: contradicted on RTK 0.45.0: a producer that feeds head is rewritten\n  command  git diff | head -n 5",
+    "handbook.md:12: error: statement-false [handbook-wrong]: contradicted on RTK 0.45.0: a producer that feeds head is rewritten\n  command  git diff | head -n 5",
   );
   expect(stdout).toContain("vacuous on RTK 0.45.0: gh as a producer");
   expect(snapshot(cwd)).toEqual(before);
 
-  expect((await handbook(cwd, /Mend the line: rtk-conform handbook (.*)/.exec(stdout)[1])).exitCode).toBe(0);
+  expect((await handbook(cwd, /Apply the corrections: rtk-conform handbook (.*)/.exec(stdout)[1])).exitCode).toBe(0);
   for (const name of ["handbook.md", "hooks/block.md"]) {
     expect(snapshot(cwd)[name]).toBe(before[name].replace(/In a pipeline.*?rewritten\)\./g, PIPES_ON_045));
   }

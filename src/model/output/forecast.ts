@@ -148,7 +148,7 @@ function forecastByProbes(own: CommandShape, command: SimpleCommand, evidence: T
     ...(own.outlet === "head" ? into("agent", some) : []),
   ];
   const losses = into(own.outlet, exact)
-    .filter(isFaulty)
+    .filter((one) => isFaulty(one) && namedFaults(one.shape, evidence).length === 0)
     .flatMap(({ probe, run }) =>
       faultsShownBy(probe, run).map((fault): [NamedFault, string] => [fault, probe.command]),
     );

@@ -91,7 +91,7 @@ test("a lost allow and a lifted guard are warnings, whose remedies wait for --on
   expect(findings.map(({ severity, cause }) => `${severity} ${cause}`)).toEqual(
     expect.arrayContaining(["warning allow-becomes-ask", "warning allowed-by-rtk"]),
   );
-  expect((await user.run("doctor")).stdout).toMatch(/0 of these \d+ would still prompt/);
+  expect((await user.run("doctor", "--verbose")).stdout).toMatch(/0 of these \d+ would still prompt/);
   expect((await user.report("doctor", "--write")).written).toEqual([]);
   const after = await user.report("doctor", "--write", ...remedies.flatMap(({ id }) => ["--only", id]));
   expect(after.findings.filter(({ kind }) => kind === "permission-changed")).toEqual([]);

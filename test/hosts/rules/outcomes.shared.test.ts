@@ -23,7 +23,8 @@ test.each(["0.50.0", "1.1.0"])("on %s every measured call of real Claude Code is
     else
       expect
         .soft(
-          own.filter(({ severity }) => severity === "error"),
+          // These calls were measured in the default mode. With no mode set, a gap in auto mode is an error too.
+          own.filter(({ severity, details }) => severity === "error" && !details.isUnaskedInAuto),
           what,
         )
         .toEqual([]);
