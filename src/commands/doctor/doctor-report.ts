@@ -85,10 +85,12 @@ function findingSectionsOf({
   measured,
 }: DoctorOutcome): Section[] {
   const groups = groupFindings(findings).sort((a, b) => urgency(a) - urgency(b));
+  const briefly = (some: FindingGroup[]): Entry[] => byRemedy(some).map((same) => briefEntry(same, rtk));
+  // Only the brief form tells what an optional remedy costs, and how to choose it.
   const entriesOf = (some: FindingGroup[]): Entry[] =>
     verbose
-      ? some.flatMap((group) => groupEntries(group, { rtk }))
-      : byRemedy(some).map((same) => briefEntry(same, rtk));
+      ? some.flatMap((group) => (group[0].remedies?.[0]?.optional ? briefly([group]) : groupEntries(group, { rtk })))
+      : briefly(some);
   // Under a rule such as `Bash(rtk *)`, many calls run with no prompt. The finding on that rule says so, and each
   // call's own is left out.
   const isTold = ([first]: FindingGroup): boolean =>
