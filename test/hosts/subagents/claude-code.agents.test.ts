@@ -92,7 +92,8 @@ describe("with real Claude Code, which .ci/real-agents installs", () => {
   test("the probe fails on a hook that prints plain text, which Claude Code drops", async () => {
     const user = await installedUser();
     writeFileSync(join(user.project, ".claude/rtk-conform/run.sh"), 'cat "$3"');
-    const { exitCode, stdout } = await user.run(["hook", "probe", "--claude", claude, "--json"]);
+    const flags = ["--claude", claude, "--settings", ".claude/settings.json", "--json"];
+    const { exitCode, stdout } = await user.run(["hook", "probe", ...flags]);
     expect([exitCode, JSON.parse(stdout).runs.map(({ passed }) => passed)]).toEqual([1, [false, true, false]]);
     expect(JSON.parse(stdout).runs[0].subagent).toBe(false);
   });
