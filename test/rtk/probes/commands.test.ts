@@ -97,7 +97,8 @@ test("a wrapper that needs the user's PATH gets a clear error", async () => {
 
 test("the gate shows that 1.1.0 mends grep -h", async () => {
   const { stdout } = await cli(["gate", PROBES, "--from", "0.50.0", "--rtk", "1.1.0", "--verbose"]);
-  expect(stdout).toMatch(/fixed: call-changed \[grep-not-called\].*\n +command +grep -h/);
+  expect(stdout).toContain("fixed: call-changed [grep-not-called]");
+  expect(stdout).toMatch(/fixed: output-changed \[grep-prints-help\].*\n +command +grep -h/);
 });
 
 test("a binary that loses one program's exit code fails the gate, against a release and against the lock", async () => {
