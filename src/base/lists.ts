@@ -27,6 +27,9 @@ export function memoize<K, V>(compute: (key: K) => V): (key: K) => V {
   };
 }
 
+/** The function, computed on its first call only. */
+export const once = <V>(compute: () => V): (() => V) => memoize<void, V>(compute);
+
 const MAPPED_AT_ONCE = 500;
 
 /** Like `map`, but it often yields to the event loop, so that child processes keep getting work meanwhile. */

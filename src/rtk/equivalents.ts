@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { parse } from "smol-toml";
+import { once } from "../base/lists.js";
 import { packageFile } from "../base/package-file.js";
 import type { Token } from "../shell/parsed-command.js";
 import { peelWrapper } from "../shell/wrappers.js";
@@ -30,9 +31,7 @@ interface Equivalent {
 type TableName = "runners" | "replacements";
 type Written = { words?: string; from?: string; to?: string; cause?: ReplacementCause };
 
-let table: Record<TableName, Equivalent[]> | undefined;
-
-function loadTable(): Record<TableName, Equivalent[]> {
+const tables = once((): Record<TableName, Equivalent[]> => {
   const file = parse(readFileSync(packageFile("grammars/equivalents.toml"), "utf8"));
   const rows = (section: TableName, frame: (source: string) => string): Equivalent[] =>
     (file[section] as Written[]).map(({ words, from, to = "", cause }) => ({
@@ -44,12 +43,7 @@ function loadTable(): Record<TableName, Equivalent[]> {
     runners: rows("runners", (source) => `^(?:${source})`),
     replacements: rows("replacements", (source) => `^(?:${source})(?= |$)`),
   };
-}
-
-const rowsOf = (section: TableName): Equivalent[] => {
-  table ??= loadTable();
-  return table[section];
-};
+});
 
 /**
  * Joins words with spaces for the table's patterns. Whitespace inside a word is encoded, so that `'a b'` stays one
@@ -77,11 +71,11 @@ export function wrapperFaults(words: string, trusted: readonly string[]): Replac
 export function replacementFaults(before: string, after: string): ReplacementCause[] | null {
   const causes: ReplacementCause[] = [];
   for (let rest = before; rest !== after; ) {
-    const replacement = rowsOf("replacements").find(
+    const replacement = tables().replacements.find(
       ({ pattern, to }) => pattern.test(rest) && rest.replace(pattern, to) === after,
     );
     if (replacement) return [...causes, ...replacement.causes];
-    const runner = rowsOf("runners").find(({ pattern }) => pattern.test(rest));
+    const runner = tables().runners.find(({ pattern }) => pattern.test(rest));
     if (!runner) return null;
     causes.push(...runner.causes);
     rest = rest.replace(runner.pattern, "");
@@ -91,7 +85,7 @@ export function replacementFaults(before: string, after: string): ReplacementCau
 
 /** Removes any leading runners: `npx biome check` becomes `biome check`. */
 export function withoutRunners(words: string): string {
-  const runner = rowsOf("runners").find(({ pattern }) => pattern.test(words));
+  const runner = tables().runners.find(({ pattern }) => pattern.test(words));
   return runner ? withoutRunners(words.replace(runner.pattern, "")) : words;
 }
 

@@ -1,4 +1,5 @@
 import { sha256 } from "../base/digest.js";
+import { once } from "../base/lists.js";
 import { type Binary, type BinaryOptions, findBinary } from "./binary.js";
 import type { RtkFacts } from "./describe.js";
 import { digestOf, type Environment } from "./environment.js";
@@ -30,7 +31,7 @@ export interface Rtk extends RtkFacts {
   call(surface: Surface, text: string): Promise<Reply>;
   /** The same binary in a changed environment. It is closed with this one at the latest. */
   variant(changes: Partial<Environment>, onDropped?: OnDropped): Promise<Rtk>;
-  /** Saves the cache, and removes the scratch home. */
+  /** Saves the cache, and removes the scratch home. A shared variant keeps its home until its parent closes. */
   close(): void;
 }
 
@@ -44,7 +45,7 @@ export async function openRtk(options: OpenOptions = {}): Promise<Rtk> {
   return openIn(await withFound(named, onDropped, binary.path), binary, onDropped);
 }
 
-/** Runs `task` on a variant that is needed no longer. */
+/** Opens a variant, runs `task` on it, and closes it. */
 export async function withVariant<T>(
   rtk: Rtk,
   changes: Partial<Environment>,
@@ -96,7 +97,6 @@ async function prove(binary: Binary, sandbox: Sandbox): Promise<Rtk> {
     store.set(key, pack(command, await pending));
     return pending;
   };
-  let subcommands: Promise<Subcommands> | undefined;
   const listSubcommands = (): Promise<Subcommands> =>
     proofs
       .remember(`${binary.sha256} ${version} subcommands and runners`, () => askSubcommands(sandbox))
@@ -109,7 +109,7 @@ async function prove(binary: Binary, sandbox: Sandbox): Promise<Rtk> {
     control,
     store,
     call,
-    subcommands: () => (subcommands ??= listSubcommands()),
+    subcommands: once(listSubcommands),
     hook: (command) => ask("hook", command),
     check: async (command) => (fits("check", command) ? ask("check", command) : null),
     async variant(changes, onDropped) {

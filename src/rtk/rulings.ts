@@ -1,3 +1,4 @@
+import { once } from "../base/lists.js";
 import type { Judge, Rule, Ruling } from "../hosts/rules/host.js";
 import type { Classify } from "../shell/classify.js";
 import type { ParsedCommand, SimpleCommand } from "../shell/parsed-command.js";
@@ -6,8 +7,7 @@ import { bareWords } from "../shell/wrappers.js";
 import type { Environment } from "./environment.js";
 import { rulesOf } from "./permissions.js";
 import type { Reply } from "./reply.js";
-import type { Subcommands } from "./subcommands.js";
-import { otherNamesOf } from "./subcommands.js";
+import { otherNamesOf, type Subcommands } from "./subcommands.js";
 
 export interface Rulings {
   typed: Ruling;
@@ -95,11 +95,10 @@ export function catcherOf(
   const wordsOf = ({ text }: Rule): string[] =>
     text.startsWith("Bash(") ? (text.slice("Bash(".length).match(/\w+/g) ?? []) : [];
   const needed = rules.map(wordsOf);
-  let judge: Judge | undefined;
+  const judge = once(() => judgeOf(environment, classify, rules));
   return (call) => {
     if (!needed.some((words) => words.every((word) => call.text.includes(word)))) return false;
-    judge ??= judgeOf(environment, classify, rules);
-    const ruling = judge?.(call, null);
+    const ruling = judge()?.(call, null);
     return Boolean(ruling?.rule ?? ruling?.allowedBy?.[0]);
   };
 }

@@ -1,3 +1,4 @@
+import { once } from "../base/lists.js";
 import { packageFile } from "../base/package-file.js";
 import { readText } from "../base/text-file.js";
 import type { Sandbox } from "./sandbox.js";
@@ -49,13 +50,10 @@ export const otherNamesOf = (name: string, own: Subcommands): string[] =>
 export const offers = ({ names, deprecated }: Subcommands, name: string): boolean =>
   names.includes(name) || Object.hasOwn(deprecated, name);
 
-let recorded: Record<string, Subcommands> | undefined;
-
 /** The subcommands of each pinned release, oldest first, as `npm run reports` measured them. */
-export function recordedSubcommands(): [version: string, subcommands: Subcommands][] {
-  recorded ??= JSON.parse(readText(packageFile("reports/subcommands.json"))).releases;
-  return Object.entries(recorded ?? {});
-}
+export const recordedSubcommands = once((): [version: string, subcommands: Subcommands][] =>
+  Object.entries(JSON.parse(readText(packageFile("reports/subcommands.json"))).releases),
+);
 
 export const recordedFor = (version: string): Subcommands | undefined => new Map(recordedSubcommands()).get(version);
 

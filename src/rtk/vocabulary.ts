@@ -1,4 +1,4 @@
-import { groupBy } from "../base/lists.js";
+import { groupBy, once } from "../base/lists.js";
 import { packageFile } from "../base/package-file.js";
 import { readText } from "../base/text-file.js";
 
@@ -12,11 +12,9 @@ export interface Term {
   line: number;
 }
 
-let terms: Term[] | undefined;
-
-export function readVocabulary(): Term[] {
+export const readVocabulary = once((): Term[] => {
   let section = "";
-  terms ??= readText(packageFile(VOCABULARY_FILE))
+  return readText(packageFile(VOCABULARY_FILE))
     .split(/\r?\n/)
     .flatMap((row, index) => {
       section = /^\[(\w+)\]$/.exec(row)?.[1] ?? section;
@@ -25,16 +23,12 @@ export function readVocabulary(): Term[] {
       const texts = forms?.split(", ").map((form) => `${program} ${form}`.trim()) ?? [row];
       return texts.map((text) => ({ section, text, line: index + 1 }));
     });
-  return terms;
-}
-
-let commands: string[] | undefined;
+});
 
 /** The vocabulary's commands, both those that RTK rewrites and those that it does not. */
-export function knownCommands(): readonly string[] {
-  commands ??= readVocabulary().flatMap(({ section, text }) => (section === "commands" ? text : []));
-  return commands;
-}
+export const knownCommands = once((): readonly string[] =>
+  readVocabulary().flatMap(({ section, text }) => (section === "commands" ? text : [])),
+);
 
 /** The vocabulary's commands that start with these words. */
 export const formsOf = (words: string): string[] =>
@@ -47,13 +41,10 @@ export const formsOf = (words: string): string[] =>
 export const isNearMiss = (command: string): boolean =>
   readVocabulary().some(({ section, text }) => section === "near_misses" && command.includes(text));
 
-let everyday: string[] | undefined;
-
 /** A fixed set of commands that agents type all day. */
-export function everydayCommands(): readonly string[] {
-  everyday ??= readText(packageFile("grammars/everyday.txt")).match(/^[^#\s].*/gm) ?? [];
-  return everyday;
-}
+export const everydayCommands = once(
+  (): readonly string[] => readText(packageFile("grammars/everyday.txt")).match(/^[^#\s].*/gm) ?? [],
+);
 
 /** A command's tool and subcommands: `gh pr view` of `gh pr view 1`. In the vocabulary, a single letter is an operand. */
 export const headingOf = (command: string): string => /^\S+(?: [a-z][\w:-]+(?= |$)){0,2}/.exec(command)?.[0] ?? command;

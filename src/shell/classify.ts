@@ -1,3 +1,4 @@
+import { once } from "../base/lists.js";
 import { findCompounds } from "./compounds.js";
 import type { ConstructKind } from "./constructs.js";
 import { readArithmetic } from "./expressions.js";
@@ -14,21 +15,17 @@ export type Classify = (text: string) => ParsedCommand;
 
 const MAX_CACHED_OUTLINES = 10_000;
 
-let loading: Promise<Classify> | undefined;
-
-export function loadClassifier(): Promise<Classify> {
-  loading ??= loadParser().then((parse) => {
-    const outlines = new Map<string, ReturnType<Parse>>();
-    const cachedParse: Parse = (outline) => {
-      if (outlines.size > MAX_CACHED_OUTLINES) outlines.clear();
-      const captures = outlines.get(outline) ?? parse(outline);
-      outlines.set(outline, captures);
-      return captures;
-    };
-    return (text) => parseCommand(text, cachedParse);
-  });
-  return loading;
-}
+export const loadClassifier = once(async (): Promise<Classify> => {
+  const parse = await loadParser();
+  const outlines = new Map<string, ReturnType<Parse>>();
+  const cachedParse: Parse = (outline) => {
+    if (outlines.size > MAX_CACHED_OUTLINES) outlines.clear();
+    const captures = outlines.get(outline) ?? parse(outline);
+    outlines.set(outline, captures);
+    return captures;
+  };
+  return (text) => parseCommand(text, cachedParse);
+});
 
 /**
  * Removes the backslashes that bash removes between two backticks. `offsets` maps each character of the resulting
@@ -126,7 +123,10 @@ export function constructKinds(parsed: ParsedCommand): ConstructKind[] {
   return [...new Set(parsed.constructs.map((construct) => construct.kind))];
 }
 
-/** Whether the command is one program with its arguments, and has no operator, substitution or heredoc. */
+/**
+ * Whether the command is one program with its arguments, and has no operator, substitution, heredoc or redirect of a
+ * file.
+ */
 export function isLoneCommand({ commands, tokens, constructs }: ParsedCommand): boolean {
   const [only] = commands;
   return (

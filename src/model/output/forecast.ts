@@ -5,14 +5,12 @@ import { groupBy, memoize, uniqueBy } from "../../base/lists.js";
 import type { Environment } from "../../rtk/environment.js";
 import type { NamedFault, OutputRun, ProbeLabel, ProbeResults } from "../../rtk/probes/results.js";
 import { faultOfLoss, handlersOf, worstFirst } from "../../rtk/probes/results.js";
-import type { Reply } from "../../rtk/reply.js";
-import { countRtk, textOf } from "../../rtk/reply.js";
+import { countRtk, type Reply, textOf } from "../../rtk/reply.js";
 import type { Classify } from "../../shell/classify.js";
 import type { Outlet } from "../../shell/outlet.js";
 import type { ParsedCommand, SimpleCommand, Span } from "../../shell/parsed-command.js";
 import { handlerFaults } from "./handler-faults.js";
-import type { CommandShape } from "./likeness.js";
-import { carriesOver, isSubsetOf, shapeUnder } from "./likeness.js";
+import { type CommandShape, carriesOver, isSubsetOf, shapeUnder } from "./likeness.js";
 
 export interface OutputFault extends Pick<NamedFault, "cause" | "harm" | "fails"> {
   message: string;
@@ -142,7 +140,8 @@ function forecastByProbes(own: CommandShape, command: SimpleCommand, evidence: T
 
   const exact = sized.filter(isExact);
   const sizes = own.outlet === "agent" ? bySize(into("agent", exact)) : { saved: null };
-  // A probe with no pipe also speaks for `| head`. A generated probe's loss is told only if no named fault is.
+  // A generated probe's loss is reported only if no named fault is. In what follows it, a probe with no pipe also
+  // counts for `| head`.
   const reaching = (some: Precedent[]): Precedent[] => [
     ...into(own.outlet, some),
     ...(own.outlet === "head" ? into("agent", some) : []),
@@ -216,7 +215,7 @@ export function forecastOutputs(
     const byStub = probes?.some(([, run]) => run.lines)
       ? undefined
       : handlerFaults(answers.get(handler) ?? [], command);
-    const faults = byStub?.faults.map((fault) => faultAt(command, fault, fault.probe)) ?? [];
+    const faults = byStub?.map((fault) => faultAt(command, fault, fault.probe)) ?? [];
     const forecast = measured ?? (byStub ? { ...UNKNOWN, isStubOnly: true } : UNKNOWN);
     return faults.length > 0
       ? { ...forecast, verdict: "misleading", faults: [...forecast.faults, ...faults] }

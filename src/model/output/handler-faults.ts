@@ -73,7 +73,7 @@ const sharedStart = (a: string[], b: string[]): number => [...a, ""].findIndex((
 export function handlerFaults(
   answers: HandlerAnswers[],
   command: SimpleCommand,
-): { faults: (NamedFault & { probe: string })[]; cap?: number } | undefined {
+): (NamedFault & { probe: string })[] | undefined {
   const alike = answers.flatMap((one) => {
     const heading = headingOf(one.command).split(" ");
     const words = wordsFrom(heading[0] ?? "", command);
@@ -83,7 +83,7 @@ export function handlerFaults(
   const [first] = nearest;
   if (!first) return undefined;
   const { heading, shared, words, cap } = first;
-  const faults = first.signs.flatMap((sign) => {
+  return first.signs.flatMap((sign) => {
     const { applies, what, ...row } = SIGNS[sign];
     // The subcommand of `npm run dev` is an argument to watch for, but not one that RTK could lose.
     const args = words.slice(sign === "held-back" ? 1 : shared);
@@ -91,7 +91,6 @@ export function handlerFaults(
     const cause = [...heading.slice(0, shared), sign].join("-");
     return { ...row, cause, what: what.replace("%", `${cap}`), probe: first.command };
   });
-  return { faults, cap: nearest.every((one) => one.cap === cap) ? cap : undefined };
 }
 
 /** Whether a cause is one that `handlerFaults` makes. */

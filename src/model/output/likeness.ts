@@ -1,7 +1,6 @@
 import type { NamedFault } from "../../rtk/probes/results.js";
 import { argumentsUnder, nameOf, optionsOf, wordsFrom } from "../../rtk/probes/tool-options.js";
-import type { Outlet } from "../../shell/outlet.js";
-import { outletOf, readsPipe } from "../../shell/outlet.js";
+import { type Outlet, outletOf, readsPipe } from "../../shell/outlet.js";
 import type { ParsedCommand, SimpleCommand } from "../../shell/parsed-command.js";
 
 /** All about a simple command that can change what RTK prints for it, short of the data. */
@@ -36,7 +35,10 @@ export function shapeUnder(heading: string, command: SimpleCommand, call: Parsed
 export const isSubsetOf = (options: string[], all: string[]): boolean =>
   options.every((option) => all.includes(option));
 
-/** Whether a fault could show in the user's pipeline and with the user's operands. What RTK drops, no reader gets. */
+/**
+ * Whether a fault could show in the user's pipeline and with the user's operands. A fault of a probe with no pipe also
+ * shows behind any pipe, since the next program cannot bring back what RTK drops.
+ */
 export function carriesOver(probe: CommandShape, own: CommandShape, { only = "", late }: Partial<NamedFault>): boolean {
   if (probe.readsPipe !== own.readsPipe || (late && own.outlet === "head") || !new RegExp(only).test(own.words))
     return false;

@@ -4,7 +4,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { sha256 } from "../../base/digest.js";
-import { uniqueBy } from "../../base/lists.js";
+import { once, uniqueBy } from "../../base/lists.js";
 import { makeScratch } from "../../base/scratch.js";
 import { readIfThere } from "../../base/text-file.js";
 import type { Classify } from "../../shell/classify.js";
@@ -87,7 +87,10 @@ async function openHandlers(rtk: Rtk, root: string, tools: string[]): Promise<As
   };
 }
 
-/** Lines that a handler drops may only be foreign to it. It is a cap if the first lines all get through, and then no more. */
+/**
+ * A handler may drop our lines just because they are not in its tool's format. So it counts as a cap only if the first
+ * lines get through, and some later ones do not.
+ */
 function signsOfLongOutput({ text, wasEarly }: StubRun): Pick<HandlerAnswers, "signs" | "cap"> {
   const kept = new Set([...text.matchAll(/entry (\d+)x/g)].map(([, number]) => Number(number)));
   // A handler that could not parse the output may show its start. That says nothing of real output.
@@ -153,13 +156,12 @@ export async function askHandlers(
     sha256(JSON.stringify([rtk.sha256, jobsOf("", "", ""), ADDED, COMPLAINT])).slice(0, 32),
   );
   const scratch = makeScratch();
-  let opening: Promise<Ask> | undefined;
+  const opened = once(() => openHandlers(rtk, scratch.path, tools));
   const answer = async (command: string): Promise<HandlerAnswers | null> => {
     const rewrite = command.startsWith("rtk ") ? command : textOf(await rtk.hook(command));
     const args = argumentsOf(rewrite ?? "", classify);
     if (!args) return null;
-    opening ??= openHandlers(rtk, scratch.path, tools);
-    return askHandler(await opening, command.replace(/^rtk /, ""), args);
+    return askHandler(await opened(), command.replace(/^rtk /, ""), args);
   };
   const wanted = commands.filter((command) => isWanted(command.replace(/^rtk /, "").split(" ")[0] ?? ""));
   const answers = await Promise.all(wanted.map((command) => store.remember(command, () => answer(command)))).finally(

@@ -1,17 +1,15 @@
 import { statSync } from "node:fs";
 import { sha256 } from "../../base/digest.js";
-import { groupBy } from "../../base/lists.js";
+import { groupBy, once } from "../../base/lists.js";
 import { makeScratch } from "../../base/scratch.js";
 import type { Classify } from "../../shell/classify.js";
 import type { Rtk } from "../open.js";
 import { textOf } from "../reply.js";
 import { Store } from "../store.js";
 import { failedStatements, isSameText, lossesIn } from "./oracles.js";
-import type { OutputProbe } from "./output-probes.js";
-import { outputProbeSet } from "./output-probes.js";
+import { type OutputProbe, outputProbeSet } from "./output-probes.js";
 import { recordingOf } from "./recordings.js";
-import type { OutputRun } from "./results.js";
-import { describeLoss, handlerOf } from "./results.js";
+import { describeLoss, handlerOf, type OutputRun } from "./results.js";
 import { openWorkbench, realTools, Unchecked, type Workbench } from "./workbench.js";
 
 /** Tells one build of a tool from another without starting it. */
@@ -58,7 +56,7 @@ export async function withMeasure<T>(
   const callsIn = groupBy(recorded, ({ fixture }) => fixture);
   const absent = [...tools].flatMap(([name, path]) => (path ? [] : name));
   // A run that finds everything in the cache needs no workbench.
-  let bench: Promise<Workbench> | undefined;
+  const bench = once(() => openWorkbench(rtk, scratch.path, classify));
 
   const measure: Measure = async (probe) => {
     const { command, row, fixture } = probe;
@@ -69,10 +67,7 @@ export async function withMeasure<T>(
     if (missing) return { verdict: "unchecked", why: `${missing} is not installed` };
     const key = JSON.stringify([rewrite, { ...row, fault: null }, fixture.key, callsIn.get(fixture.key)]);
     const handler = classify(rewrite).commands.map(handlerOf).findLast(Boolean);
-    const compare = async (): Promise<OutputRun> => {
-      bench ??= openWorkbench(rtk, scratch.path, classify);
-      return { ...(await compareWithTyped(await bench, probe)), handler };
-    };
+    const compare = async (): Promise<OutputRun> => ({ ...(await compareWithTyped(await bench(), probe)), handler });
     return (isCached ? store.remember(key, compare) : compare()).catch(asUnchecked);
   };
   return task(measure).finally(() => {

@@ -3,15 +3,13 @@ import * as v from "valibot";
 import { sha256 } from "../../base/digest.js";
 import { SetupError } from "../../base/errors.js";
 import { askGit } from "../../base/git.js";
-import { uniqueBy } from "../../base/lists.js";
+import { once, uniqueBy } from "../../base/lists.js";
 import { packageFile } from "../../base/package-file.js";
 import { type Location, lineAt } from "../../base/paths.js";
 import { parseToml } from "../../base/toml.js";
 import { validate } from "../../base/validate.js";
-import type { FactPatterns, Plan } from "./grammar.js";
-import { GRAMMAR_SOURCE, outputGrammar, sizePlans, spellPlan } from "./grammar.js";
-import type { NamedFault, ProbeLabel } from "./results.js";
-import { HARMS } from "./results.js";
+import { type FactPatterns, GRAMMAR_SOURCE, outputGrammar, type Plan, sizePlans, spellPlan } from "./grammar.js";
+import { HARMS, type NamedFault, type ProbeLabel } from "./results.js";
 
 const FOLDER = "cases/output";
 
@@ -130,9 +128,7 @@ function readProbeFiles(): OutputProbeSet {
   return { probes: files.flatMap(({ probes }) => probes), real: tools("real"), replayed: tools("replayed") };
 }
 
-let loaded: OutputProbeSet | undefined;
-
-export const outputProbeSet = (): OutputProbeSet => (loaded ??= readProbeFiles());
+export const outputProbeSet = once(readProbeFiles);
 
 function probeWithFacts(heading: string, run: string, facts: FactPatterns, fixture: Omit<Fixture, "key">): OutputProbe {
   const row = { in: fixture.name, run, has: [], lacks: [], same: false, capped: true, writes: false, facts };

@@ -1,13 +1,12 @@
 import { readFileSync } from "node:fs";
+import { once } from "../../base/lists.js";
 import { packageFile } from "../../base/package-file.js";
 import { type Location, lineAt } from "../../base/paths.js";
 import { parseToml } from "../../base/toml.js";
 
 const FILE = "cases/probes.toml";
 
-let text: string | undefined;
-
-const textOfFile = (): string => (text ??= readFileSync(packageFile(FILE), "utf8"));
+const textOfFile = once(() => readFileSync(packageFile(FILE), "utf8"));
 
 /** One line of the file. */
 interface Row {
@@ -31,7 +30,7 @@ interface ProbeFile {
 }
 
 /**
- * A harmless command of our own: the only kind whose rewrite is ever run. The class is not exported and has a private
+ * A harmless command of our own, whose rewrite is run against stubs. The class is not exported and has a private
  * member, so no other text can be made into a probe, nor pass for one.
  */
 class CallProbe {
@@ -66,14 +65,10 @@ export interface ProbeSet extends Omit<ProbeFile, "probes"> {
   probes: CallProbe[];
 }
 
-let loaded: ProbeSet | undefined;
-
-function readProbes(): ProbeSet {
+export const probeSet = once((): ProbeSet => {
   const file = parseToml(textOfFile(), FILE) as unknown as ProbeFile;
   const probes = Object.entries(file.probes).flatMap(([heading, rows]) =>
     rows.map((row) => new CallProbe(Object.freeze(typeof row === "string" ? { run: row } : row), heading)),
   );
   return { ...file, probes };
-}
-
-export const probeSet = (): ProbeSet => (loaded ??= readProbes());
+});

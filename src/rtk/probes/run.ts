@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { sha256 } from "../../base/digest.js";
-import { memoize } from "../../base/lists.js";
+import { memoize, once } from "../../base/lists.js";
 import type { ProcessResult } from "../../base/process.js";
 import { makeScratch } from "../../base/scratch.js";
 import type { Classify } from "../../shell/classify.js";
@@ -9,10 +9,8 @@ import { programName, unquote } from "../../shell/word.js";
 import type { Rtk } from "../open.js";
 import { textOf } from "../reply.js";
 import { Store } from "../store.js";
-import type { CallProbe } from "./probes.js";
-import { probeSet } from "./probes.js";
-import type { ProbedCall, ProbeRun } from "./results.js";
-import { STUB_EXITS } from "./results.js";
+import { type CallProbe, probeSet } from "./probes.js";
+import { type ProbedCall, type ProbeRun, STUB_EXITS } from "./results.js";
 import { launcherIn, leavesScratch, putFiles, putScript } from "./scratch.js";
 
 /**
@@ -78,10 +76,9 @@ export async function runRewritesOf(rtk: Rtk, probes: CallProbe[], classify: Cla
   const setting = [rtk.sha256, rtk.version, probeSet().files, stubNames(), STUB_EXITS];
   const store = new Store("probes-1", sha256(JSON.stringify(setting)).slice(0, 32));
   const scratch = makeScratch();
-  let opening: Promise<Start> | undefined;
+  const opened = once(() => openStubs(rtk, scratch.path));
   const measure = async (args: string[], { row }: CallProbe): Promise<ProbeRun> => {
-    opening ??= openStubs(rtk, scratch.path);
-    const start = await opening;
+    const start = await opened();
     const [first, calls] = await start(args, row, 0);
     const only = 1 + calls.findLastIndex((call) => row.onlyFails && call.join(" ").includes(row.onlyFails));
     const others = await Promise.all(
