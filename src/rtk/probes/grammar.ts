@@ -1,7 +1,7 @@
 // Reads cases/generated.toml, the closed grammar from which output probes are generated.
 
 import { readFileSync } from "node:fs";
-import { memoize } from "../../base/lists.js";
+import { once } from "../../base/lists.js";
 import { packageFile } from "../../base/package-file.js";
 import { parseToml } from "../../base/toml.js";
 
@@ -20,10 +20,7 @@ interface Grammar {
   project: Record<string, { run: string; facts: FactPatterns }[]>;
 }
 
-const readGrammar = memoize(
-  (file: string) => parseToml(readFileSync(packageFile(file), "utf8"), file) as unknown as Grammar,
-);
-export const outputGrammar = (): Grammar => readGrammar(FILE);
+export const outputGrammar = once(() => parseToml(readFileSync(packageFile(FILE), "utf8"), FILE) as unknown as Grammar);
 export const GRAMMAR_SOURCE = { file: FILE, line: 1 };
 
 /**
@@ -67,7 +64,8 @@ export function spellPlan(plan: Plan): { heading: string; command: string; scrip
 const EVERY_TRAIT = [...Array(16).keys()];
 const rung = (size: number, traits: number[] = []): Pick<Plan, "size" | "traits"> => ({ size, traits });
 const FEW_SIZES = [rung(9), rung(12, EVERY_TRAIT), rung(LARGEST_SIZE, EVERY_TRAIT)];
-const MORE_SIZES = [0, 2, 24, 45, 100].map((size) => rung(size));
+// A later trait can hide an earlier one, as a further commit hides a message's body from `git show`.
+const MORE_SIZES = [...[0, 2, 24, 45, 100].map((size) => rung(size)), rung(2, [1])];
 
 /** The plans by which a forecast learns of a tool: each form at many sizes, and each option and outlet at a few. */
 export const sizePlans = (): Plan[] =>

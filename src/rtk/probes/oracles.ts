@@ -100,7 +100,7 @@ export function lossesIn(
 ): Loss[] {
   const all = [got.text, ...recalled].join("\n");
   const outlet = / \| (head|tail) \S+$/.exec(run)?.[1];
-  // A count such as "+3 lines omitted" excuses a loss only if it is large enough to be about that loss.
+  // A count such as "+3 lines omitted" excuses the loss of up to three facts a line.
   const counted = recalled.length === 0 && isAnnounced(got.text) ? announcedIn(got.text) : 0;
   const losses = Object.entries(facts).flatMap(([kind, pattern]): Loss[] => {
     const [printed, spoilable] = [factsIn(typed.text, pattern), SPOILABLE[kind]];
@@ -122,8 +122,8 @@ export function lossesIn(
       (fact) => got.text.includes(core(fact)) && spoilable?.isIntact(fact, got.text, all) === false,
     );
     // RTK may well add true names, such as that of the file in which a match lies. Only a listing must not.
-    // Behind head or tail, a more compact output rightly shows more.
-    const mayAdd = outlet || (kind === "names" && !/^(find|ls|tree)\b/.test(run));
+    // Behind head or tail, a more compact output rightly shows more, and diff may show the lines around a change.
+    const mayAdd = outlet || run.startsWith("diff") || (kind === "names" && !/^(find|ls|tree)\b/.test(run));
     const invented = factsIn(got.text, pattern).filter((fact) => PLANTED.test(fact) && !typed.text.includes(fact));
     return [
       loss("missing", missing),

@@ -21,8 +21,8 @@ export function putFiles(folder: string, files: Record<string, string>): void {
 
 export const putScript = (path: string, lines: string): void => putFile(path, `#!/bin/sh\n${lines}\n`, 0o755);
 
-/** Whether a word may name a file outside the scratch folder, as `/etc`, `~root` and `a/../..` do. */
-export const leavesScratch = (word: string): boolean => /^[/~]|(^|\/)\.\.(\/|$)/.test(word);
+/** Whether a word may name a file outside the scratch folder, as `/etc`, `~root`, `a/../..` and `--output=/etc/a` do. */
+export const leavesScratch = (word: string): boolean => /(^|^--?[\w-]+=)([/~]|\.\.(\/|$))|\/\.\.(\/|$)/.test(word);
 
 /** `env` is added to the few variables that every probe gets. */
 export type Launch = (

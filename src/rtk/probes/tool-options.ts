@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { memoize } from "../../base/lists.js";
+import { memoize, once } from "../../base/lists.js";
 import { packageFile } from "../../base/package-file.js";
 import { parseToml } from "../../base/toml.js";
 import type { ParsedCommand, SimpleCommand } from "../../shell/parsed-command.js";
@@ -23,13 +23,13 @@ export interface ToolArgument {
   written: string;
 }
 
-const rowsIn = memoize(
-  (file: string) => parseToml(readFileSync(packageFile(file), "utf8"), file) as Record<string, Partial<ToolOptions>>,
+const rowsOfFile = once(
+  () => parseToml(readFileSync(packageFile(FILE), "utf8"), FILE) as Record<string, Partial<ToolOptions>>,
 );
 
 /** For a tool and its subcommand, such as "git log". */
 export const optionsOf = memoize((heading: string): ToolOptions => {
-  const rows = Object.entries(rowsIn(FILE)).flatMap(([name, row]) => (`${heading} `.startsWith(`${name} `) ? row : []));
+  const rows = Object.entries(rowsOfFile()).flatMap(([name, row]) => (`${heading} `.startsWith(`${name} `) ? row : []));
   const list = (key: Exclude<keyof ToolOptions, "same" | "unbundled">): string[] =>
     rows.flatMap((row) => row[key] ?? []);
   return {
@@ -54,7 +54,7 @@ export function readArguments(words: string[], { valued, same, unbundled }: Tool
     const add = (spelling: string, rest = ""): boolean => {
       const option = same[spelling] ?? spelling;
       const isValued = valued.includes(option);
-      const next = isValued && !rest ? left.shift() : undefined;
+      const next = isValued && !rest && joined === undefined ? left.shift() : undefined;
       const value = isValued ? rest || next : joined;
       read.push({ option, value, written: next === undefined ? written : `${written} ${next}` });
       return isValued;

@@ -8,8 +8,7 @@ import { onPath } from "../binary.js";
 import type { Rtk } from "../open.js";
 import { textOf } from "../reply.js";
 import { hintsIn, lacksFacts, type Printed } from "./oracles.js";
-import type { Fixture, OutputProbe } from "./output-probes.js";
-import { outputProbeSet } from "./output-probes.js";
+import { type Fixture, type OutputProbe, outputProbeSet } from "./output-probes.js";
 import { replayScript } from "./recordings.js";
 import { launcherIn, leavesScratch, putFiles, putScript } from "./scratch.js";
 

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { forecastOutputs } from "../../../src/model/output/forecast.js";
 import { outputProbeSet } from "../../../src/rtk/probes/output-probes.js";
 import { shippedResults } from "../../../src/rtk/probes/shipped.js";
-import { probesLike } from "../../../src/rtk/probes/tool-options.js";
+import { optionsOf, probesLike, readArguments } from "../../../src/rtk/probes/tool-options.js";
 import { loadClassifier } from "../../../src/shell/classify.js";
 import { release } from "../../support/index.js";
 import { misleadingOn, runsOn, versions } from "./output-forecast.support.js";
@@ -54,6 +54,11 @@ test.each([
   ["bash -c 'git log'", "unknown"],
 ])("on 1.1.0, the output of %j is %s", async (command, verdict) => {
   expect(await forecast("1.1.0", command)).toMatchObject({ verdict, faults: [] });
+});
+
+test("an option with an empty value does not take the next word", () => {
+  const read = readArguments(["--format=", "--name-only"], optionsOf("git show"));
+  expect(read.map(({ written }) => written)).toEqual(["--format=", "--name-only"]);
 });
 
 test("a fault has its condition, its probe and its place, and comes and goes with the release", async () => {
