@@ -26,13 +26,17 @@ async function schemaOfSettings() {
 const VALUES = { string: "no such value", number: 1000, boolean: true, array: [], object: {}, null: null };
 const { properties } = await schemaOfSettings();
 
+/** Each refusal of these settings: the key's path, and why. */
+async function refusalsOf(settings) {
+  putFile(join(home, ".claude/settings.json"), JSON.stringify(settings));
+  return [...(await claude(["doctor"])).stdout.matchAll(/settings\.json › (\S+): (.*)/g)];
+}
+
 /** Sets every key of one object to each kind of value in turn. A key's row lists the kinds that are refused. */
-async function rowsFor(keys, wrap, prefix) {
-  const rows = {};
+async function rowsFor({ properties = {} }, wrap, prefix) {
+  const [keys, rows] = [Object.keys(properties), {}];
   for (const [kind, value] of Object.entries(VALUES)) {
-    const settings = wrap(Object.fromEntries(keys.map((key) => [key, value])));
-    putFile(join(home, ".claude/settings.json"), JSON.stringify(settings));
-    for (const [, path, why] of (await claude(["doctor"])).stdout.matchAll(/settings\.json › (\S+): (.*)/g)) {
+    for (const [, path, why] of await refusalsOf(wrap(Object.fromEntries(keys.map((key) => [key, value]))))) {
       const key = keys.find((one) => prefix + one === path);
       const choices = /^Invalid value\. Expected one of: (.*)/.exec(why)?.[1];
       if (!key || !(choices || /^Expected \w+, but received/.test(why))) continue;
@@ -41,10 +45,15 @@ async function rowsFor(keys, wrap, prefix) {
       else rows[key].refused.push(kind);
     }
   }
+  // A refusal does not list the other names of a choice, such as `manual` for `default`. The key's schema quotes them.
+  for (const [key, { choices }] of Object.entries(rows)) {
+    const quoted = choices ? `${properties[key].description} ${JSON.stringify(properties[key].enum)}` : "";
+    for (const word of new Set(quoted.match(/(?<=['"`])[\w-]+(?=['"`])/g)))
+      if (!choices.includes(word) && (await refusalsOf(wrap({ [key]: word }))).length === 0) choices.push(word);
+  }
   return rows;
 }
 
-const keysOf = (schema) => Object.keys(schema.properties ?? {});
 const hookKinds = properties.hooks.additionalProperties.items.properties.hooks.items;
 const commandHook = (hookKinds.anyOf ?? hookKinds.oneOf).find((one) => one.properties.type.const === "command");
 const withHook = (fields) => ({
@@ -52,10 +61,10 @@ const withHook = (fields) => ({
 });
 
 const tables = {
-  top: await rowsFor(Object.keys(properties), (fields) => fields, ""),
-  permissions: await rowsFor(keysOf(properties.permissions), (permissions) => ({ permissions }), "permissions."),
-  sandbox: await rowsFor(keysOf(properties.sandbox), (sandbox) => ({ sandbox }), "sandbox."),
-  hook: await rowsFor(keysOf(commandHook), withHook, "hooks.PreToolUse.0.hooks.0."),
+  top: await rowsFor({ properties }, (fields) => fields, ""),
+  permissions: await rowsFor(properties.permissions, (permissions) => ({ permissions }), "permissions."),
+  sandbox: await rowsFor(properties.sandbox, (sandbox) => ({ sandbox }), "sandbox."),
+  hook: await rowsFor(commandHook, withHook, "hooks.PreToolUse.0.hooks.0."),
 };
 const [version] = (await claude(["--version"])).stdout.split(" ");
 

@@ -115,7 +115,7 @@ export interface InstalledSetUp {
   /** An `rtk` that is first on PATH, lies in the project, and so was passed over. */
   skippedRtk?: string;
   /** The settings that an examined agent skips whole, each at the key that is to blame. */
-  skippedFiles: (Location & { key: string; agent: string })[];
+  skippedFiles: (Location & { key: string; wanted?: string })[];
   /** The filters and pipelines that RTK ignores until the user runs `rtk trust`. */
   untrustedFiles: string[];
   /** The files of rules that were found for the examined agents. */

@@ -1,8 +1,7 @@
 import type { Row } from "../../base/rows.js";
 import { count, firstFew } from "../../base/words.js";
 import type { ProjectSnapshot } from "../project-snapshot.js";
-import type { SetUpFault } from "./fault.js";
-import { setUpError, setUpWarning } from "./fault.js";
+import { type SetUpFault, setUpError, setUpWarning } from "./fault.js";
 
 const MOST_ESCAPES = 6;
 

@@ -6,11 +6,9 @@ import { DISABLED } from "../../rtk/controls.js";
 import { matchesTool } from "../../subjects/hooks/entries.js";
 import { registrationOf } from "../../subjects/hooks/registrations.js";
 import type { RtkCall } from "../../subjects/hooks/targets.js";
-import type { HookVerdict } from "../../subjects/hooks/verdict.js";
-import { hookNameOf, NOT_ON_PATH, optionsOfCall } from "../../subjects/hooks/verdict.js";
+import { type HookVerdict, hookNameOf, NOT_ON_PATH, optionsOfCall } from "../../subjects/hooks/verdict.js";
 import type { InstalledSetUp, ObservedAgent, ObservedHook, ProjectSnapshot } from "../project-snapshot.js";
-import type { SetUpFault } from "./fault.js";
-import { setUpError, setUpWarning } from "./fault.js";
+import { type SetUpFault, setUpError, setUpWarning } from "./fault.js";
 
 /** The verdict on a hook, once its binary is known too. RTK exits 2 on an option that it lacks, which blocks the call. */
 export function stateOf({ verdict, binary }: ObservedHook): HookVerdict {
@@ -92,11 +90,11 @@ const bypassedFaults = ({ bypassed }: ObservedAgent): SetUpFault[] =>
   });
 
 /** This comes first in a report, since nothing else that it says of the file's rules holds. */
-const skippedFault = ({ agent, key, ...place }: InstalledSetUp["skippedFiles"][number]): SetUpFault =>
+const skippedFault = ({ key, wanted, ...place }: InstalledSetUp["skippedFiles"][number]): SetUpFault =>
   setUpError(
     "dropped-file",
-    agent === claude.name
-      ? `Claude Code skips this whole file, since "${key}" has a value that it refuses. None of the file's rules or hooks is in force; mend the value`
+    wanted
+      ? `Claude Code skips this whole file, so none of its rules or hooks is in force. "${key}" must be ${wanted}`
       : `Codex skips this whole file, since it does not know the key "${key}". None of the file's hooks is in force; take the key out`,
     place,
   );
@@ -113,7 +111,10 @@ export function hookFaults({ installed }: ProjectSnapshot): SetUpFault[] {
   ].map((fault) => ({ ...fault, concern: "hook" }));
 }
 
-/** Where the RTK that was examined is not the one that the user has. */
+/**
+ * Warns if the user's own `rtk` was not the one examined: it was skipped, is missing, does not work, or has another
+ * version.
+ */
 export function binaryFaults({ installed, rtk, settings }: ProjectSnapshot): SetUpFault[] {
   const { agents = [], onPath, skippedRtk } = installed ?? {};
   const hooks = agents.flatMap((agent) => agent.hooks);

@@ -3,8 +3,7 @@ import { badFilesIn } from "../../subjects/project/log.js";
 import type { AboutFile, ProjectCheck } from "../check.js";
 import type { ProjectSnapshot } from "../project-snapshot.js";
 import { escapedExclusions, lackingExclusions } from "./exclusions.js";
-import type { SetUpFault } from "./fault.js";
-import { setUpError, setUpWarning } from "./fault.js";
+import { type SetUpFault, setUpError, setUpWarning } from "./fault.js";
 import { binaryFaults, hookFaults } from "./hooks.js";
 import { rulesOutOfReach, wideRuleFaults } from "./rules.js";
 
@@ -25,10 +24,14 @@ const unlisted = ({ unlistedCopies = [], settings }: ProjectSnapshot): SetUpFaul
 
 const untrustedFiles = ({ installed }: ProjectSnapshot): SetUpFault[] =>
   (installed?.untrustedFiles ?? []).map((file) =>
-    setUpWarning("rtk-file-untrusted", "RTK ignores this file on this machine; read it, and then run `rtk trust`", {
-      file,
-      line: 1,
-    }),
+    setUpWarning(
+      "rtk-file-untrusted",
+      "this file does nothing on this machine until you run `rtk trust`; read it first",
+      {
+        file,
+        line: 1,
+      },
+    ),
   );
 
 const PARTS = [
@@ -52,7 +55,7 @@ export const setUp: ProjectCheck<AboutFile, SetUpFault["details"]> = {
     ),
   usedBy: ["doctor", "gate"],
   evidence: ({ details }) => details?.rows ?? [],
-  causes: /^(hook|rtk|exclusion|rules|unlisted|unreadable|dropped|version)-/,
+  causes: /^(hook|rtk|exclusion|rules|unlisted|unreadable|dropped|version)-(?!only-|as-|before-)/,
   isMendable: true,
   nextStep: "Fix the set-up by hand, as each error says.",
 };

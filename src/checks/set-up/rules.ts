@@ -7,10 +7,7 @@ import { codex } from "../../hosts/codex.js";
 import type { RuleFile } from "../../rtk/permissions.js";
 import { TRUST_PROJECT } from "../../subjects/hooks/switches.js";
 import type { InstalledSetUp, ProjectSnapshot } from "../project-snapshot.js";
-import type { SetUpFault } from "./fault.js";
-import { setUpWarning } from "./fault.js";
-
-export const WIDE_RULE = "rtk-allowed";
+import { type SetUpFault, setUpWarning } from "./fault.js";
 
 export const wideRuleFaults = ({ wideRules = [] }: ProjectSnapshot): SetUpFault[] =>
   wideRules.map(({ rule, allowsAll, escapes }) => {
@@ -23,7 +20,10 @@ export const wideRuleFaults = ({ wideRules = [] }: ProjectSnapshot): SetUpFault[
       allowsAll && ["better", "remove it: RTK's hook allows what your other rules allow", { prose: true }],
     );
     const details = { rows, untwinned: escapes.map((one) => one.rule) };
-    return setUpWarning(WIDE_RULE, `the allow rule ${rule.text} ${effect}`, rule.source, { concern: "rules", details });
+    return setUpWarning("rtk-allowed", `the allow rule ${rule.text} ${effect}`, rule.source, {
+      concern: "rules",
+      details,
+    });
   });
 
 function hidden({ folder, missed }: InstalledSetUp["hidingFolders"][number]): SetUpFault[] {

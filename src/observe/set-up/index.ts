@@ -14,8 +14,7 @@ import { findHooks, isRegistered } from "../../subjects/hooks/installed.js";
 import { unmodelledAgents } from "../../subjects/hooks/registrations.js";
 import { readLoosely } from "../../subjects/project/documents.js";
 import { logBadFile } from "../../subjects/project/log.js";
-import type { SetUpRequest } from "./hooks.js";
-import { bypassedHooks, observeAgent, openPlain } from "./hooks.js";
+import { bypassedHooks, observeAgent, openPlain, type SetUpRequest } from "./hooks.js";
 import { foundRuleFiles, hidingFolders, unjudgedRules, unmodelledRules } from "./rule-reach.js";
 
 /** The user's real set-up. */
@@ -38,8 +37,8 @@ async function openAgents(
 ): Promise<ObservedSetUp["rtks"]> {
   const [rtks, spec] = [[] as Rtk[], flags.rtk ?? settings.rtk];
   const onDropped = (fault: SetupError): void => {
-    // A file that a later agent's hook drops is fatal only if it holds that agent's rules. The first agent has proved
-    // the other files sound.
+    // Once one agent's hook has loaded RTK's files, they are sound. That a later agent's hook ignores one of them then
+    // stops nothing.
     const isVital = !(rtks[0] && fault instanceof DroppedInput);
     if (isVital || rtks[0]?.environment.pipeline?.some(({ rules }) => rules.length > 0))
       logBadFile(log, { isDropped: true, isVital })(fault);
@@ -79,7 +78,10 @@ async function untrustedFiles(): Promise<string[]> {
   return files.flatMap(({ path }) => (trusted.some((one) => one.path === path) || !hasRules(path) ? [] : path));
 }
 
-/** Starts each real agent in turn. A hook that only the project registers shows nothing if the agent does not load it. */
+/**
+ * Starts each real agent in turn. Claude Code loads no hook of a project that it does not trust, so there a missing
+ * rewrite is unchecked, and not dead.
+ */
 async function addLiveResults(agents: ObservedAgent[], rtks: Rtk[], { log, onProgress }: SetUpRequest): Promise<void> {
   const { runLive } = await import("./live.js");
   for (const [at, one] of agents.entries()) {
@@ -140,9 +142,7 @@ export async function observeSetUp(request: SetUpRequest): Promise<ObservedSetUp
     unhooked: isUnhooked && agents[0]?.live?.state !== "rewritten" ? agent : undefined,
     skippedFiles: found
       .filter((one) => environments.some((each) => each.agent === one.agent))
-      .flatMap(({ agent: { name }, files }) =>
-        files.flatMap(({ skippedFor }) => (skippedFor ? { ...skippedFor, agent: name } : [])),
-      ),
+      .flatMap(({ files }) => files.flatMap(({ skippedFor }) => skippedFor ?? [])),
     untrustedFiles: await untrustedFiles(),
     ...(!flags.rtk && { onPath: await observePath(request), skippedRtk: request.skippedRtk }),
     ruleFiles,

@@ -18,8 +18,8 @@ export interface SettingsFile {
   fields: Fields;
   /** Why it could not be read, in which case it has no fields. */
   fault?: string;
-  /** The key, with its line, whose value makes the host skip the whole file. */
-  skippedFor?: Location & { key: string };
+  /** The key, with its line, whose value makes the host skip the whole file. Without `wanted`, no value is right. */
+  skippedFor?: Location & { key: string; wanted?: string };
   /** The folder of the plugin that it belongs to. */
   plugin?: string;
 }

@@ -10,8 +10,7 @@ import { isManaged } from "../../rtk/permissions.js";
 import { type Classify, loadClassifier } from "../../shell/classify.js";
 import { pluginFiles } from "./claude-plugins.js";
 import { type HookEntry, hookEntriesIn, matchesTool, readSettingsFiles, type SettingsFile } from "./entries.js";
-import type { Registration } from "./registrations.js";
-import { registrationOf } from "./registrations.js";
+import { type Registration, registrationOf } from "./registrations.js";
 import { rewritesCalls, usesRtk, withoutComments } from "./scripts.js";
 import { type HookTarget, hookVariables, targetsOf } from "./targets.js";
 
@@ -48,9 +47,10 @@ function isRtks({ command, targets, code }: RegisteredHook): boolean {
 /** Claude Code skips a file for a wrong value, and Codex a hooks.json for a key that it does not know. */
 function skipReasonOf(agent: Agent, { path, text, fields }: SettingsFile): SettingsFile["skippedFor"] {
   const stray = Object.keys(fields).find((key) => key !== "hooks" && key !== "description");
-  const ofCodex = agent === codex && path.endsWith("hooks.json") && stray ? [stray] : undefined;
-  const keys = agent === claude && !isManaged(path) ? keyThatSkips(fields) : ofCodex;
-  return keys && { file: path, line: lineAt(text, findNode(text, keys)?.offset ?? 0), key: `${keys.at(-1)}` };
+  const ofCodex =
+    agent === codex && path.endsWith("hooks.json") && stray ? { path: [stray], wanted: undefined } : undefined;
+  const { path: keys, wanted } = (agent === claude && !isManaged(path) ? keyThatSkips(fields) : ofCodex) ?? {};
+  return keys && { file: path, line: lineAt(text, findNode(text, keys)?.offset ?? 0), key: `${keys.at(-1)}`, wanted };
 }
 
 function readHook(
