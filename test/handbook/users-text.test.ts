@@ -33,7 +33,35 @@ test.each([
   expect(await checked(text, version)).toEqual({ causes, after: text });
 });
 
-const OWN = "- Never run `make deploy`,\n  even on request.\n  - `make test`: run it first.\n";
+test.each([
+  "[Pipelines](https://example.invalid) are never rewritten.",
+  "Pipelines <!-- ask first --> are never rewritten.",
+  "```\ncat a.txt → rtk cat a.txt saves many tokens\n```",
+])("%j is false, but is not edited, since a part of it would be lost", async (sentence) => {
+  const text = `# RTK\n\n${sentence}\n`;
+  expect(await checked(text)).toEqual({ causes: [expect.stringMatching(/^false-/)], after: text });
+});
+
+test.each([
+  ["# RTK\n\n```\ncat a → rtk cat a - saves tokens\n```\n", /rtk read a - saves tokens\n/],
+  ["Automatic RTK: **Pipelines are never rewritten.** A final wc stage is rewritten.\n", /\*\*In a pipe[^*]*\*\*\n$/],
+  ["Automatic RTK: Pipelines are never rewritten. **A final wc stage is rewritten.**\n", /^[^*]*$/],
+  [
+    "-- Automatic RTK: && chains are rewritten segment by segment. Pipelines are never\n-- rewritten.\n",
+    /^(-- .*\n){2,}$/,
+  ],
+  ['PROMPT="Automatic RTK: a call with command substitution is still rewritten."\n', / \\\$\(\.\.\.\) is never/],
+])("the correction of %j keeps what stands around it", async (text, after) => {
+  expect((await checked(text)).after).toMatch(after);
+});
+
+const OWN = `- Never run \`make deploy\`,${"  "}
+  even on request.
+  - \`make test\`: run it first.
+
+    It is quick.
+- RTK also skips a command that is run by our Makefile.
+`;
 const withOwn = (guide, before) => guide.replace(before, (found) => OWN + found);
 
 test("the user's bullets in a guide are no fault, and stay when it is renewed", async () => {
@@ -47,8 +75,8 @@ test("the user's bullets in a guide are no fault, and stay when it is renewed", 
 
 test("a sentence that the user added to one of our bullets, or behind the last line, stays", async () => {
   const old = (await guideFor("0.50.0")).replace("in front.", "in front. Ask if unsure.");
-  expect((await checked(`${old} Do not edit.\n`)).after).toMatch(
-    /Ask if unsure\.\n- Generated .*1\.1\.0.*\. Do not edit\.\n$/,
+  expect((await checked(`${old} Do  not  edit.\n`)).after).toMatch(
+    /Ask if unsure\.\n- Generated .*1\.1\.0.*\w\. Do {2}not {2}edit\.\n$/,
   );
 });
 

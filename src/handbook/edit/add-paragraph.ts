@@ -1,6 +1,7 @@
 import { SetupError } from "../../base/errors.js";
 import { contains, slice } from "../../shell/edit.js";
 import type { Document } from "../documents.js";
+import { startOfLine } from "../read/find-copies.js";
 import { NAMES_RTK, OTHER_RTK } from "../read/free-text/cues.js";
 import { generatedSpans } from "../read/free-text/passages.js";
 import { readBlocks } from "../read/markdown.js";
@@ -13,7 +14,9 @@ function placeFor(text: string): number {
     return NAMES_RTK.test(title) && !OTHER_RTK.test(title) && !generated.some((span) => contains(span, heading));
   });
   const start = headings[index]?.start ?? text.length;
-  const ends = [...headings.slice(index + 1), ...generated].map((next) => next.start).filter((at) => at > start);
+  const ends = [...headings.slice(index + 1), ...generated]
+    .map((next) => startOfLine(text, next.start))
+    .filter((at) => at > start);
   return text
     .slice(
       0,

@@ -1,8 +1,7 @@
 // "RTK does not rewrite inside `bash -c`. Use that to get exact bytes." If only the first sentence were corrected, the
 // second would send agents the wrong way. So a statement is left for a person where advice may rest on it.
 
-import type { Edit } from "../../shell/edit.js";
-import { slice } from "../../shell/edit.js";
+import { type Edit, slice } from "../../shell/edit.js";
 import { NAMES_STRUCTURE } from "../read/free-text/structure.js";
 import type { FoundStatement, Origin, Sentence } from "../statement.js";
 

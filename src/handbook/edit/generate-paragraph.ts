@@ -37,7 +37,8 @@ export async function generateParagraph(
     ...MAIN_CONSTRUCTS.map((construct) => measureConstruct(verifier, construct)),
   ]);
   const facts = [...constructs.flat(), ...pipelines];
-  // A reader assumes that RTK stays out of `bash -c`. Where it does not, that is worth more than the examples.
+  // A reader assumes that RTK stays out of `bash -c`. If it does rewrite there, that fact is the last to be dropped
+  // from a paragraph that is too long.
   const surprises = inShell.filter((fact) => "effect" in fact && fact.effect === "enters");
   const word = (said: StructureStatement[], length: Length): string =>
     `${label.trim()} ${lowerFirst(wordFacts(said, length, verifier.producer).map(upperFirst).join(" "))}`;

@@ -2,8 +2,7 @@
 
 import { lowerFirst, upperFirst } from "../../base/words.js";
 import { textOf } from "../../rtk/reply.js";
-import type { Edit } from "../../shell/edit.js";
-import { slice } from "../../shell/edit.js";
+import { type Edit, slice } from "../../shell/edit.js";
 import type { Span } from "../../shell/parsed-command.js";
 import { startOfLine } from "../read/find-copies.js";
 import type { FoundStatement, Origin, Sentence, StructureStatement } from "../statement.js";
@@ -14,8 +13,7 @@ import type { Verifier } from "../verify/question.js";
 import { alternativesOf, inWordsOf, spellingsOf } from "../verify/spellings.js";
 import { adviceOn } from "./advice.js";
 import { splice } from "./splice.js";
-import type { Length } from "./wording.js";
-import { wordFacts } from "./wording.js";
+import { type Length, wordFacts } from "./wording.js";
 
 /** `rtk git log` and `rtk git diff` as `rtk git log/diff`. Null unless they differ in one word at most. */
 function merged(forms: string[]): string | null {
@@ -44,6 +42,10 @@ async function mendPair(verifier: Verifier, text: string, found: FoundStatement)
   // `rtk rg/grep` is no command that anyone can type, so a choice is written only where the text has one already.
   const addsChoice = right && form && alternativesOf(form).length > alternativesOf(right.text).length;
   if (!right || another || !form || form.includes("`") || addsChoice) return undefined;
+  // In `rtk cat a saves many tokens`, the last words are a remark, which the edit would delete.
+  const known = [form, ...statement.typed.map((code) => code.text)].join(" ").split(" ");
+  const foreign = right.text.split(" ").filter((word, at) => at > 1 && /^[a-z]+$/i.test(word) && !known.includes(word));
+  if (foreign.length > 1) return undefined;
   const [mended] = await verifyStatements(verifier, [
     { ...found, statement: { ...statement, becomes: [{ ...right, text: form }] } },
   ]);
@@ -53,7 +55,10 @@ async function mendPair(verifier: Verifier, text: string, found: FoundStatement)
   return { ...right, text: isEscaped ? form.replaceAll("|", "\\|") : form };
 }
 
-/** True sentences on all that a false one speaks of. An example is worded anew with its statement, unless it stands alone. */
+/**
+ * The true sentences that replace a false one. They bring their own examples, so the old ones are kept and corrected
+ * only in a sentence that has nothing else.
+ */
 async function trueWording(
   verifier: Verifier,
   { statements }: Sentence,
@@ -120,7 +125,9 @@ export async function correctionOf(
   const wording = await trueWording(verifier, origin.sentence, style);
   const edit = splice(text, origin.passage, origin.sentence, punctuateLike(wording, origin, isInParagraph));
   const advice = adviceOn(text, found, edit);
-  // A clause that was not understood would be lost. Only the RTK paragraph may lose a sentence with nothing true to say.
-  const isSafe = !advice && origin.sentence.unread.length === 0 && (wording !== "" || isInParagraph);
+  // A clause that was not understood would be lost, and so would a link or a comment, which the reader skips. Only the
+  // RTK paragraph may lose a sentence with nothing true to say.
+  const hasMarkup = /[[\]]|<!--|~~/.test(slice(text, edit).replace(/`[^`]*`/g, ""));
+  const isSafe = !advice && origin.sentence.unread.length === 0 && (isInParagraph || (wording !== "" && !hasMarkup));
   return { wording, advice, edit: isSafe ? edit : undefined };
 }

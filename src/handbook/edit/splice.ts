@@ -17,19 +17,21 @@ function placeOf(text: string, { body }: Copy, sentence: Span): Span {
   return { start: start - (opens ?? 0), end: end + (closes ?? 0) };
 }
 
-/** Escapes the new words as their surroundings need. */
+/** Escapes the new words as the old ones were, and as their surroundings need. */
 function escapeLike(words: string, old: string, lead: string): string {
   if (/&(amp|lt);|<code>/.test(old) || /<(p|li|td|dd)\b/.test(lead)) {
     return words.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
   }
-  const isEscaped = (char: string): boolean => old.includes(`\\${char}`) || (char === "|" && /^\s*\|/.test(lead));
+  // In a table a bar would end the cell, and in `PROMPT="…"` the shell would run `$(...)`.
+  const special = /^\s*\|/.test(lead) ? "|" : /\w="[^"]*$/.test(lead) ? "$`" : "";
+  const isEscaped = (char: string): boolean => old.includes(`\\${char}`) || special.includes(char);
   return words.replace(/[$&<>|()`"]/g, (char) => (isEscaped(char) ? `\\${char}` : char));
 }
 
 /** Wraps the new words as the copy is wrapped. A line never starts with a mark that Markdown would act on. */
 function wrapLike(words: string, text: string, copy: Copy, { start, end }: Span): string {
   const source = text.slice(startOfLine(text, copy.start), copy.end);
-  const breaks = [...source.matchAll(/(?<![.:]\s*)(?:\r\n?|\n)(?![ \t]*[-*+] )[ \t]*(?:(?:>|#|\/\/)[ \t]+)*/g)];
+  const breaks = [...source.matchAll(/(?<![.:]\s*)(?:\r\n?|\n)(?![ \t]*[-*+] )[ \t]*(?:(?:>|#|\/\/+|--)[ \t]+)*/g)];
   const newline = breaks[0]?.[0];
   if (!newline) return words;
   const width = Math.max(NARROWEST_WRAP, ...source.split(/\r\n?|\n/).map((line) => line.length));
@@ -49,7 +51,12 @@ function wrapLike(words: string, text: string, copy: Copy, { start, end }: Span)
 /** The edit that puts `words` in place of one sentence of a copy. With no words, the sentence and the space before it go. */
 export function splice(text: string, copy: Copy, sentence: Span, words: string): Edit {
   const { start, end } = placeOf(text, copy, sentence);
-  if (words === "") return { start: copy.body.origins[sentence.start - 2]?.end ?? start, end, text: "" };
+  if (words === "") {
+    // Emphasis that closes the sentence before stays, and emphasis around this one goes with it.
+    const last = copy.body.origins[sentence.start - 2]?.end ?? start;
+    const [, closing = "", opening = ""] = /^((?:[*_]|<\/\w+>)*).*?([*_]*)$/s.exec(text.slice(last, start)) ?? [];
+    return { start: last + closing.length, end: text.startsWith(opening, end) ? end + opening.length : end, text: "" };
+  }
   const lead = text.slice(startOfLine(text, copy.start), copy.start);
   return {
     start,

@@ -6,8 +6,7 @@ import { DISABLED } from "../../rtk/controls.js";
 import type { Harm } from "../../rtk/probes/results.js";
 import { shippedFaults, shippedResults } from "../../rtk/probes/shipped.js";
 import { type Respondent, type Verifier, verifierFor } from "../verify/question.js";
-import type { GuideBullet } from "./find-guides.js";
-import { DEFAULT_GUIDE_BYTES, GUIDE_TITLE, type Stamp, stampLine } from "./find-guides.js";
+import { DEFAULT_GUIDE_BYTES, GUIDE_TITLE, type GuideBullet, type Stamp, stampLine } from "./find-guides.js";
 import { type MisleadingTool, misleadingTools, OTHER_FAULTS } from "./misleading.js";
 import { measureSkippedForms, ordersOnForms, type SkippedForms } from "./shell-forms.js";
 
@@ -73,7 +72,7 @@ function linesOf({ canDisable, misleading, exclusions, forms }: GuideFacts): Ran
   const lines: (RankedLine | false)[] = [
     [0, GUIDE_TITLE],
     [0, `- ${WHAT_RTK_DOES}`],
-    // Behind that variable, Codex applies no rule to a command.
+    // The warning at the end is for Codex, which applies no permission rule to a command behind that variable.
     canDisable && [
       0,
       `- For exact output and exit code, put \`${DISABLED}\` before each command of a chain or pipe, but never before one that needs approval.`,
@@ -90,7 +89,7 @@ function linesOf({ canDisable, misleading, exclusions, forms }: GuideFacts): Ran
 /** The guide in at most `maxBytes`, unless even its first orders are longer. `body` is all but its last line. */
 export function wordGuide(facts: GuideFacts, maxBytes: number): { text: string; body: string } {
   const lines = linesOf(facts);
-  // Each line end counts twice and the stamp by its longest, so that neither CRLF nor a version's length changes the choice.
+  // Sizes are counted as with CRLF, and with a long version number. So every copy of a guide gets the same lines.
   const size = (text: string): number => Buffer.byteLength(`${text}\n`.replaceAll("\n", "\r\n"));
   let left = maxBytes - Buffer.byteLength(stampLine({ ...facts, maxBytes, version: facts.version.padEnd(7) }));
   const chosen = new Set<RankedLine>();
@@ -127,10 +126,11 @@ const GENERATED_BULLETS = [
   /^Which outputs mislead has not been measured for this release\.$/,
   /^These can mislead\. Where that matters, [^.]*:$/,
   /^These are excluded from RTK here, [^.:]*: X(, X)*\.$/,
-  /^(Give a noisy command its own call:|RTK also skips a command that is) [^.]*\.$/,
+  /^Give a noisy command its own call: RTK skips the whole call if it has [^.]*\.$/,
+  /^RTK also skips a command that is (first in|in X|after (X|the first)|piped into an)[^.]*\.$/,
 ];
 
-/** Whether we wrote a bullet of a guide. Any other is the user's, and has to stay. */
+/** Whether a bullet of a guide has the wording of one of ours. Any other is the user's, and has to stay. */
 export function isGenerated({ words }: GuideBullet): boolean {
   const masked = words.replace(/(?<!`)(`+)(?!`).+?(?<!`)\1(?!`)/g, "X");
   if (GENERATED_BULLETS.some((pattern) => pattern.test(masked))) return true;

@@ -1,8 +1,7 @@
-import { groupBy } from "../../base/lists.js";
+import { groupBy, once } from "../../base/lists.js";
 import { packageFile } from "../../base/package-file.js";
 import { readText } from "../../base/text-file.js";
-import type { NamedFault, ProbeResults } from "../../rtk/probes/results.js";
-import { worstFirst } from "../../rtk/probes/results.js";
+import { type NamedFault, type ProbeResults, worstFirst } from "../../rtk/probes/results.js";
 import { nameOf, optionsOf, readArguments } from "../../rtk/probes/tool-options.js";
 import { textOf } from "../../rtk/reply.js";
 import type { Verifier } from "../verify/question.js";
@@ -16,7 +15,10 @@ export interface MisleadingTool {
   probe: string;
 }
 
-/** The faults that no output probe shows: a stub shows the first, and the rewrite itself the second. */
+/**
+ * The faults that no output probe shows. A hidden failure is seen in a stub's exit code, and a skipped script in the
+ * rewrite itself.
+ */
 export const OTHER_FAULTS = {
   "failure-hidden": "The exit code is 0 though the tool has failed.",
   "package-script": "RTK runs its own choice of tool in place of this project's script.",
@@ -29,13 +31,10 @@ const otherFault = (cause: keyof typeof OTHER_FAULTS): NamedFault => ({
   when: "always",
 });
 
-let counts: Record<string, number> | undefined;
+const typedCounts = once(() => JSON.parse(readText(packageFile("grammars/typed-counts.json"))).faults);
 
 /** How many commands of public agent sessions could show a fault, as scripts/count-typed.js counted them. */
-function timesTyped({ cause }: NamedFault): number {
-  counts ??= JSON.parse(readText(packageFile("grammars/typed-counts.json"))).faults;
-  return counts?.[cause] ?? 0;
-}
+const timesTyped = ({ cause }: NamedFault): number => typedCounts()[cause] ?? 0;
 
 /** The guide names only the tool, so it leaves out a fault that needs a pipe, or an option that changes what is done. */
 function isPlainUse({ name, probe }: MisleadingTool): boolean {
@@ -46,11 +45,17 @@ function isPlainUse({ name, probe }: MisleadingTool): boolean {
   );
 }
 
-/** A tool that checks the agent's work. If it reports a false success, the agent stops with the work undone. */
+/**
+ * Any tool but git and the file readers is taken to check the agent's work, as tests and linters do. If one reports a
+ * false success, the agent stops with the work undone.
+ */
 const isCheck = ({ name }: MisleadingTool): boolean =>
   !/^(git|grep|rg|find|ls|tree|cat|head|tail|wc|diff)\b/.test(name);
 
-/** Outside a project, and of tools that every project has, one is named only if agents' sessions could show its fault at least this often. */
+/**
+ * Every project has git and grep, and outside a project we know no tools. There a fault is named only if
+ * typed-counts.json has at least this many commands that could show it.
+ */
 const COMMON = 50;
 
 /** One fault for each of the project's tools, false successes first. A tool that the set-up keeps from RTK is left out. */

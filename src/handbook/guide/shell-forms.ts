@@ -10,7 +10,7 @@ export type ShellForm = [words: string, call: string];
 // A guide's stamp holds a digest of the calls here that RTK skips. To add, drop or change a call makes users' guides
 // stale and fails their CI, so a new form needs a table of its own. The words may change.
 
-/** The form stands beside the command, so if RTK skips the command, it skips the whole call. */
+/** Each form stands in another command of the call than `%`. If RTK then skips `%`, the form blocks the whole call. */
 const BESIDE: ShellForm[] = [
   ["`$(...)`", "% && echo $(pwd)"],
   ["backticks", "% && echo `pwd`"],

@@ -2,13 +2,13 @@ import { isDeepStrictEqual } from "node:util";
 import { applyEdits } from "../../shell/edit.js";
 import type { VerifiedStatement } from "../verify/index.js";
 import type { Verifier } from "../verify/question.js";
-import type { GuideBullet } from "./find-guides.js";
-import { findGuides, GUIDE_TITLE, type Guide } from "./find-guides.js";
+import { findGuides, GUIDE_TITLE, type Guide, type GuideBullet } from "./find-guides.js";
 import { generateGuide, isGenerated, measureGuide, wordGuide } from "./generate-guide.js";
 
 /**
- * Compares a guide with a fresh one. If they differ, the stamp tells why. Another release or set-up makes it stale,
- * which is an error. Otherwise it was edited, or worded by another version of rtk-conform, which must fail no CI.
+ * Compares a guide with a fresh one. If they differ, the stamp tells why. If another release or set-up changes the
+ * advice, the guide is stale, which is an error. Otherwise it was edited, or worded by another version of rtk-conform,
+ * which must fail no CI.
  */
 export async function verifyGuide(verifier: Verifier, { bullets, stamp }: Guide): Promise<VerifiedStatement> {
   const text = `the RTK guide is the one for RTK ${verifier.version} and this set-up`;
@@ -40,7 +40,10 @@ export async function verifyGuide(verifier: Verifier, { bullets, stamp }: Guide)
   return { ...statement, verdict: "contradicted", cause: "guide-stale", message };
 }
 
-/** The text with a fresh guide for each that differs from one, and the user's own bullets at its end. `maxBytes` is the whole file's budget. */
+/**
+ * Replaces each stale or reworded guide in the text with a fresh one. The user's own bullets move to just before its
+ * last line. `maxBytes` is the whole file's budget.
+ */
 export async function renewGuides(
   verifier: Verifier,
   text: string,

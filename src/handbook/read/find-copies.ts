@@ -34,8 +34,8 @@ function labelPattern(label: string): RegExp {
 }
 
 /**
- * Whether a label only mentions the RTK paragraph, as one in quotes of its own does. It is a real label if it starts a
- * line and a sentence follows.
+ * Whether a label only mentions the RTK paragraph, as one in quotes of its own does. One in backticks is real all the
+ * same if it starts a line that goes on to speak of rewriting.
  */
 function isMention(text: string, { 0: label, index }: RegExpExecArray): boolean {
   const after = text.slice(index + label.length, index + label.length + LONGEST_EXAMPLE);

@@ -17,7 +17,7 @@ const markdown = parser.configure(GFM);
 const FRONT_MATTER = /^\ufeff?---[ \t]*[\r\n].*?[\r\n](?:---|\.\.\.)[ \t]*(?=[\r\n]|$)/s;
 /** A tag on a line of its own, as prompts use them, would hide the Markdown after it in a block of HTML. */
 const LONE_TAG = /^[ \t]*<\/?[a-z][\w-]*(?: [^<>\n]*)?>[ \t]*$/gim;
-/** The parser takes no blank after the line that parts a table's head from its rows. */
+/** The parser sees no table if its `|---|` line ends in spaces, so those are moved before the last bar. */
 const PADDED_RULER = /^([ \t>|:-]*)\|([ \t]+)$/gm;
 const MARKUP = /^(QuoteMark|HeaderMark|TaskMarker|Strikethrough|Comment|Image)$/;
 
@@ -95,9 +95,12 @@ export function readBlocks(text: string): MarkdownBlock[] {
 
 export const codeOf = (text: string, { start, end }: Span): Code => ({ start, end, text: text.slice(start, end) });
 
-/** A line of code less its prompt and its comment. */
+/** A line of code less its prompt and its comment. A `#` in quotes starts none. */
 export function commandOfLine({ text, start }: Code): Code {
   const prompt = /^\$ +/.exec(text)?.[0].length ?? 0;
-  const command = text.slice(prompt).replace(/(?:^|\s+)#.*/, "");
+  const command = text
+    .slice(prompt)
+    .replace(/('[^']*'|"[^"]*")|(?:^|\s)#.*/g, "$1")
+    .trimEnd();
   return { text: command, start: start + prompt, end: start + prompt + command.length };
 }

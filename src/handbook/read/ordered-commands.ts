@@ -1,3 +1,4 @@
+import { lineAt } from "../../base/paths.js";
 import type { Classify } from "../../shell/classify.js";
 import { codeOf, commandOfLine, type MarkdownBlock, readBlocks } from "./markdown.js";
 
@@ -13,13 +14,8 @@ const FORBIDS_LAST = /^[\s*_]*(is|are) (forbidden|banned|not allowed)|^\s*#\W*(w
 type Placed = { command: string; line: number };
 
 /** The code that may be a command: lines of shell blocks, and spans of more than a name. Blocks on `skipped` lines are left out. */
-export function commandsIn(text: string, classify: Classify, skipped: Set<number>): Placed[] {
-  const found: Placed[] = [];
-  let [line, counted] = [1, 0];
-  const lineOf = (offset: number): number => {
-    for (; counted < offset; counted++) if (text[counted] === "\n") line++;
-    return line;
-  };
+export function commandsIn(document: string, classify: Classify, skipped: Set<number>): Placed[] {
+  const [text, found] = [document.replace(/\r(?!\n)/g, "\n"), [] as Placed[]];
   let open: Placed | undefined;
   /** The heading, comment or sentence above a list or a code block, as in "Never run these:". */
   let lead = "";
@@ -32,7 +28,7 @@ export function commandsIn(text: string, classify: Classify, skipped: Set<number
     if (!open) found.push(whole);
   };
   for (const block of readBlocks(text)) {
-    const [first, source] = [lineOf(block.start), text.slice(block.start, block.end)];
+    const [first, source] = [lineAt(text, block.start), text.slice(block.start, block.end)];
     if (source.split("\n").some((_, index) => skipped.has(first + index))) continue;
     if (block.kind === "code" ? source.startsWith("#") : block.kind === "paragraph" || block.kind === "heading")
       lead = block.kind === "paragraph" && !/:\W*$/.test(source) ? "" : source.replace(/`[^`]*`/g, "X");
@@ -50,7 +46,7 @@ export function commandsIn(text: string, classify: Classify, skipped: Set<number
         .replace(/\s*\n\s*/g, " ");
       // A table's cell escapes its pipes.
       const unescaped = block.kind === "row" ? command.replaceAll("\\|", "|") : command;
-      if (command.includes(" ")) found.push({ command: unescaped, line: lineOf(block.start + index) });
+      if (command.includes(" ")) found.push({ command: unescaped, line: lineAt(text, block.start + index) });
     }
   }
   return found.filter(({ command }) => /^[\w./(]/.test(command) && !classify(command).error);

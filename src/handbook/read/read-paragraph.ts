@@ -1,7 +1,6 @@
 import { slice } from "../../shell/edit.js";
 import type { Span } from "../../shell/parsed-command.js";
-import type { Sentence } from "../statement.js";
-import { describeStatement, isOnPipelines } from "../statement.js";
+import { describeStatement, isOnPipelines, type Sentence } from "../statement.js";
 import { BRACKETS, QUOTED, readPhrases } from "./grammar/phrases.js";
 import type { Clause, ClauseContext } from "./grammar/predicate.js";
 import { readClauses } from "./grammar/sentence.js";

@@ -1,7 +1,6 @@
 import { programOf } from "../programs.js";
 import type { HandbookRule, PipelineRule, Programs } from "../rule.js";
-import type { Sentence } from "../statement.js";
-import { ANY, type StructureStatement } from "../statement.js";
+import { ANY, type Sentence, type StructureStatement } from "../statement.js";
 
 const PLACES = ["producer", "middle", "final"] as const;
 

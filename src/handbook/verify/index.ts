@@ -10,12 +10,10 @@ import {
   PARAGRAPH_CAUSE,
   type StatementCause,
 } from "../statement.js";
-import type { Exception } from "./exceptions.js";
-import { exceptionsTo } from "./exceptions.js";
+import { type Exception, exceptionsTo } from "./exceptions.js";
 import { type Answered, askAll, expectedOf, type Verifier } from "./question.js";
 import { alternativesOf, inWordsOf, isShownBy, spellingsOf, withOrderShown } from "./spellings.js";
-import type { TrialResult } from "./try-statement.js";
-import { scopeOf, tryStatement } from "./try-statement.js";
+import { scopeOf, type TrialResult, tryStatement } from "./try-statement.js";
 
 /** The verdict on a statement. It has a `cause` if anything is wrong, which is only a warning while it still holds. */
 export interface VerifiedStatement extends TrialResult {
@@ -176,7 +174,7 @@ const SWEEPING = {
   },
   "prefix-always-safe": {
     text: "rtk can be put in front of a command",
-    message: "the prefix is not always safe, since behind it a builtin cannot change the shell",
+    message: "the prefix is not always safe: `rtk cd src` and `rtk export A=1` cannot change the agent's shell",
     when: "the command is a builtin",
     commands: ["cd /tmp", "export A=1"],
     write: "Never put `rtk` in front of a builtin such as `cd`",
@@ -256,7 +254,10 @@ export interface StatementWithVerdicts extends FoundStatement {
   verdicts: VerifiedStatement[];
 }
 
-/** "RTK supports `npm test`" may be true of `rtk npm test`. If RTK has no such subcommand either, it is false both ways. */
+/**
+ * Whether a statement such as "RTK supports `npm test`" may be true of a typed `rtk npm test`, and so must not be
+ * called false. That needs RTK to have such a subcommand.
+ */
 async function canBePrefixed({ subcommands }: Verifier, statement: Statement): Promise<boolean> {
   if (statement.about !== "command" || !statement.rewritten) return true;
   const own = await subcommands();

@@ -9,7 +9,7 @@ import { ARROW, type Parts, underLead } from "./skeleton.js";
 
 const SAYS = `(?:${ARROW}|(?:is |gets )?(?:auto-)?rewritten (?:to|as)|becomes|runs as):?`;
 const CODE_LINE = new RegExp(
-  `^(?:[#$] *|// *)?(?<typed>[^#]*?) *(?:(?:# *)?(?<says>${SAYS}) *|(?<= {2}|\\t)\\s*)(?<becomes>[^#]*?\\brtk [^#]*?)(?<rest>(?:\\s+#|\\s+\\(|\\s{2}).*)?$`,
+  `^(?:[#$] *|// *)?(?<typed>[^#]*?) *(?:(?:# *)?(?<says>${SAYS}) *|(?<= {2}|\\t)\\s*)(?<becomes>[^#]*?\\brtk [^#]*?)(?<rest>(?:\\s+#|\\s+\\(|\\s{2}|\\s[-–—]\\s).*)?$`,
   "di",
 );
 const CODE_VERDICT = new RegExp(

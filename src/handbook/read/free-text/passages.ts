@@ -45,7 +45,10 @@ interface Section {
   topicOfHeading: SectionTopic;
   /** What its heading says. */
   intent?: Intent;
-  /** What its last paragraph has said since. That goes for lists, tables and code, which cannot say it themselves. */
+  /**
+   * Whether the section's latest paragraph gives advice or tells what RTK does by itself. The lists, tables and code
+   * below it are read the same way.
+   */
   intentOfText?: Intent;
   isPast: boolean;
   isHedged: boolean;

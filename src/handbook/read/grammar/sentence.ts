@@ -61,7 +61,10 @@ function readSimple(phrases: Phrase[], context: ClauseContext): Reading | null {
   return { parts: [...clause.statements, ...asides.flatMap(({ parts }) => parts)], last: clause };
 }
 
-/** "A call is rewritten", ahead of "unless it holds a heredoc". */
+/**
+ * Accepts "A call is rewritten", which states nothing by itself, so that a following "unless it holds a heredoc" has a
+ * predicate to turn round.
+ */
 function readPreamble(phrases: Phrase[]): Reading | null {
   if (!has(phrases, "^ filler") || !has(meaningful(phrases), "^ is? rewritten is? $")) return null;
   return { parts: [], last: { statements: [], predicate: { rewritten: true, negated: false } } };
