@@ -1,14 +1,14 @@
 import { abridge } from "../base/escape.js";
 import { uniqueBy } from "../base/lists.js";
+import { describeLocation } from "../base/paths.js";
 import type { Row } from "../base/rows.js";
 import { count } from "../base/words.js";
 import { isError } from "../checks/check.js";
 import { commandOf, type FindingGroup, groupFindings } from "../checks/groups.js";
-import { type Finding, isAboutCommand } from "../checks/index.js";
+import { type Finding, sourceOf } from "../checks/index.js";
 import { DISABLED } from "../rtk/controls.js";
 import { worstFirst } from "../rtk/probes/results.js";
-import { isPrivate } from "../subjects/commands/input.js";
-import { withheld } from "./findings.js";
+import { isSecret, withheld } from "./findings.js";
 import { pricedRows } from "./remedies.js";
 import type { Entry } from "./report.js";
 
@@ -37,13 +37,13 @@ export function exposureEntries(findings: Finding[], { noun = "command", withFla
     findings.filter(isHarmful).map(({ subject }) => ("command" in subject ? subject.command : subject)),
   ).size;
   const shown = worstOf(findings);
-  const title = `RTK can mislead the agent on ${count(total, noun)} of yours; \`${DISABLED}\` before each command of a call gives exact output`;
-  const rows = shown.map(
-    ([first]): Row => ["", `${abridge(commandOf(first), 50)}: ${first.message} [${first.cause}]`, { prose: true }],
-  );
+  const title = `RTK can mislead the agent on ${count(total, noun)} of yours. For exact output, put \`${DISABLED}\` before each command of the call, or add the command to exclude_commands`;
+  const rows = shown.map(([first]): Row => {
+    const source = isSecret(first) ? null : sourceOf(first);
+    const place = source ? ` (${describeLocation(source)})` : "";
+    return ["", `${abridge(commandOf(first), 50)}${place}: ${first.message} [${first.cause}]`, { prose: true }];
+  });
   const remedies = pricedRows(shown.flat(), withFlags);
-  const isSecret = findings.some((one) => isAboutCommand(one) && isPrivate(one.subject.command.input));
-  return total > 0
-    ? [{ level: "warning", title, rows: [...rows, ...remedies], shared: isSecret ? withheld(title) : undefined }]
-    : [];
+  const shared = findings.some(isSecret) ? withheld(title) : undefined;
+  return total > 0 ? [{ level: "warning", title, rows: [...rows, ...remedies], shared }] : [];
 }

@@ -11,14 +11,13 @@ import { causeKey, commandOf, examplesOf, type FindingGroup, groupFindings } fro
 import { type CommandFinding, checkOf, type Finding, isAboutCommand, needsAction, sourceOf } from "../checks/index.js";
 import { RUNNER_CAUSE } from "../checks/permission-changed/index.js";
 import type { Examined } from "../checks/result.js";
-import type { RtkFacts } from "../rtk/describe.js";
-import { flagsFor } from "../rtk/describe.js";
+import { flagsFor, type RtkFacts } from "../rtk/describe.js";
 import { describeAnswer } from "../rtk/reply.js";
 import { fits } from "../rtk/surfaces.js";
 import { quote, slice } from "../shell/edit.js";
 import { isOfProbe, isPrivate } from "../subjects/commands/input.js";
 import { remedyRows } from "./remedies.js";
-import type { Entry, Section, TestCase } from "./report.js";
+import { type Entry, type Section, type TestCase, WITHHELD } from "./report.js";
 import type { FindingCounts } from "./tally.js";
 
 /** A longer command is read from its file rather than quoted. */
@@ -81,7 +80,12 @@ export function findingEntry(finding: Finding, binaries: Binaries, ...more: Row[
       ...more,
       ["reproduce", reproduce(finding, binaries), { pasted: true }],
     ),
-    shared: isPrivate(input) ? withheld(title, more) : undefined,
+    shared: isPrivate(input)
+      ? withheld(
+          title,
+          more.filter(([label]) => label === "also"),
+        )
+      : undefined,
   };
 }
 
@@ -91,10 +95,14 @@ export const resultTest = ({ command, source, findings }: Examined, binaries: Bi
   entries: findings.map((finding) => findingEntry(finding, binaries)),
 });
 
+/** Whether a finding is about a command of a transcript or a history, which may hold a secret. */
+export const isSecret = (finding: Finding): boolean =>
+  isAboutCommand(finding) && isPrivate(finding.subject.command.input);
+
 /** What GitHub gets in place of an entry whose command may hold a secret. */
 export const withheld = (title: string, rows: Row[] = []): NonNullable<Entry["shared"]> => ({
   title,
-  message: "in commands of a transcript or a history, which are not shown here",
+  message: WITHHELD,
   source: null,
   rows,
 });
@@ -102,9 +110,7 @@ export const withheld = (title: string, rows: Row[] = []): NonNullable<Entry["sh
 /** The others of a group: their places, or the commands themselves where they share the example's place. */
 export function alsoRows(example: Finding, rest: Finding[], noun = "command"): Row[] {
   const placeOf = (finding: Finding): string => describePlaces([sourceOf(finding) ?? []].flat());
-  const shown = rest
-    .slice(0, OTHER_PLACES)
-    .filter((one) => isAboutCommand(one) && sourceOf(one) && !isPrivate(one.subject.command.input));
+  const shown = rest.slice(0, OTHER_PLACES).filter((one) => isAboutCommand(one) && sourceOf(one) && !isSecret(one));
   // A line of the lock, or of our own cases, tells a reader nothing, so there the command is named.
   const isNamed = (one: Finding): boolean =>
     placeOf(one) === placeOf(example) ||

@@ -5,7 +5,7 @@ import { abridge, escapeForTerminal } from "../base/escape.js";
 import { groupBy } from "../base/lists.js";
 import { gitRootOf, isInside } from "../base/paths.js";
 import { markdownFormat } from "./markdown.js";
-import { type Entry, entriesIn, type RenderOptions, type Report, shareableSections } from "./report.js";
+import { type Entry, entriesIn, type RenderOptions, type Report, shareable } from "./report.js";
 
 // GitHub shows ten annotations of each level for a step, and drops a summary of over 1 MiB.
 const MOST_OF_A_LEVEL = 10;
@@ -39,7 +39,7 @@ export function requireStepSummary(): void {
 export function publishToGitHub(report: Report, options: RenderOptions): string[] {
   const { GITHUB_ACTIONS, GITHUB_STEP_SUMMARY: path } = process.env;
   if (GITHUB_ACTIONS !== "true" || report.plain !== undefined) return [];
-  const shared = { ...report, sections: shareableSections(report.sections) };
+  const shared = shareable(report);
   const summary = markdownFormat(shared, options).filter(({ length }) => length <= LONGEST_SUMMARY_LINE);
   if (path) onFile(path, () => appendFileSync(path, `${summary.slice(0, MOST_SUMMARY_LINES).join("\n")}\n`));
   const entries = entriesIn(shared.sections.filter(({ verbose }) => !verbose)).filter(({ level }) => level !== "known");

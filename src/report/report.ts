@@ -95,7 +95,15 @@ export const shownValue = ([, value, style]: Row): string => (style?.pasted ? va
 
 export const headlineOf = ({ title, message }: Entry): string => (message ? `${title}: ${abridge(message)}` : title);
 
-/** The sections less all that shows a command of a transcript or a history. */
+export const WITHHELD = "in commands of a transcript or a history, which are not shown here";
+
+/** The report less all that shows a command of a transcript or a history. A remedy is made from its command's words. */
+export function shareable(report: Report): Report {
+  const isWithheld = entriesIn(report.sections).some(({ shared }) => shared?.message === WITHHELD);
+  const next = isWithheld && report.next?.length ? ["The steps are in the job's log."] : report.next;
+  return { ...report, next, sections: shareableSections(report.sections) };
+}
+
 export const shareableSections = (sections: Section[]): Section[] =>
   sections
     .filter((section) => !section.private)

@@ -62,8 +62,12 @@ test.each([
   [["test", "--rtk", "0.50.0", "t.jsonl", ".bash_history"]],
   [["audit", "--rtk", "0.50.0", "t.jsonl"]],
   [["gate", "--from", "0.50.0", "--rtk", "0.51.0", "t.jsonl", ".bash_history"]],
+  [["gate", "--from", "0.45.0", "--rtk", "1.1.0", "t.jsonl"]],
+  [["gate", "--from", "1.1.0", "--rtk", "0.45.0", "t.jsonl"]],
 ])("%j shows a private command to its owner, and not on GitHub", async (args) => {
-  const files = { "t.jsonl": transcript("yadm add SECRET", "ls $(SECRET)"), ".bash_history": "git addSECRET\n" };
+  // Between those releases, the last two change their rewrite, and the very last gets or loses a fault.
+  const commands = ["yadm add SECRET", "ls $(SECRET)", "git log SECRET | head", "ls $'SECRET\\'; ls'"];
+  const files = { "t.jsonl": transcript(...commands), ".bash_history": "git addSECRET\n" };
   const { stdout, stderr, summary } = await onGitHub([...args, "--verbose", "--json"], files);
   expect(stdout).toContain("SECRET");
   expect([stderr, summary]).toEqual(Array(2).fill(expect.stringMatching(/^(?!.*SECRET).*(error|lost)/s)));

@@ -10,8 +10,7 @@ import type { SubcommandChange } from "../../checks/project-snapshot.js";
 import type { Behaviour } from "../../checks/release-changed/behaviours.js";
 import type { Changed } from "../../checks/release-changed/changes.js";
 import type { FindingChange } from "../../checks/release-changed/diff.js";
-import type { Comparison } from "../../checks/release-changed/upgrade.js";
-import { type Acceptance, atTheGate, isWorse } from "../../checks/release-changed/upgrade.js";
+import { type Acceptance, atTheGate, type Comparison, isWorse } from "../../checks/release-changed/upgrade.js";
 import { type HandbookRule, REFERENCE_RULE, sentenceAbout } from "../../handbook/rule.js";
 import { alsoRows, findingEntry, titleOf, withheld } from "../../report/findings.js";
 import type { Entry } from "../../report/report.js";
@@ -75,7 +74,7 @@ function answersEntry(
     const counted = `${title} (${count(changes.length, "command")})`;
     if (!example) return withheld(counted);
     const rows: Row[] = [["example", example.command], side("before"), side("after"), ...others, ...more];
-    // Of the built-in commands, only the lock's line is worth a look.
+    // A line of our own case files would tell the user nothing, so a built-in command gets no place.
     return { title: counted, source: example.result.input.builtIn ? null : example.result.source, rows };
   };
   return {
@@ -90,7 +89,10 @@ function answersEntry(
 export const sentenceOn = ({ construct }: Behaviour, rule: HandbookRule): string | null =>
   construct && sentenceAbout(rule, construct);
 
-/** One entry for each behaviour that changed. One that only mends a fault is told as that. */
+/**
+ * One entry for each behaviour that changed. One that only mends a fault is left out, since the report lists it as
+ * fixed.
+ */
 export function behaviourEntries(
   { behaviours, checkChanges }: Comparison,
   rule: HandbookRule,

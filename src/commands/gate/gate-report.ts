@@ -16,8 +16,7 @@ import { allNotChecked, notCheckedRows, unreadStatements } from "../../report/no
 import { nextSteps } from "../../report/remedies.js";
 import type { Entry, Report } from "../../report/report.js";
 import { describeEvidence } from "../../report/tally.js";
-import type { RtkFacts } from "../../rtk/describe.js";
-import { describeRtk, flagsFor } from "../../rtk/describe.js";
+import { describeRtk, flagsFor, type RtkFacts } from "../../rtk/describe.js";
 import { isOfProbe } from "../../subjects/commands/input.js";
 import type { NotChecked } from "../../subjects/project/log.js";
 import { behaviourEntries, changeEntries, shippedEntries, subcommandEntries } from "./entries.js";
@@ -53,14 +52,14 @@ function notCheckedBy({ project: { rtk, log = [], handbook }, upgrade, accepted 
       why: "name their file with --permissions, or under `permissions` in rtk-conform.toml",
     },
     !upgrade.probes && {
-      what: "the arguments that RTK passes to each tool here, and what it prints",
+      what: "how RTK calls the tools on this machine, and what it prints",
       why: (accepted ?? upgrade).shipped
-        ? "the faults above were measured beforehand, and do not fail the gate. --run-probes measures them on this machine"
+        ? "we measured the faults above on our own machine, so they do not fail the gate. --run-probes measures them here"
         : "--run-probes measures that, with harmless commands",
     },
     !handbook && {
       what: "what your files say about RTK",
-      why: `no rtk-conform.toml lists your AGENTS.md or the like; to check those, run rtk-conform handbook . ${flagsFor(rtk)}`,
+      why: `to check AGENTS.md and the like, list them in rtk-conform.toml, or run rtk-conform handbook . ${flagsFor(rtk)}`,
     },
     unreadStatements(handbook, " in your files"),
   ]);

@@ -101,7 +101,10 @@ async function baseLock(
   return base;
 }
 
-/** A lock accepts only what it records. So where the release has changed, a line that was deleted since the base still counts. */
+/**
+ * Deleting a line from the lock must not hide a change. So in an upgrade, the commands that only the base's lock has
+ * are compared too.
+ */
 const withDeletedLines = (lock: Lock, base: Lock | undefined, rtk: Rtk): Lock =>
   base && base.rtk.version !== rtk.version
     ? {
@@ -132,7 +135,8 @@ export async function gate(files: string[], flags: GateFlags, session: Session):
   const since = base && lockSide(base, run);
   const accepted =
     since && (await unlessFaulty(() => observeUpgrade(run, since, { runProbes }), skipBase(run, flags.base ?? "")));
-  // Once the lock is the new release's, nothing would show that a gap came with the upgrade.
+  // `--update` writes nothing while there is a new gap. Once the lock had moved, nothing would show that the gap came
+  // with the upgrade.
   const isRefused = isUpdate && upgrade.changes.some((one) => isWorse(one) && isGap(one.finding));
   const isWritten = isUpdate && !isRefused;
   const open = [...upgrade.changes, ...(accepted?.changes ?? [])].filter(

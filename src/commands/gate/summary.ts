@@ -1,4 +1,5 @@
-// The gate's first screen: what an upgrade makes worse, changes, fixes and leaves wrong, in a few lines.
+// The gate's first screen: what an upgrade makes worse, changes, fixes and leaves wrong, in a few lines. GitHub shows it
+// too, so it quotes no command of a transcript or a history.
 
 import { abridge } from "../../base/escape.js";
 import { uniqueBy } from "../../base/lists.js";
@@ -12,19 +13,19 @@ import { type Finding, isBreak, isGap, needsAction, sourceOf } from "../../check
 import { ruleEscaped } from "../../checks/permission-changed/index.js";
 import type { ProjectSnapshot } from "../../checks/project-snapshot.js";
 import type { FindingChange } from "../../checks/release-changed/diff.js";
-import type { Upgrade } from "../../checks/release-changed/upgrade.js";
-import { isBetter, isWorse, remains } from "../../checks/release-changed/upgrade.js";
+import { isBetter, isWorse, remains, type Upgrade } from "../../checks/release-changed/upgrade.js";
 import type { ProjectTools } from "../../handbook/verify/question.js";
+import { isSecret } from "../../report/findings.js";
 import type { RtkFacts } from "../../rtk/describe.js";
 import { HARMS } from "../../rtk/probes/results.js";
 import { EDITIONS, editionOf } from "../../rtk/releases.js";
 import type { Rulings } from "../../rtk/rulings.js";
 import { headingOf } from "../../rtk/vocabulary.js";
+import { isPrivate } from "../../subjects/commands/input.js";
 import type { NotChecked } from "../../subjects/project/log.js";
 import { usesCommonTool } from "../../subjects/project/tools.js";
 
 const MOST_NAMED = 4;
-
 const MOST_DESCRIBED = 3;
 
 /** Keeps one cause for each change that RTK made. One misread quote can break calls in three ways, and is one fix. */
@@ -73,18 +74,20 @@ function describeWorstFaults(
   const shown = uniqueBy(ours, (one) => headingOf(commandOf(one)).split(" ")[0]).slice(0, most);
   const [lesser, others] = [ours.length - shown.length, faults.length - ours.length];
   const rest = [
-    lesser > 0 && `${lesser} more on ${project ? "tools that this project uses" : "everyday tools such as git"}`,
-    others > 0 && `${others} on ${project ? "tools that this project does not use" : "other tools"}`,
+    lesser > 0 &&
+      `${count(lesser, "more fault")} of ${project ? "this project's tools" : "everyday tools such as git"}`,
+    others > 0 && `${count(others, "fault")} of other tools`,
   ].filter((one) => one !== false);
   return [
     ...shown.map((one) => {
+      if (isSecret(one)) return `a command of your transcripts or history [${one.cause}]`;
       const [command, fault] = [
         abridge(commandOf(one), 50),
         lowerFirst(one.message.replace(/\.? Through RTK.*|\.$/s, "")),
       ];
       return isFixed ? `\`${command}\` (the old fault: ${fault})` : `\`${command}\`: ${fault}`;
     }),
-    ...(rest.length > 0 ? [`${shown.length > 0 ? "and " : "faults: "}${rest.join(", and ")}`] : []),
+    ...(rest.length > 0 ? [`${shown.length > 0 ? "and " : ""}${rest.join(", and ")}`] : []),
   ];
 }
 
@@ -95,18 +98,17 @@ function aboutRewrites({ answers }: Upgrade, project: ProjectTools | undefined):
     ({ construct, changes }) => construct || changes.some(({ command }) => project?.uses(command) ?? true),
   );
   const words = { gained: "now rewrites", lost: "no longer rewrites" } as Record<string, string>;
-  const shown = ours
-    .slice(0, MOST_NAMED + 1)
-    .map(
-      ({ kind, sharedTitle, construct, changes: [first] }) =>
-        `RTK ${words[kind] ?? `has ${kind}`} ${abridge(sharedTitle.replace(/^the (rewrite of|rule for) /, ""), 100)}${construct && first ? `, as in \`${abridge(first.command, 40)}\`` : ""}`,
-    );
+  const shown = ours.slice(0, MOST_NAMED + 1).map(({ kind, sharedTitle, construct, changes }) => {
+    const example = construct && changes.find(({ result }) => !isPrivate(result.input));
+    const what = abridge(sharedTitle.replace(/^the (rewrite of|rule for) /, ""), 100);
+    return `RTK ${words[kind] ?? `has ${kind}`} ${what}${example ? `, as in \`${abridge(example.command, 40)}\`` : ""}`;
+  });
   const rest = all.length - shown.length;
   return [
     ...shown,
     ...(rest > 0
       ? [
-          `${shown.length > 0 ? "and " : ""}${count(rest, "change")} ${ours.length > shown.length ? "more, listed below" : "to tools that this project does not use"}`,
+          `${shown.length > 0 ? "and " : ""}${count(rest, "change")} ${ours.length > shown.length ? "more, listed below" : "to tools that this project's manifests and instructions do not name"}`,
         ]
       : []),
   ];
@@ -154,10 +156,7 @@ export function summaryOf(
     ...describeWorstFaults(added, project, MOST_DESCRIBED),
     ...(statements.length > 0
       ? [
-          `${count(statements.length, "statement is", "statements are")} false on this release: ${describePlaces(
-            uniqueBy(statements, ({ file, line }) => `${file}:${line}`),
-            MOST_NAMED,
-          )}`,
+          `${count(statements.length, "statement is", "statements are")} false on this release: ${describePlaces(statements, MOST_NAMED)}`,
         ]
       : []),
     ...(unlisted.length > 0
@@ -182,7 +181,11 @@ export function summaryOf(
       ...aboutRules(gone, "no longer"),
       ...describeWorstFaults(gone, project, MOST_DESCRIBED, true),
     ]),
-    ...lines("still wrong", "warn", [...aboutRules(left, "still"), ...describeWorstFaults(left, project, 2)]),
+    ...lines("still wrong", "warn", [
+      ...aboutRules(left, "still"),
+      ...describeWorstFaults(left, project, 2),
+      ...(project && left.length > 2 ? ["`rtk-conform doctor` tells which of these your own commands can meet"] : []),
+    ]),
     ...lines(
       "not checked",
       "dim",
