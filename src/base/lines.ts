@@ -45,7 +45,10 @@ function lineOf(bytes: Buffer, number: number): Line {
   return { text: bare, number, bytes };
 }
 
-/** Streams a file, or standard input for `-`. Reads UTF-8 and UTF-16, with any kind of line end. */
+/**
+ * Streams a file, or standard input for `-`. Reads UTF-8 and UTF-16, with LF or CRLF. A lone CR ends a line only in a
+ * file with no LF.
+ */
 export async function* readLines(path: string): AsyncGenerator<Line> {
   let parts: Buffer[] = [];
   let held = 0;

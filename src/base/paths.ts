@@ -15,10 +15,11 @@ import { basename, dirname, join, relative, resolve, sep } from "node:path";
 /** Resolves the symbolic links in a path. Unlike `realpathSync`, it also works if the file does not exist yet. */
 export function realPath(path: string, linksLeft = 40): string {
   if (existsSync(path)) return realpathSync(path);
-  const isLink = linksLeft > 0 && existsSync(join(dirname(path), "/")) && lstatSync(path, { throwIfNoEntry: false });
+  // `folder/.` exists only if the folder can be searched. In any other, `lstatSync` would throw.
+  const isLink = linksLeft > 0 && existsSync(`${dirname(path)}/.`) && lstatSync(path, { throwIfNoEntry: false });
   if (isLink) return realPath(resolve(realpathSync(dirname(path)), readlinkSync(path)), linksLeft - 1);
   // The file does not exist, but its folder may be reached through a link, so the folder is resolved.
-  return linksLeft > 0 ? join(realPath(dirname(resolve(path)), linksLeft), basename(path)) : resolve(path);
+  return linksLeft > 0 ? join(realPath(dirname(resolve(path)), linksLeft), basename(resolve(path))) : resolve(path);
 }
 
 export const isSameFile = (a: string, b: string): boolean => realPath(a) === realPath(b);
@@ -68,8 +69,10 @@ export interface Location {
 
 export const describeLocation = ({ file, line }: Location): string => `${file}:${line}`;
 
-export const describePlaces = (places: Location[], most = 12): string =>
-  `${places.slice(0, most).map(describeLocation).join(", ")}${places.length > most ? ", …" : ""}`;
+export function describePlaces(places: Location[], most = 12): string {
+  const distinct = [...new Set(places.map(describeLocation))];
+  return `${distinct.slice(0, most).join(", ")}${distinct.length > most ? ", …" : ""}`;
+}
 
 let counted = { text: "", offset: 0, line: 1 };
 

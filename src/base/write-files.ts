@@ -110,8 +110,8 @@ function prepare({ path, before, after }: AnyChange, mode: number | undefined, u
 }
 
 /**
- * Makes all the changes, in order, or none of them. Every write to a user's file goes through here. Permissions, owners
- * and links are preserved. The function is synchronous, so that no signal handler can run between two files.
+ * Makes all the changes, or none of them. Every write to a user's file goes through here. Permissions, owners and links
+ * are preserved. The function is synchronous, so that no signal handler can run between two files.
  */
 export function writeFiles(changes: AnyChange[], { makeFolders, mode }: WriteOptions = {}): void {
   const undoSteps: (() => void)[] = [];

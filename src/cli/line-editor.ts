@@ -83,7 +83,8 @@ export function readEntries({ isIncomplete, isLast, handle }: EditorOptions): Pr
           stdin.off("keypress", onKey);
           resolve(queue);
         });
-      // While this is off, as in a paste, Node puts text at the line's end wherever the cursor is.
+      // Node turns `isCompletionEnabled` off during a paste, and then appends the text instead of inserting it at the
+      // cursor.
       Object.defineProperty(editor, "isCompletionEnabled", {
         get: () => editor.cursor < editor.line.length,
         set: () => {},

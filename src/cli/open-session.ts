@@ -11,9 +11,9 @@ import type { Settings } from "../subjects/config/settings.js";
 import { printAside } from "./output.js";
 import { catchInterrupt } from "./signals.js";
 
-/** The files and folders that the command line names. Of a glob, its fixed folder. */
+/** The paths that the command line may name: each argument, and each flag's value. `docs/*.md` names `docs`. */
 export const pathsIn = (args: string[], flags: object): string[] => [
-  ...args.map((arg) => (existsSync(arg) ? arg : arg.replace(/[^/]*[*?[{].*/s, ""))),
+  ...args.map((arg) => (existsSync(arg) ? arg : arg.replace(/[^/]*[*?[{].*/s, "."))),
   ...Object.values(flags)
     .flat()
     .filter((value) => typeof value === "string"),
@@ -40,7 +40,7 @@ export function openSession({
   const isRun = projectRtk?.isChosenByUser && (!distrustsProject || flags.rtk === "rtk");
   const skippedRtk = isRun ? undefined : projectRtk?.path;
   const opened: Rtk[] = [];
-  // `doctor` reports the faults of the binaries that it opens, and this one must end it instead.
+  // `doctor` turns a binary's fault into a finding. A binary that the project may not run must stop it, so that comes first.
   if (distrustsProject && flags.rtk === undefined) requireRunnable(settings);
   const isWritable: Session["mayWrite"] = (path, own = []) =>
     !leavesProject(path) || isChosen(path, [...pathsIn(args, flags), ...own]);
@@ -58,7 +58,7 @@ export function openSession({
     },
     async open(spec, overrides) {
       const onDownload = (version: string): unknown => process.stderr.isTTY && printAside(`Fetching RTK ${version}…`);
-      // Flags beat the config file. So does the real set-up, where the user asks for it.
+      // Flags override the config file. With `--here`, the real set-up replaces the files that the config file lists.
       const unlisted = (overrides?.here ?? flags.here) && {
         rtkConfig: undefined,
         rtkPipeline: undefined,

@@ -20,7 +20,7 @@ const LAG_MS = 200;
 
 async function rtkFor(flags: HookFlags): Promise<OpenOptions> {
   limitReads(isLinkedOut);
-  // A session's folder can wander out of its project.
+  // The agent may have left the project with `cd`, so the config file is also looked for where it started.
   const nearest = await loadSettings();
   const { rtk, rtkConfig, edition } = nearest.file ? nearest : await loadSettings(process.env.CLAUDE_PROJECT_DIR);
   const isRefused = rtk !== undefined && !isRelease(rtk) && !mayRun(rtk);

@@ -7,7 +7,7 @@ export type TranscriptEvent = { id: string | undefined } & (
   | { kind: "rewrite"; text: string }
   /** RTK's hook ran, and its answer is not recorded. */
   | { kind: "hook" }
-  /** `settles`: a rewrite would have been recorded by now. */
+  /** With `settles`, the call is finished: if no rewrite is on record by now, there was none. */
   | { kind: "result"; output: string; settles: boolean }
   /** The strings of a program that makes calls. Any of them may be a command. */
   | { kind: "strings"; texts: string[] }
@@ -24,7 +24,10 @@ export const outputOf = (content: unknown): string =>
 export interface TranscriptFormat {
   /** Where the user's own transcripts are. */
   folders(): string[];
-  /** A fork copies its parent's calls with their ids, and either keeps their timestamps or gives them new ones. */
+  /**
+   * A forked conversation copies its parent's calls with their ids. True if the copies keep their timestamps, which
+   * then help to tell a copy from a new call.
+   */
   forksKeepTime: boolean;
   /** Undefined for a record that is not of this format. */
   eventsOf(record: Fields): TranscriptEvent[] | undefined;

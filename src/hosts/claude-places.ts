@@ -3,8 +3,7 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
-import type { Fields } from "../base/fields.js";
-import { fieldsOf, parseFields } from "../base/fields.js";
+import { type Fields, fieldsOf, parseFields } from "../base/fields.js";
 import {
   ancestorsOf,
   filesEndingIn,

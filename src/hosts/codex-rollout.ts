@@ -45,7 +45,7 @@ function programEvents(source: string, id: string | undefined): TranscriptEvent[
   );
   return [
     { kind: "strings", id, texts: strings.map(([token]) => valueOfString(token)) },
-    // The program's output is a call's only if it makes one.
+    // The record has one output for the whole program, so it is matched to a call only if the program makes just one.
     ...calls.map(
       ([token], nth): TranscriptEvent => ({
         kind: "call",

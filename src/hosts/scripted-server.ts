@@ -2,8 +2,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
-import type { Fields } from "../base/fields.js";
-import { fieldsOf } from "../base/fields.js";
+import { type Fields, fieldsOf } from "../base/fields.js";
 
 /** What an agent sent to the model. */
 export interface ModelRequest {

@@ -56,7 +56,7 @@ export function coverageUnder(rules: Rule[], { mode }: HostSetting): (call: Anal
       return { objection: possibleObjection(`acceptEdits covers only some uses of ${name}`) };
     }
     if (reads === false) return { objection: objection(`no allow rule matches this ${name} command`) };
-    // `export A=1 && pwd` prompts even with a rule for export.
+    // `export A=1 && pwd` was seen to prompt even with a rule for export, so such a call is unsure.
     if (reads === true && !declaresVariables) return { readOnly: name };
     return { objection: possibleObjection(`no allow rule matches, and this use of ${name} may count as read-only`) };
   }

@@ -10,7 +10,7 @@ import { specifierOf } from "./claude-patterns.js";
 import { isReadOnlySed } from "./claude-read-only.js";
 import type { HostSetting, Rule } from "./host.js";
 
-/** No project is taken to lie in one of these, even where the setting does not say where the project is. */
+/** A path such as `/etc/hosts` is surely outside the project, even if we do not know where the project is. */
 const NEVER_A_PROJECT = /^\/((etc|proc|sys|dev|bin|<home>\/\.[^/]+)(\/|$)|(tmp|usr|var|home|Users|<parent>)?$)/;
 
 /** A path with a variable, another user's home, or a `..` that may follow a symbolic link, as in `a/../b`. */

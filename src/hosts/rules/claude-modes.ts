@@ -55,7 +55,8 @@ export function unrestrictedUnder(rules: Rule[], setting: HostSetting): (call: A
   function byRules(call: AnalysedCall, objections: Objection[]): Ruling {
     const by = (rule: Rule): Ruling => allowed([{ rule }]);
     if (blanket) {
-      // A bare `Bash` lifts most guards. Another guard may hide a protected path, as in `cd sub && touch .git/a`.
+      // Allowing all of `Bash` lifts every guard but the one on protected paths. In `cd sub && touch .git/a`, the guard
+      // on `cd` may fire first, so the outcome is unsure.
       const isHidden = among(objections, "shell-syntax", "changed-folder").length > 0;
       const protectedPaths = among(objections, "protected-path").map((one) => ({
         ...one,

@@ -31,7 +31,10 @@ function beforeGlob(path: string): string {
   return glob < 0 ? path : path.slice(0, path.lastIndexOf("/", glob) + 1);
 }
 
-/** Each path is tried with each folder and each value, so their number is limited. */
+/**
+ * A path is tried from each folder that the call may be in, and with each value of its variables. This many of each are
+ * tried.
+ */
 const MOST_TRIED = 8;
 
 /** `rules` are the deny rules: an ask rule on a file does not reach Bash. */

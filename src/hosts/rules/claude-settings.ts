@@ -28,7 +28,7 @@ export function readSetting(text: string, file: string): FileSetting {
   const { permissions, sandbox, allowManagedPermissionRulesOnly } = validate(settings, parseStrictly(text, file), file);
   const mode = permissions?.defaultMode;
   return {
-    // Any other name, such as `manual`, means the default mode.
+    // A name that we do not model, such as `manual`, is taken for the default mode.
     mode: mode === undefined ? undefined : (PERMISSION_MODES.find((known) => known === mode) ?? "default"),
     isSandboxed: sandbox?.enabled,
     autoAllow: sandbox?.autoAllowBashIfSandboxed,

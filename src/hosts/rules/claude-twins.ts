@@ -2,8 +2,7 @@ import { dirname } from "node:path";
 import { appendValue, findNode, insertAfter } from "../../base/json-edit.js";
 import { quote } from "../../shell/edit.js";
 import { literalsOf, pathPatternOf, specifierOf } from "./claude-patterns.js";
-import type { Host, Rule } from "./host.js";
-import { patternAnywhere } from "./host.js";
+import { type Host, patternAnywhere, type Rule } from "./host.js";
 
 /** The usual ways to read the file `%`. */
 const READERS = ["cat %", "head -5 %", "tail -5 %", "grep a %", "rg a %", "wc -l %", "jq . %", "diff % a"];
@@ -12,7 +11,9 @@ export function examples(rule: Rule): string[] {
   const [command, file] = [specifierOf(rule, "Bash"), specifierOf(rule, "Read")];
   if (command !== undefined) {
     const literals = literalsOf(command);
-    return [literals.join("").trim().replace(/ +/g, " "), literals.join("a")];
+    // `npm install*` gets `npm install a`, which someone might type, and not `npm installa`.
+    const filled = literalsOf(command.replace(/(?<=\w)\*$/, " *")).join("a");
+    return [literals.join("").trim().replace(/ +/g, " "), filled];
   }
   if (file === undefined || file.startsWith("!")) return [];
   const path = pathPatternOf(file)

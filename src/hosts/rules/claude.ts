@@ -9,8 +9,8 @@ import { examples, exclusionFor, twins, withTwin } from "./claude-twins.js";
 import type { Decision, Host, Judge, Ruling } from "./host.js";
 
 /**
- * To find each rule's witnesses, a call is judged under each rule alone, and its analysis depends on none of them.
- * A judge of many rules keeps no analysis, since holding 30,000 of them costs more than making them.
+ * A call's analysis depends on no rule. It is kept where one call is held against many rules, one at a time. Where all
+ * rules judge 30,000 calls, keeping each analysis would cost more than it saves.
  */
 const analyses = new WeakMap<ParsedCommand, AnalysedCall>();
 

@@ -6,8 +6,7 @@ import { validate } from "../../base/validate.js";
 import { quote } from "../../shell/edit.js";
 import type { ParsedCommand } from "../../shell/parsed-command.js";
 import { programName, unquote } from "../../shell/word.js";
-import type { Decision, Host, Rule, Ruling } from "./host.js";
-import { patternAnywhere } from "./host.js";
+import { type Decision, type Host, patternAnywhere, type Rule, type Ruling } from "./host.js";
 import { readCalls, type StarlarkCall } from "./starlark.js";
 
 /** Each word, or the words that may stand there. */

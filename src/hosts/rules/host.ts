@@ -13,10 +13,10 @@ export type Permission = Decision | "unsure";
 
 export interface Rule {
   list: Decision;
-  /** As its file has it. */
+  /** As Claude Code's settings have it. A rule of Codex's is spelled out as one `prefix_rule(…)`. */
   text: string;
   source: Location;
-  /** It names files, as `Read(./.env)` does, and not commands. */
+  /** It is a rule of another tool than Bash, such as `Read(./.env)`, and so names no command. */
   isOnFiles?: boolean;
   /** The absolute folder that `/` stands for in `Read(/x)`: `~/.claude` in the user's settings. By default the project. */
   anchor?: string;

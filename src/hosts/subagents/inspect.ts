@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { sha256 } from "../../base/digest.js";
 import { fileThatDisablesHooks } from "../claude-places.js";
 import { EVENTS, findHook, type HookEvent, parseSettings } from "./hook-settings.js";
-import { FILES, installedBlocks, readInstalled, readManifest } from "./manifest.js";
+import { FILES, hasDigest, installedBlocks, readInstalled, readManifest } from "./manifest.js";
 import { readSettings } from "./plan-install.js";
 import { hasUserScope } from "./shell-command.js";
 import type { Target } from "./target.js";
@@ -47,11 +47,11 @@ export function inspect(target: Target): Installation | null {
   const blocks = installedBlocks(target, manifest).map(({ agentType, path, source, checked }) => {
     const [copy, original] = [readInstalled(path), source ? readInstalled(source) : null];
     const [digest, name] = [copy && sha256(copy), agentType ? `the block for ${agentType}` : "the block"];
-    const intact = digest === checked;
+    const intact = copy !== null && hasDigest(copy, checked);
     const problems = [
       agentType !== undefined && !copy && `${name} is missing`,
       manifest && copy && !intact && `${name}'s copy has changed since it was checked`,
-      original && sha256(original) !== checked && `${name}'s source has changed, and subagents get the old text`,
+      original && !hasDigest(original, checked) && `${name}'s source has changed, and subagents get the old text`,
     ];
     return { problems, state: { agentType, path, intact, sha256: digest, bytes: copy?.length ?? null, source } };
   });
@@ -74,7 +74,7 @@ export function inspect(target: Target): Installation | null {
   };
 }
 
-/** What keeps Claude Code from running the hooks. `targets` are as `targetsFor` lists them. */
+/** The switches that turn the hooks off: `disableAllHooks` in these settings, and our own variable. `targets` are as `targetsFor` lists them. */
 export function obstacles(targets: Target[]): string[] {
   // The local settings beat the project's, and those the user's.
   const rank = ({ settings, userLevel }: Target): number => (settings.endsWith(".local.json") ? 2 : userLevel ? 0 : 1);

@@ -52,29 +52,31 @@ export interface InstalledBlock {
   agentType?: string;
   path: string;
   source: string | null;
-  /** Of the text that was checked. */
+  /** The digest of the text that was checked. */
   checked?: string;
   text: string | undefined;
   /** Its text exists nowhere else: it was edited, or it is its own source. */
   isOwnWork: boolean;
 }
 
+/** Whether a text is the one with this digest. Git may have given it other line ends. */
+export const hasDigest = (text: string | Buffer, digest?: string): boolean =>
+  [`${text}`, `${text}`.replaceAll("\r\n", "\n")].some((one) => sha256(one) === digest);
+
 export function installedBlocks({ folder, project }: Target, manifest: Manifest | null): InstalledBlock[] {
   return [[undefined, manifest?.block] as const, ...Object.entries(manifest?.roles ?? {})].map(
     ([agentType, stored]) => {
       const path = join(folder, blockName(agentType));
       const [text, named] = [readInstalled(path)?.toString(), stored?.source ? resolve(folder, stored.source) : null];
-      // A project's manifest may be a stranger's, so it gets no outside file read.
+      // A project's manifest may be a stranger's, so a source that it names outside the project is not read.
       const source = named && project !== null && leavesProject(named, project) ? null : named;
-      // Git may have given it other line ends.
-      const isAsChecked = [text, text?.replaceAll("\r\n", "\n")].some((one) => sha256(one ?? "") === stored?.sha256);
       return {
         agentType,
         path,
         source,
         checked: stored?.sha256,
         text,
-        isOwnWork: text !== undefined && (!isAsChecked || source === path),
+        isOwnWork: text !== undefined && (!hasDigest(text, stored?.sha256) || source === path),
       };
     },
   );

@@ -76,7 +76,8 @@ export function planInstall(
       `${edited.path}: this block has been edited, and an install would lose the edits; keep them with ${flag}, or delete the file`,
     );
   }
-  // Shared settings get no path of this machine. Such paths go into the file that git ignores, in this order.
+  // Settings that teammates share must hold no path of this machine. So these paths become lines of the `local` file,
+  // which git ignores.
   const localPaths = ["rtk", "rtk-config"].map((name) => [name, localPathOf(target, rtkFlags[name])] as const);
   const shared = {
     ...rtkFlags,

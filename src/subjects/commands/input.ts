@@ -25,7 +25,10 @@ export interface Input {
    * Whether the command was made up to show what an allow rule permits. Unless it gets past a rule, its finding is a warning.
    */
   isIllustration?: boolean;
-  /** It stands in a document, where it may be only an example. That is no reason to change RTK for the whole machine. */
+  /**
+   * It comes from a document, where it may be only an example. So it gets no exclusion, which would hold for the whole
+   * machine.
+   */
   isExample?: boolean;
   /** It is the command of this stub probe, which has been run. */
   call?: ProbedCall;

@@ -40,7 +40,7 @@ export function parseHistory(lines: Line[], name: string): HistoryEntry[] {
     if (!open) entries.push(entry);
     // zsh writes a backslash before each newline inside a command, which is removed here. In other files a trailing
     // backslash was typed by the user, and stays.
-    const continues = text.endsWith("\\");
+    const continues = (isZsh ? text : text.replaceAll("\\\\", "")).endsWith("\\");
     const own = isZsh ? text.replace(ZSH_STAMP, "").replace(/\\$/, "") : text;
     entry.command += open ? `\n${own}` : own;
     entry.readable &&= isUtf8(bytes);

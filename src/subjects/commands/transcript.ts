@@ -25,7 +25,10 @@ export interface Call {
   refused: boolean;
 }
 
-/** The record's events, from the first agent whose format it fits, and its time if a fork's copy would have the same. */
+/**
+ * The record's events, from the first agent whose format it fits, and its timestamp if that agent keeps timestamps in a
+ * fork.
+ */
 function readRecord(record: Fields): { agent: string; events: TranscriptEvent[]; time?: string } | undefined {
   for (const { name, transcripts } of AGENTS) {
     const events = transcripts?.eventsOf(record);
@@ -108,7 +111,10 @@ export class TranscriptReader {
     return call;
   }
 
-  /** Finds what was typed for a command that ran. If nothing is found, a `rtk` in it may be the agent's or the hook's. */
+  /**
+   * Finds what was typed for a command that ran. If no typed command matches, we cannot tell whether the agent or the
+   * hook wrote its `rtk`, so it counts as unknown.
+   */
   private join(
     { command, output }: TranscriptEvent & { kind: "ran" },
     byId: Call | undefined,

@@ -29,7 +29,7 @@ export interface Registration {
 
 const inHome = (folder: string, variable = ""): string => process.env[variable] || join(homedir(), folder);
 
-/** The paths of these files in an agent's folder in the home, and then in the project's folder of the same name. */
+/** The paths of these files in an agent's folder in the home, and then in its folder in the project. */
 const inBoth = (folder: string, names: string[], users = inHome(folder)): string[] =>
   [users, join(projectRoot(), folder)].flatMap((base) => names.map((name) => join(base, name)));
 

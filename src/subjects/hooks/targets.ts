@@ -21,9 +21,9 @@ export interface RtkCall {
   /** The binary's absolute path, or null for the `rtk` on PATH. */
   path: string | null;
   args: string[];
-  setsDisabled: boolean;
+  setsDisabled?: boolean;
   /** Its answer goes to a file or to `/dev/null`. */
-  isDiscarded: boolean;
+  isDiscarded?: boolean;
 }
 
 export type HookTarget =
@@ -31,7 +31,7 @@ export type HookTarget =
   /** A file that does more than call RTK. */
   | { kind: "script"; path: string; text: string }
   | { kind: "unrunnable"; path: string; why: "does not exist" | "is not executable"; text: string }
-  /** A program whose part in the hook is not known, or whose path is not. */
+  /** We cannot tell which program this is, or what it does to the hook's answer. */
   | { kind: "unknown" };
 
 type Variables = Record<string, string | undefined>;
@@ -66,7 +66,7 @@ function expand(word: string, variables: Variables): string {
   return unquote(marked).replaceAll(UNKNOWN, () => values.shift() ?? UNKNOWN);
 }
 
-/** These test whether RTK is there, or end the hook. None touches the payload or the answer. */
+/** These test whether RTK is there, or end the hook. None reads the hook's input or writes its answer. `-v` is from `command -v`. */
 const HARMLESS = /^(\[|test|true|false|:|exit|which|type|hash|set|-[vV]|export|cd)$/;
 const INTERPRETERS = /^(sh|bash|zsh|dash|node|bun|deno|python[\d.]*|ruby|perl|pwsh)$/;
 const MOST_NESTING = 3;
@@ -84,7 +84,7 @@ interface Reader {
   classify: Classify;
   variables: Variables;
   depth: number;
-  /** The hook came with the clone, so it gets no file read that lies outside the project and the agent's own folder. */
+  /** A stranger may have written the hook. So the scripts that it names are read only in the project or the agent's folder. */
   mayComeFromClone: boolean;
 }
 
@@ -113,9 +113,7 @@ function commandTargets(command: SimpleCommand, reader: Reader, setsPath: boolea
   const isRtk = basename(program) === "rtk" || /rtk\.exe$/.test(program);
   if (isRtk && args.some((arg) => arg === "hook" || arg === "rewrite")) {
     if (!path && setsPath && !onPath("rtk")) return [{ kind: "unknown" }];
-    const setsDisabled = [...command.assignments, ...command.words].some(({ text }) => /^RTK_DISABLED=/.test(text));
-    const isDiscarded = command.redirects.some(({ operator }) => /^(1|&)?>>?$/.test(operator.text));
-    return [{ kind: "rtk", path: path ?? (program === "rtk" ? null : program), args, setsDisabled, isDiscarded }];
+    return [{ kind: "rtk", path: path ?? (program === "rtk" ? null : program), args }];
   }
   if (isRtk) return [];
   const isInterpreter = INTERPRETERS.test(basename(program));
@@ -123,6 +121,18 @@ function commandTargets(command: SimpleCommand, reader: Reader, setsPath: boolea
   if (!script || script.includes(UNKNOWN) || (!isInterpreter && !path && !/rtk/.test(program)))
     return [{ kind: "unknown" }];
   return scriptTargets(resolve(variables.PWD ?? "", script), !isInterpreter, reader);
+}
+
+/** A command's redirect and variables also hold for the calls of RTK inside it: `sh -c 'rtk hook claude' > log`. */
+function withSurroundings(target: HookTarget, { assignments, words, redirects }: SimpleCommand): HookTarget {
+  if (target.kind !== "rtk") return target;
+  const setsDisabled = [...assignments, ...words].some(({ text }) => /^RTK_DISABLED=/.test(text));
+  const isDiscarded = redirects.some(({ operator }) => /^(1|&)?>>?$/.test(operator.text));
+  return {
+    ...target,
+    setsDisabled: target.setsDisabled || setsDisabled,
+    isDiscarded: target.isDiscarded || isDiscarded,
+  };
 }
 
 /** What each simple command of a line or script of shell would start. */
@@ -140,7 +150,8 @@ export function targetsOf(text: string, reader: Reader): HookTarget[] {
       variables[name] = expand(value, variables);
     if (words[0] === "cd") variables.PWD = resolve(variables.PWD ?? "", expand(words[1] ?? "~", variables));
     if (variables.PWD?.includes(UNKNOWN)) return [{ kind: "unknown" } as const];
-    return commandTargets(command, { ...reader, variables }, /\bPATH=/.test(text));
+    const started = commandTargets(command, { ...reader, variables }, /\bPATH=/.test(text));
+    return started.map((target) => withSurroundings(target, command));
   });
   return isOpaque ? [...targets, { kind: "unknown" }] : targets;
 }

@@ -61,7 +61,10 @@ export function verdictOn(hook: RegisteredHook, all: AgentHooks, isOnPath: boole
   if (treatsExit3AsFailure(code))
     return dead(`${subject} takes exit code 3 of \`rtk rewrite\` for a failure, though it marks a rewrite; ${replace}`);
   if (targets.length === 0 || targets.some(({ kind }) => kind === "script" || kind === "unknown"))
-    return { state: "unjudged", why: `${subject} is more than a plain call of \`rtk hook\`, and is never run` };
+    return {
+      state: "unjudged",
+      why: `${subject} is more than a plain call of \`rtk hook\`, and we run no script to see what it does`,
+    };
   if (fields.if !== undefined) return { state: "unjudged", why: 'its "if" keeps it from some calls' };
 
   // A command may try several places for RTK, so one call that works is enough.

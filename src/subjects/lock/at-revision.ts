@@ -3,8 +3,7 @@ import { SetupError } from "../../base/errors.js";
 import { stringOf } from "../../base/fields.js";
 import { askGit } from "../../base/git.js";
 import { parseToml } from "../../base/toml.js";
-import type { Lock } from "./lock.js";
-import { LOCK_NAME, parseLock } from "./lock.js";
+import { LOCK_NAME, type Lock, parseLock } from "./lock.js";
 
 /** The lock that the config at a git revision names. It throws a `SetupError` that says why there is none. */
 export function lockAtRevision(path: string, configFile: string | null, revision: string): Lock {

@@ -43,7 +43,7 @@ async function speaksOfRtk(path: string, label?: string): Promise<boolean> {
   const statements = HISTORIES.test(path) ? [] : await freeTextStatements(text);
   if (!statements.some(isCheckable)) {
     const onCommands = statements.filter(({ statement }) => statement.about === "unread" && statement.calls.length > 0);
-    if (onCommands.length > 0) note(`${path} was left out${describeUnread(path, onCommands)}`);
+    if (onCommands.length > 0) note(`what ${path} says about RTK was left out${describeUnread(path, onCommands)}`);
     return false;
   }
   try {

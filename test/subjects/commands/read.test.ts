@@ -96,6 +96,11 @@ test.each([
   await expect(read(name, content)).rejects.toThrow(message);
 });
 
+test("in a list, a line goes on after a backslash, but not after an escaped one", async () => {
+  const inputs = await read("a.txt", "echo a\\\\\nls \\\n-l\n");
+  expect(inputs.map(({ command }) => command)).toEqual(["echo a\\\\", "ls \\\n-l"]);
+});
+
 test("folders and globs are read in order, and each file once", async () => {
   const at = folder({ "b/one.sh": "### a\nls", "a.jsonl": jsonLines(["pwd"]), "notes.md": "text" });
   const commands = async (...args) => (await readCorpus(args)).inputs.map(({ command }) => command);

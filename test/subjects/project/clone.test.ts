@@ -73,6 +73,7 @@ test.each([
 test.each([
   ["AGENTS.md", "notes.md", "doctor"],
   ["AGENTS.md", "notes.md", "handbook ."],
+  ["AGENTS.md", "notes.md", "handbook *.md"],
   ["docs", ".", "handbook ."],
   ["package.json", "data.json", "doctor"],
   [".claude/settings.json", "data.json", "doctor"],

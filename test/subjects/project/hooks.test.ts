@@ -45,6 +45,7 @@ test.each([
   [hookOf("rtk hook gemini"), "does not answer this agent"],
   [hookOf("rtk rewrite"), "does not answer this agent"],
   [hookOf("rtk hook claude >/dev/null"), "redirected"],
+  [hookOf("sh -c 'rtk hook claude' >/dev/null"), "redirected"],
   [hookOf("rtk hook claude --loud"), "no option --loud"],
   [hookOf("rtk hook claude", "Bash", { async: true }), "background"],
   [{ hooks: { PreToolUse: [{ matcher: "Bash", command: "rtk hook claude" }] } }, 'outside a "hooks" list'],

@@ -4,7 +4,7 @@ import { type CommandSource, LONGEST_HEAD, type Task, taskAt } from "./source.js
 /** Names ahead of a colon that starts no assignment. Patterns, variables and special targets are left out. */
 const RULE = /^(\w[\w./+ \t-]*):(?!:*=)/;
 
-const OPENS_DEFINE = /^ *(?:(?:override|export|private) +)*define\b/;
+const OPENS_DEFINE = /^ *(?:(?:override|export|private) +)*define\s+[^\s:=]/;
 const CLOSES_DEFINE = /^\s*endef\b/;
 const DIRECTIVE = /^(?:if(?:n?eq|n?def)|else|include|export|unexport|override|vpath)\s+[^\s:]/;
 

@@ -26,6 +26,8 @@ endif
 %.o: %.c
 one \
 two: x
+define-env:
+last:
 `;
 
 const JUSTFILE = `set shell := ["bash", "-c"]
@@ -50,6 +52,8 @@ test.each(["\n", "\r\n", "\r"])("with %j for line ends, only real targets and re
     "11 make test",
     "16 make one",
     "16 make two",
+    "18 make define-env",
+    "19 make last",
   ]);
   expect(commandsIn(justfiles, `\ufeff${JUSTFILE.replaceAll("\n", end)}`)).toEqual(["10 just test", "12 just build"]);
 });
