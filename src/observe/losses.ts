@@ -5,8 +5,6 @@ import { isError } from "../checks/check.js";
 import type { Counts } from "../hosts/subagents/log-entry.js";
 import type { Rtk } from "../rtk/open.js";
 import { type Classify, loadClassifier } from "../shell/classify.js";
-import type { SimpleCommand } from "../shell/parsed-command.js";
-import { bareWords } from "../shell/wrappers.js";
 import type { Call } from "../subjects/commands/transcript.js";
 import { type AuditedCall, auditCalls, byFrequency } from "./calls.js";
 
@@ -16,9 +14,9 @@ import { type AuditedCall, auditCalls, byFrequency } from "./calls.js";
  */
 function causesOfMiss({ command, misses = [], match }: AuditedCall, classify: Classify): string[] {
   const parsed = classify(command);
-  const isReadByAgent = (one: SimpleCommand): boolean => followOutput([one], parsed).filtered;
-  const programs = misses.length > 0 ? parsed.commands.filter(isReadByAgent).map((one) => bareWords(one)[0]) : [];
-  const causes = misses.filter(({ program }) => programs.includes(program)).map(({ cause }) => cause);
+  const isReadByAgent = (index: number): boolean =>
+    followOutput(parsed.commands.slice(index, index + 1), parsed).filtered;
+  const causes = misses.filter(({ index }) => isReadByAgent(index)).map(({ cause }) => cause);
   return [...(match === "absent" ? ["no-rewrite-recorded"] : []), ...new Set(causes)];
 }
 

@@ -81,7 +81,8 @@ export async function ruleCommands(rtk: Rtk): Promise<Input[]> {
   const plains = guards
     .map(({ rule, own, listed }) => {
       const rewritten = own.filter((command) => rewrites.get(command));
-      // A known command adds something if it is the only one that is rewritten, or if RTK gives it another name.
+      // A command from our vocabulary is tried too if RTK rewrites none of the rule's own examples, or if it renames
+      // that command's program.
       const others = listed.filter(
         (command) => rewrites.get(command) && (rewritten.length === 0 || rewrites.get(command) !== `rtk ${command}`),
       );
@@ -91,8 +92,9 @@ export async function ruleCommands(rtk: Rtk): Promise<Input[]> {
   const byForm = groupBy(plains, ({ rule }) => formOfRule(rule));
   const all = [...byForm.values()].map(async (alike) => {
     const [leader] = alike as [(typeof alike)[number]];
-    // Each call that RTK is silent on needs a process of its own. Whether it sees a deny rule behind `nohup` does not depend
-    // on the rule's words, so the first rule of a form tries every placing, and the others only those that got through.
+    // A denied call cannot be batched, so each costs a process. Whether RTK sees a denied command behind `nohup` does
+    // not depend on the rule's words. So of deny rules with one form, only the first is tried behind every wrapper and
+    // in every chain. The others are tried only where the first was missed.
     const tried = alike.length > 1 && leader.rule.list === "deny" ? placings(leader.plain[0] ?? "", rtk.control) : [];
     const free = await plainRewrites(rtk, tried, rtk.environment.config);
     const answers = await examine(rtk, tried.filter((command) => free.get(command)).map(generatedInput), {
@@ -159,7 +161,8 @@ const GUARDED_CALLS = [
 
 /**
  * Commands that show what RTK does to the calls that no deny or ask rule is about: the everyday ones, those of the
- * host's own guards, and each allow rule's. One of those has more words, since RTK reads an exact rule as a prefix.
+ * host's own guards, and each allow rule's. An allow rule's command is also tried with one more word, since RTK reads
+ * an exact rule as a prefix.
  */
 export function allowanceCommands({ environment: { permissions, agent } }: Rtk): Input[] {
   const host = permissions?.host;

@@ -76,7 +76,7 @@ export function withRemedies(environment: Environment, drafts: Draft[]): Environ
 export const changesFor = (drafts: Draft[], host?: Host | null): FileChange[] =>
   [...groupBy(drafts, ({ file }) => file)].map(([path, own]) => {
     const before = readIfThere(path, "config");
-    // Each twin goes right behind its rule, so the last one in comes out first.
+    // Each twin is inserted right behind its rule, so they are inserted in reverse to end up in order.
     const ordered = [...own.filter(({ beside }) => beside).reverse(), ...own.filter(({ beside }) => !beside)];
     return { path, before, after: ordered.reduce((text, draft) => edited(text, draft, host), before ?? "") };
   });

@@ -46,6 +46,10 @@ export function guessesForScript(call: string, name: string): Guesses {
   };
 }
 
+/** These words, also behind a path or a launcher, as in `npx tsc` and `python -m pytest`. */
+export const behindLaunchers = (words: string): string =>
+  `^(\\S+ (exec |dlx |x |run |-m )?|\\S*/)?${escapeRegExp(words)}( |$)`;
+
 /** An option, which may have its value after `=`. */
 export const withOption = (words: string, option: string): string =>
   `^${escapeRegExp(words)}( .*)? ${escapeRegExp(option.replace(/=.*/, ""))}([ =]|$)`;
@@ -63,7 +67,7 @@ export function guessesFor(bare: string): Guesses {
   return {
     patterns: [
       ...plain,
-      ...words.map((one) => `^(\\S+ (exec |dlx |x |run |-m )?|\\S*/)?${escapeRegExp(one)}( |$)`),
+      ...words.map(behindLaunchers),
       ...words.toReversed().flatMap((one) => options.map((option) => withOption(one, option))),
     ],
     // For a fault of `git -C a status`, a pattern on `-C` would miss `git status`, and would take `git -C a log`.

@@ -13,7 +13,7 @@ import { onItsOwn } from "../shell/on-its-own.js";
 import type { ParsedCommand, SimpleCommand } from "../shell/parsed-command.js";
 import { bareWords, withoutWrappers } from "../shell/wrappers.js";
 import { exclusionOf } from "./apply.js";
-import { type Guesses, guessesFor, guessesForScript, plainExclusions } from "./exclusions.js";
+import { behindLaunchers, type Guesses, guessesFor, guessesForScript, plainExclusions } from "./exclusions.js";
 import type { Proposal, RemedyContext } from "./proposal.js";
 import { OPT_OUT, RESPELLINGS } from "./respellings.js";
 
@@ -104,8 +104,8 @@ export function proposeForOutput(fault: FaultOf<AboutCommand>, { rtk, classify }
   const { commands } = classify(fault.subject.command.command);
   const culprits = fault.span ? commands.filter(({ start }) => start === fault.span?.start) : commands;
   const patterns = culprits.flatMap((command) => {
-    const words = bareWords(command).join(" ");
-    return [...plainExclusions(withoutRunners(words)), ...guessesFor(withoutRunners(words)).patterns.slice(2, 3)];
+    const words = withoutRunners(bareWords(command).join(" "));
+    return [...plainExclusions(words), behindLaunchers(words.split(" ")[0] ?? "")];
   });
   const optional = isError(fault) ? {} : ({ optional: true } as const);
   return {

@@ -1,4 +1,5 @@
 import { escapeRegExp } from "../base/escape.js";
+import { memoize } from "../base/lists.js";
 import { isInProject } from "../base/trust.js";
 import { type AboutCommand, type FaultOf, isError } from "../checks/check.js";
 import { RUNNER_CAUSE } from "../checks/permission-changed/index.js";
@@ -9,21 +10,22 @@ import { isOnRtk, rulesOf } from "../rtk/permissions.js";
 import { handlerOf } from "../rtk/probes/results.js";
 import { textOf } from "../rtk/reply.js";
 import { matcherFor } from "../rtk/rtk-config.js";
-import type { CarriedCall } from "../rtk/rulings.js";
-import { catcherOf, type Rulings } from "../rtk/rulings.js";
+import { type CarriedCall, catcherOf, type Rulings } from "../rtk/rulings.js";
 import { subcommandsOf } from "../rtk/subcommands.js";
 import type { ParsedCommand } from "../shell/parsed-command.js";
 import { unquote } from "../shell/word.js";
-import { withoutWrappers } from "../shell/wrappers.js";
+import { bareWords, withoutWrappers } from "../shell/wrappers.js";
 import { exclusionOf, ruleIn, twinOf } from "./apply.js";
 import { plainExclusions, withOption } from "./exclusions.js";
 import type { Proposal, RemedyContext } from "./proposal.js";
 
 /** Each simple command that RTK changed, as it was typed, past any wrappers. */
 const changedCommands = (parsed: ParsedCommand, rewrite: ParsedCommand): string[] =>
-  parsed.commands.flatMap(({ words }, index) => {
-    const typed = words.map(({ text }) => unquote(text));
-    return handlerOf(rewrite.commands[index]) && !typed.includes("rtk") ? withoutWrappers(typed.join(" ")) : [];
+  parsed.commands.flatMap((command, index) => {
+    const typed = command.words.map(({ text }) => unquote(text));
+    return handlerOf(rewrite.commands[index]) && bareWords(command)[0] !== "rtk"
+      ? withoutWrappers(typed.join(" "))
+      : [];
   });
 
 /** A path that may lie outside the project, as an operand of one of these programs. */
@@ -44,6 +46,8 @@ function patternsForGuard({ guard }: Ruling, typed: string): string[] {
 
 /** With more twins than this for the runners, a settings file would be mostly twins. */
 const MOST_RUNNER_TWINS = 30;
+
+const isProjectFile = memoize(isInProject);
 
 /**
  * No exclusion stops a runner, since it is the agent that types it. Twins of the rules behind each runner change no other
@@ -66,13 +70,14 @@ function draftsForRunner(
       .map((text) => twinOf(guard, text));
   if (alias && rule.text.includes(alias)) return [twinOf(rule, rule.text.replace(alias, runner))];
   const guards = rules.filter((one) => one.list !== "allow" && !isOnRtk(one) && host.examples(one).length > 0);
-  const twins = guards.map((one) => twinsOf(one, runners));
+  // Each rule has at least one twin for each runner, so a long list of rules need not be spelled out.
+  const twins = guards.length * runners.length > MOST_RUNNER_TWINS ? [[]] : guards.map((one) => twinsOf(one, runners));
   if (twins.every(({ length }) => length > 0) && twins.flat().length <= MOST_RUNNER_TWINS)
     return twinsOf(rule, runners).filter(isNew);
   // The hook itself writes `rtk lint`, so that must prompt only where it runs a guarded program, as in `rtk lint git`.
   const program = host.examples(rule)[0]?.split(" ")[0];
   const prefixes = handlers.has(runner) ? [`${runner} ${program}`] : runners.filter((name) => !handlers.has(name));
-  const { source } = guards.find((one) => isInProject(one.source.file)) ?? rule;
+  const { source } = guards.find((one) => isProjectFile(one.source.file)) ?? rule;
   const prompts = twinsOf({ list: "ask", text: host.everything, source }, prefixes);
   return prompts.filter(isNew).map((draft) => ({ ...draft, beside: undefined }));
 }
@@ -93,7 +98,8 @@ export async function proposeForGap(
         draftsForRunner(rulings.carried, environment, (await subcommandsOf(rtk)).runners ?? [], await handlers()),
       ],
     };
-  // An allow rule for the rewrite would lift Claude Code's own guards too, as for `rtk git log --output=.bashrc`.
+  // A call that ran freely and now prompts gets only an exclusion. An allow rule for its rewrite would lift Claude Code's
+  // own guards too, as for `rtk git log --output=.bashrc`.
   const isLostAllow = rulings.typed.permission === "allow" && !rulings.rewritten.rule;
   if (!(isError(fault) || isLostAllow || rulings.isByHook)) return undefined;
   const { command, actual } = fault.subject.command;

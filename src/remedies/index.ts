@@ -6,7 +6,7 @@ import type { Remedy } from "../checks/remedy.js";
 import type { Rtk } from "../rtk/open.js";
 import type { MendOptions } from "./search.js";
 
-/** Gives each open finding its remedies. An error for which none is found gets an empty list. */
+/** Gives each open finding its remedies. Where a group of errors has none, its first gets an empty list. */
 export async function addRemedies(rtk: Rtk, findings: readonly Finding[], options: MendOptions = {}): Promise<void> {
   const isWanted = (finding: Finding): boolean =>
     !finding.known &&

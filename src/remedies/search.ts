@@ -1,12 +1,11 @@
 import { unlessFaulty } from "../base/errors.js";
-import { chunks, groupBy, memoize, shortestFirst, uniqueBy } from "../base/lists.js";
+import { chunks, groupBy, memoize, once, shortestFirst, uniqueBy } from "../base/lists.js";
 import { note } from "../base/notes.js";
 import { count } from "../base/words.js";
 import type { FileChange } from "../base/write-files.js";
 import { isError } from "../checks/check.js";
 import { commandOf, findingsIn } from "../checks/groups.js";
-import type { FindingKind } from "../checks/index.js";
-import { type Finding, isAboutCommand, isGap } from "../checks/index.js";
+import { type Finding, type FindingKind, isAboutCommand, isGap } from "../checks/index.js";
 import { type Draft, remedyId, remedyOf } from "../checks/remedy.js";
 import type { Examined } from "../checks/result.js";
 import type { SetUpFault } from "../checks/set-up/fault.js";
@@ -30,12 +29,12 @@ export interface MendOptions extends Pick<ExamineOptions, "exact" | "runProbes">
 }
 
 /**
- * Ranking exclusions takes many calls to RTK. So of a long history, only this many of the shortest faulty commands get
- * one.
+ * Ranking exclusions and trying other spellings take many calls to RTK. So unless the search is `thorough`, only this
+ * many groups of findings get them, those with the shortest commands.
  */
 const MOST_RANKED = 40;
 
-/** An exclusion that should mend many findings is confirmed on at most this many of them. */
+/** An exclusion is tried on at most this many findings of one cause. If it mends all of those, the rest get it too. */
 const MOST_CONFIRMED = 40;
 
 /** Findings that one remedy should mend, and the options that are left to try. */
@@ -93,8 +92,7 @@ const examineUnder = (
 
 async function attemptsFor(rtk: Rtk, findings: Finding[], options: MendOptions): Promise<Attempt[]> {
   const classify = await loadClassifier();
-  let written: Promise<Set<string>> | undefined;
-  const handlers = (): Promise<Set<string>> => (written ??= sampleRewrites(rtk).then(handlersIn));
+  const handlers = once(() => sampleRewrites(rtk).then(handlersIn));
   const propose = (finding: Finding) => {
     const retry: RemedyContext["retry"] = async (commands, drafts = []) =>
       examineUnder(await withoutRules(rtk), drafts, commands.map(generatedInput), {
@@ -140,8 +138,8 @@ async function tryTogether(rtk: Rtk, attempts: Attempt[], options: MendOptions):
   );
   if (drafts.length === 0) return;
   // Whether a twin catches a rewrite is known from the host's model, so one command of each attempt confirms it.
-  const tried = attempts.flatMap((one) => one.findings.slice(0, isOf("rule", one) ? 1 : MOST_CONFIRMED));
-  const mended = await trial(rtk, drafts, tried, options);
+  const sampleOf = (one: Attempt): Finding[] => one.findings.slice(0, isOf("rule", one) ? 1 : MOST_CONFIRMED);
+  const mended = await trial(rtk, drafts, attempts.flatMap(sampleOf), options);
   if (!mended) {
     // The draft that does harm is found by halving.
     for (const half of drafts.length > 1 && attempts.length > 1 ? chunks(attempts, Math.ceil(attempts.length / 2)) : [])
@@ -152,9 +150,8 @@ async function tryTogether(rtk: Rtk, attempts: Attempt[], options: MendOptions):
   const remedies = new Map(drafts.map((draft, index) => [remedyId(draft), remedyOf(draft, costs[index] ?? 0)]));
   for (const attempt of attempts) {
     const own = (attempt.options[0] ?? []).flatMap((draft) => remedies.get(remedyId(draft)) ?? []);
-    const helped = attempt.findings.filter((one) =>
-      mended.has(isOf("rule", attempt) ? (attempt.findings[0] as Finding) : one),
-    );
+    const confirmed = sampleOf(attempt).filter((one) => mended.has(one));
+    const helped = confirmed.length === sampleOf(attempt).length ? attempt.findings : confirmed;
     for (const finding of helped) finding.remedies = [...(finding.remedies ?? []), ...own];
     attempt.isMended = helped[0] === attempt.findings[0];
   }

@@ -2,17 +2,16 @@
 // RTK. An exclusion keeps that rule by construction, since RTK then leaves the call as it was typed. A twin keeps it if RTK
 // only puts `rtk` in front of the commands that it catches.
 
+import { memoize } from "../base/lists.js";
 import { findBreaks } from "../checks/broken-rewrite/find-breaks.js";
 import { isError } from "../checks/check.js";
 import type { Draft } from "../checks/remedy.js";
 import type { Observation } from "../checks/snapshot.js";
-import type { Rule } from "../hosts/rules/host.js";
-import { isLooser } from "../hosts/rules/host.js";
+import { isLooser, type Rule } from "../hosts/rules/host.js";
 import { observeAll } from "../observe/commands.js";
 import { plainRewrites, typedForms } from "../observe/rule-commands.js";
 import type { Environment } from "../rtk/environment.js";
-import type { Rtk } from "../rtk/open.js";
-import { withVariant } from "../rtk/open.js";
+import { type Rtk, withVariant } from "../rtk/open.js";
 import { isOnRtk, rulesOf } from "../rtk/permissions.js";
 import { handlerOf } from "../rtk/probes/results.js";
 import { matcherFor } from "../rtk/rtk-config.js";
@@ -31,8 +30,7 @@ export function losesRule(before: Observation, after: Observation): boolean {
   return was !== undefined && (now === undefined || isLooser(now.list, was.list));
 }
 
-export const sampleRewrites = (rtk: Rtk): Promise<Map<string, string | null>> =>
-  plainRewrites(rtk, [...everydayCommands(), ...knownCommands()]);
+export const sampleRewrites = memoize((rtk: Rtk) => plainRewrites(rtk, [...everydayCommands(), ...knownCommands()]));
 
 /**
  * Gives a test of whether a twin could catch the rewrite of a command that its rule is not about. `rtk read *` would, as
@@ -60,7 +58,10 @@ export async function overreachTest(rtk: Rtk): Promise<(twin: Draft) => boolean>
   };
 }
 
-/** The user's own rules on rewrites, such as `rtk read *id_rsa*`. A twin is none: its rule still guards the typed command. */
+/**
+ * The user's own rules on rewrites, such as `rtk read *id_rsa*`. Twins are left out, since the rule beside a twin still
+ * guards the typed command.
+ */
 function rulesOnRewrites({ permissions, agent }: Environment): Rule[] {
   const [host, guards] = [permissions?.host, rulesOf(permissions, agent).filter(({ list }) => list !== "allow")];
   const twins = new Set(guards.flatMap((rule) => host?.twins(rule, ["rtk"]) ?? []));
@@ -83,7 +84,8 @@ async function guardedByRewrite(rtk: Rtk, mended: string[]): Promise<string[]> {
   const programs = new Set(mended.map((command) => withoutWrappers(command).split(" ")[0] ?? ""));
   const starts = [...mended, ...[...programs].flatMap(formsOf)];
   return examples.flatMap((example) => {
-    // `rtk read a b` could be about `read a b`, `a b` or `b` at the end of a typed command.
+    // We do not know how many of the rule's first words RTK writes itself. So for `rtk read a b`, each command is tried
+    // with `read a b`, `a b` and `b` at its end.
     const endings = [1, 2, 3].map((skipped) => example.split(" ").slice(skipped));
     return [
       ...typedForms(example, rewrites),

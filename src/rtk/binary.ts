@@ -22,7 +22,10 @@ import { Store } from "./store.js";
 export interface Binary {
   path: string;
   sha256: string;
-  /** How it was chosen, for reports: "default release", "release", "on PATH", or the path as it was given. */
+  /**
+   * How it was chosen, for reports: "release", "default release", "latest release", "on PATH", or the path as it was
+   * given.
+   */
   origin: string;
   /** Its digest is one of the pinned releases'. */
   pinned: boolean;

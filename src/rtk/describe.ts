@@ -1,7 +1,6 @@
 import { quote } from "../shell/edit.js";
 import type { Binary } from "./binary.js";
-import type { Environment } from "./environment.js";
-import { flagsOf, labelsOf } from "./environment.js";
+import { type Environment, flagsOf, labelsOf } from "./environment.js";
 import { describeEdition } from "./releases.js";
 import { textDigest } from "./user-file.js";
 
@@ -38,10 +37,13 @@ export function rtkJson({ version, sha256, environment: { agent, config, pipelin
   };
 }
 
+/** Whether we fetched the binary as a release, as opposed to finding it on PATH or at a path. */
+export const isFetched = ({ origin }: RtkFacts): boolean => /^(default |latest )?release$/.test(origin);
+
 /** The flags that name these same binaries, for a command that a report suggests. They share one environment. */
 export function flagsFor(...rtks: [RtkFacts, ...RtkFacts[]]): string {
-  const specOf = ({ origin, version, path }: RtkFacts): string =>
-    origin.endsWith("release") && origin !== path ? version : origin === "on PATH" ? "rtk" : origin;
+  const specOf = (rtk: RtkFacts): string =>
+    isFetched(rtk) ? rtk.version : rtk.origin === "on PATH" ? "rtk" : rtk.origin;
   const rest = [
     ...(rtks.some(({ edition }) => edition === "oss") ? ["--edition", "oss"] : []),
     ...flagsOf(rtks[0].environment),

@@ -38,7 +38,8 @@ function startLauncher(): Launcher {
   child.on("message", ([id, outcome]: [number, ProcessResult]) => {
     pending.get(id)?.(outcome);
     pending.delete(id);
-    // Only the whole group's end reaches a hung wrapper's children. The other calls end for the same reason.
+    // A hung wrapper's children die only with the launcher's whole process group. So one failure ends all pending
+    // calls, with the same message.
     if ("failure" in outcome) stop(outcome);
     if (pending.size === 0) child.channel?.unref();
   });

@@ -111,4 +111,5 @@ export function settingsForRtk(permissions: Permissions): Record<string, string>
 }
 
 /** Whether a rule names RTK itself, as a twin does. */
-export const isOnRtk = ({ text }: Rule): boolean => /^\w+\(\W*(pattern\W*)?rtk\b(?!-)/.test(text);
+export const isOnRtk = ({ text, isOnFiles }: Rule): boolean =>
+  !isOnFiles && /^\w+\(\W*(pattern\W*)?rtk\b(?!-)/.test(text);

@@ -55,7 +55,8 @@ const rewrites = async (sandbox: Sandbox, command: string): Promise<boolean> =>
 /** A command that this binary rewrites in this environment. */
 export async function findControl(sandbox: Sandbox): Promise<string> {
   const { config, pipeline, permissions } = sandbox.environment;
-  // Probes and frames add words to the control, and an exclusion that matched those would bend the prediction.
+  // Later questions add words to the control, as in `git status 2>&1`. An exclusion must match none of those forms
+  // either, or the answers would mislead the predictor.
   for (const endings of config ? [["", FRAME_WORD, " a", " 2>&1"], [""]] : [[""]]) {
     for (const control of CONTROLS.inTurn) {
       const reply = await askHook(sandbox, endings.map((ending) => control + ending).join(" && "));
@@ -72,7 +73,7 @@ export async function proveConfig(path: string, environment: Environment, contro
   const { config } = environment;
   if (!config) return;
   const { addExclusion } = await import("./rtk-config.js");
-  // With no place for one more, `hooks` or its list has the wrong type, and the proof fails as it should.
+  // If no exclusion can be added, `hooks` or its list has the wrong type. The proof then fails, as it should.
   const text = addExclusion(config.text, control.split(" ")[0] ?? control) ?? config.text;
   const sandbox = openSandbox(path, { ...environment, config: { ...config, text } });
   if (!(await rewrites(sandbox, control).finally(sandbox.close))) return;
@@ -102,7 +103,10 @@ export async function provePipeline(path: string, environment: Environment, cont
   }
 }
 
-/** Older releases look in `~/.claude` whatever the variable says. A deny rule in the moved folder tells which this is. */
+/**
+ * Older releases look in `~/.claude` whatever `CLAUDE_CONFIG_DIR` says. A deny rule in the moved folder tells which
+ * this is.
+ */
 export async function heedsClaudeConfigDir(path: string): Promise<boolean> {
   const plain = { ...NO_SET_UP, agent: DEFAULT_AGENT };
   const usual = openSandbox(path, plain);

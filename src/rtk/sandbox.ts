@@ -41,7 +41,7 @@ export function timeLimit(): number {
   return seconds;
 }
 
-/** All the variables that RTK gets. */
+/** The variables that RTK starts with. It inherits no others. */
 export const isolatedEnv = (home: string, path = process.env.PATH): Record<string, string | undefined> => ({
   HOME: home,
   PATH: path,
@@ -80,7 +80,7 @@ export function openSandbox(
       signal.throwIfAborted();
       usesLauncher ||= pending >= CALLS_WORTH_A_LAUNCHER || (input?.length ?? 0) > BYTES_WORTH_A_LAUNCHER;
       pending++;
-      onCall.publish({ path, args });
+      onCall.publish({ path, args, input, environment });
       const outcome = await (usesLauncher ? runByLauncher : runInTurn)(
         { path, args, input, cwd: home.path, env, seconds },
         signal,

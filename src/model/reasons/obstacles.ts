@@ -156,11 +156,13 @@ export function missesOf(parsed: ParsedCommand, prediction: Prediction, frames: 
     const obstacles = all[index] ?? [];
     if (obstacles.length === 0 || obstacles.some((one) => one.isOfLaterStage)) return [];
     const isMissed = command.words.length > 0 && frames.alone(onItsOwn(parsed, command));
-    return isMissed ? { cause: (obstacles[0] as Obstacle).cause, program: bareWords(command)[0] as string } : [];
+    return isMissed ? { cause: (obstacles[0] as Obstacle).cause, program: bareWords(command)[0] as string, index } : [];
   });
 }
 
 export interface Miss {
   cause: string;
   program: string;
+  /** Which of the call's simple commands it is. */
+  index: number;
 }

@@ -5,7 +5,7 @@ import { onItsOwn } from "../../shell/on-its-own.js";
 import type { ParsedCommand, SimpleCommand, Token } from "../../shell/parsed-command.js";
 import { shellScript } from "../../shell/structure.js";
 import { programName, unquote } from "../../shell/word.js";
-import { isWrapper } from "../../shell/wrappers.js";
+import { bareWords, isWrapper } from "../../shell/wrappers.js";
 import type { Prediction } from "../predict.js";
 import { argumentReason } from "./arguments.js";
 import { obstacleReason, obstaclesTo } from "./obstacles.js";
@@ -69,7 +69,7 @@ export function ownReason(
       ? { cause: "inside-substitution", message: "the program that it runs stands inside a substitution" }
       : { cause: "no-program", message: "it runs no program", isByDesign: true };
   }
-  if (programName(first) === "rtk" || (isWrapper(first) && command.words.some(({ text }) => text === "rtk"))) {
+  if (bareWords(command)[0] === "rtk") {
     return { cause: "already-prefixed", message: "it is already prefixed with rtk", isByDesign: true };
   }
   // Every frame is requested before any answer is used, so that one call to RTK can answer them all.

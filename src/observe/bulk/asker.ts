@@ -29,7 +29,7 @@ export type OnProgress = (label: string, done: number, total: number) => void;
 
 /**
  * Gets RTK's answers to many commands in few calls. Which commands are batched, sampled or inferred depends only on the
- * input, never on what is cached.
+ * input, and not on which answers are cached.
  */
 export class BulkAsker {
   private readonly covered = new Set<string>();
@@ -60,7 +60,7 @@ export class BulkAsker {
     this.guards?.unguarded.store.save();
   }
 
-  /** A call that a deny rule plainly matches is asked alone in any case, unless its answer may be inferred. */
+  /** How each call gets its answer: alone, in a batch, or inferred since it is blocked. */
   async routes(calls: ParsedCommand[], mayInfer: (index: number) => boolean = () => true): Promise<Route[]> {
     const isAlone = calls.map((call, index) => !mayInfer(index) && this.guards?.isPlainlyDenied(call));
     const doubtful = calls.filter((_, index) => !isAlone[index]);

@@ -39,7 +39,7 @@ export function splitBatch(
     const part = parts[index + 1] ?? command;
     // When RTK rewrites any part of a call, it also joins continuations and normalises spacing in the other parts. So a
     // command counts as rewritten only if its number of `rtk`s has changed.
-    return part === command || countRtk(part) === countRtk(command) ? UNCHANGED : rewriteOf(command, part.trim());
+    return countRtk(part) === countRtk(command.trim()) ? UNCHANGED : rewriteOf(command, part.trim());
   });
 }
 

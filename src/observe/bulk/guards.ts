@@ -25,7 +25,10 @@ import { limitOfHook } from "./batched.js";
  */
 export type LikelyDecision = "allowed" | "usual" | "asked" | `like ${string}`;
 
-/** The rules that RTK itself reads, which act on a whole call. */
+/**
+ * What a call can expect from the rules that RTK itself reads. Such a rule acts on the whole call, and so would spoil a
+ * batch.
+ */
 export interface Guards {
   /** The same binary without them, which shows what a call's structure does. */
   unguarded: Rtk;
@@ -84,7 +87,8 @@ export async function guardsOf(rtk: Rtk): Promise<Guards | null> {
   const { literalsOf, specifierOf } = await import("../../hosts/rules/claude-patterns.js");
   const listed = (list: Decision): LooseRule[] =>
     rules
-      .filter((rule) => rule.list === list)
+      // The allow rule `Bash` is left out. It matches every call alike, so all calls get the hook's usual decision.
+      .filter((rule) => rule.list === list && !(list === "allow" && rule.text === "Bash"))
       .map((rule) => ({
         rule,
         literals: literalsOf(specifierOf(rule, "Bash") ?? "").map((text) =>

@@ -12,8 +12,7 @@ import {
   readDocument,
 } from "../../handbook/documents.js";
 import { generateParagraph } from "../../handbook/edit/generate-paragraph.js";
-import type { Correction } from "../../handbook/edit/mend.js";
-import { correctionOf } from "../../handbook/edit/mend.js";
+import { type Correction, correctionOf } from "../../handbook/edit/mend.js";
 import { changesBetween, isEditable, isOverBudget, mendDocuments } from "../../handbook/edit/plan.js";
 import { findGuides, withoutGuides } from "../../handbook/guide/find-guides.js";
 import { generateGuide } from "../../handbook/guide/generate-guide.js";

@@ -11,12 +11,10 @@ import { askerFor, askFrames } from "../bulk/asker.js";
 
 const MOST_CANDIDATES = 4;
 
-const spellings = (command: string): string[] => [
-  ...withOptions(command),
-  ...respaced(command),
-  ...prefixed(command, PLAIN_WRAPPERS),
-  `true | ${command}`,
-];
+const spellings = (command: string | null): string[] =>
+  command
+    ? [...withOptions(command), ...respaced(command), ...prefixed(command, PLAIN_WRAPPERS), `true | ${command}`]
+    : [];
 
 /** In `rtk mise exec -- ls` it is mise that is rewritten, and ls runs as typed. */
 const isOfWrapper = (command: string, rewrite: string): boolean =>
@@ -54,24 +52,28 @@ async function candidates({ pattern, matches }: Exclusion): Promise<string[]> {
   }
 }
 
-/** Tries each exclusion of the config in other spellings. */
+async function rewritesBy(rtk: Rtk, commands: string[]): Promise<Map<string, string | null>> {
+  const replies = await askFrames(await askerFor(rtk), commands);
+  return new Map(replies.map((reply, at) => [commands[at] as string, textOf(reply)]));
+}
+
+/** Finds a command that each exclusion of the config stops, its witness, and tries that in other spellings. */
 export async function tryExclusions(rtk: Rtk): Promise<ExclusionReport[]> {
   const { config } = rtk.environment;
   if (!config || config.exclusions.length === 0) return [];
-  const report = async (exclusion: Exclusion, unrestricted: Rtk): Promise<ExclusionReport> => {
-    const ask = async (on: Rtk, commands: string[]): Promise<(string | null)[]> =>
-      (await askFrames(await askerFor(on), commands)).map(textOf);
-    const tried = (await candidates(exclusion)).slice(0, MOST_CANDIDATES);
-    const [without, under] = await Promise.all([ask(unrestricted, tried), ask(rtk, tried)]);
-    const witness = tried.find((_, index) => without[index] && !under[index]) ?? null;
-    const others = witness ? spellings(witness) : [];
-    const escapes = (await ask(rtk, others)).flatMap((rewrite, index) => {
-      const command = others[index] as string;
-      return rewrite && !isOfWrapper(command, rewrite) ? [{ command, rewrite }] : [];
+  const tried = (await Promise.all(config.exclusions.map(candidates))).map((all) => all.slice(0, MOST_CANDIDATES));
+  const [without, under] = await Promise.all([
+    withVariant(rtk, { config: withExclusions(config, []) }, (unrestricted) => rewritesBy(unrestricted, tried.flat())),
+    rewritesBy(rtk, tried.flat()),
+  ]);
+  const witnesses = tried.map((some) => some.find((command) => without.get(command) && !under.get(command)) ?? null);
+  const rewrites = await rewritesBy(rtk, witnesses.flatMap(spellings));
+  return config.exclusions.map(({ pattern, line }, at) => {
+    const witness = witnesses[at] ?? null;
+    const escapes = spellings(witness).flatMap((command) => {
+      const rewrite = rewrites.get(command);
+      return rewrite && !isOfWrapper(command, rewrite) ? { command, rewrite } : [];
     });
-    return { pattern: exclusion.pattern, line: exclusion.line, witness, escapes };
-  };
-  return withVariant(rtk, { config: withExclusions(config, []) }, (unrestricted) =>
-    Promise.all(config.exclusions.map((exclusion) => report(exclusion, unrestricted))),
-  );
+    return { pattern, line, witness, escapes };
+  });
 }

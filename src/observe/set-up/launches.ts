@@ -7,8 +7,7 @@ import { realPath } from "../../base/paths.js";
 import { projectRoot } from "../../base/project-root.js";
 import { isInProject } from "../../base/trust.js";
 import { claudeHome, isTrustedByClaude, startingFolder } from "../../hosts/claude-places.js";
-import type { Turn } from "../../hosts/scripted-server.js";
-import { scriptedClaudeEnv } from "../../hosts/scripted-server.js";
+import { scriptedClaudeEnv, type Turn } from "../../hosts/scripted-server.js";
 import type { SettingsFile } from "../../subjects/hooks/entries.js";
 import { isUntrustedByCodex } from "../../subjects/hooks/switches.js";
 
@@ -30,7 +29,10 @@ export const SENDS_ELSEWHERE = /^ANTHROPIC_\w*(URL|SOCKET|PROFILE)$|^CLAUDE_CODE
 /** What hooks and plugins may need from Claude Code's folder. Its credentials and its history are not among these. */
 const HOOKS_NEED = /^(hooks|plugins|skills|scripts|bin)$|\.(sh|[cm]?js|ts|py)$/;
 
-/** A folder in place of the user's own, so that Claude Code finds no account, and whatever it writes is thrown away. */
+/**
+ * A folder in place of the user's own, so that Claude Code finds no account, and its transcript and state are thrown
+ * away. The folders that hooks need are links to the real ones.
+ */
 function standInForClaudeHome(folder: string): void {
   mkdirSync(folder);
   for (const name of existsSync(claudeHome()) ? readdirSync(claudeHome()) : []) {

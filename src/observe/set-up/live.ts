@@ -15,8 +15,7 @@ import type { Rtk } from "../../rtk/open.js";
 import { plainQuote } from "../../shell/edit.js";
 import type { AgentHooks } from "../../subjects/hooks/installed.js";
 import { repliesTo } from "../commands.js";
-import type { AgentLaunch } from "./launches.js";
-import { LAUNCHERS, SENDS_ELSEWHERE } from "./launches.js";
+import { type AgentLaunch, LAUNCHERS, SENDS_ELSEWHERE } from "./launches.js";
 
 const TIME_LIMIT_SECONDS = 45;
 const [FILE_NAME, FILE_LINES] = ["rtk-conform-probe.txt", 7193];

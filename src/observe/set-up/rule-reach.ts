@@ -1,4 +1,4 @@
-// Permission rules that do not reach all who should see them: RTK, the host, or this tool.
+// Finds permission rules that RTK, the agent or this tool does not load, though the user thinks that they apply.
 
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
@@ -39,7 +39,8 @@ export async function hidingFolders(files: RuleFile[]): Promise<InstalledSetUp["
   const rules = files
     .filter(({ path }) => isInside(join(start, ".claude"), path) && !isInside(claudeHome(), path))
     .flatMap((file) => file.rules)
-    // RTK holds rules against the typed command, so one on `rtk …` is no loss. Deny rules are named first.
+    // RTK matches rules against the typed command, so it loses nothing if a rule on `rtk …` is hidden. Deny rules are
+    // named first.
     .filter((rule) => !rule.isOnFiles && !isOnRtk(rule))
     .sort((a, b) => b.list.localeCompare(a.list));
   const folders = (rules.length > 0 ? await foldersWithClaude(start) : []).map(async (folder) => {
@@ -65,7 +66,10 @@ export async function unmodelledRules({ agent }: Environment): Promise<Log> {
     }));
 }
 
-/** The files of rules that were found for an agent, and not named. */
+/**
+ * The agent's own files of rules, each marked if the agent does not trust it. Files that `--permissions` names are left
+ * out.
+ */
 export async function foundRuleFiles({ agent, permissions, found }: Environment): Promise<InstalledSetUp["ruleFiles"]> {
   const files = (found.includes("permissions") && permissions?.host && permissions.files) || [];
   const config = agent === codex && (await readSettingsFiles(registrationOf(codex).places()));

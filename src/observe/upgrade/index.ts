@@ -1,22 +1,18 @@
 import { isDeepStrictEqual } from "node:util";
 import { SetupError } from "../../base/errors.js";
 import { needsAction } from "../../checks/index.js";
-import type { FindingChange } from "../../checks/release-changed/diff.js";
-import { diffFindings } from "../../checks/release-changed/diff.js";
+import { diffFindings, type FindingChange } from "../../checks/release-changed/diff.js";
 import type { Upgrade } from "../../checks/release-changed/upgrade.js";
-import type { Examined } from "../../checks/result.js";
-import { mergeResults } from "../../checks/result.js";
+import { type Examined, mergeResults } from "../../checks/result.js";
 import { checkSnapshot, storedSnapshot } from "../../checks/run.js";
-import type { Rtk } from "../../rtk/open.js";
-import { withoutRules } from "../../rtk/open.js";
+import { type Rtk, withoutRules } from "../../rtk/open.js";
 import type { ProbeResults } from "../../rtk/probes/results.js";
 import { shippedResults } from "../../rtk/probes/shipped.js";
 import type { Answers, Reply } from "../../rtk/reply.js";
 import { loadClassifier } from "../../shell/classify.js";
 import type { Input } from "../../subjects/commands/input.js";
 import { builtInInputs } from "../../subjects/commands/read.js";
-import type { Lock, StoredProbes } from "../../subjects/lock/lock.js";
-import { storedProbes } from "../../subjects/lock/lock.js";
+import { type Lock, type StoredProbes, storedProbes } from "../../subjects/lock/lock.js";
 import { examine, examineProbes } from "../examine.js";
 import { probeInputs, runProbes, uncheckedProbes } from "../probes.js";
 import { RULES_TOPIC, ruleCommands } from "../rule-commands.js";
@@ -41,8 +37,9 @@ async function diffRules(
 }
 
 /**
- * The lock, with the old release's answers to the built-in commands that it lacks. Otherwise an upgrade would pass once its
- * changed lines were deleted. On the lock's own release they are left out, so that a newer rtk-conform changes no verdict.
+ * The lock, with the old release's answers to the built-in commands that it lacks. Otherwise deleting the changed lines
+ * from the lock would make an upgrade pass. If the release is the lock's own, only the lock's commands count, so that a
+ * newer rtk-conform changes no verdict.
  */
 async function completed(side: OldSide | null, { rtk, options }: UpgradeRequest): Promise<Lock | null> {
   const lock = side?.lock;

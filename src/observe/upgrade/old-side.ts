@@ -1,6 +1,6 @@
 import { unlessFaulty } from "../../base/errors.js";
 import type { OldRelease } from "../../checks/release-changed/upgrade.js";
-import { describeRtk, rtkJson } from "../../rtk/describe.js";
+import { describeRtk, isFetched, rtkJson } from "../../rtk/describe.js";
 import type { Rtk } from "../../rtk/open.js";
 import { isVersion } from "../../rtk/releases.js";
 import { recordedFor, type Subcommands, subcommandsOf } from "../../rtk/subcommands.js";
@@ -39,9 +39,9 @@ export function lockSide(lock: Lock, { rtk, log, open: openRelease }: UpgradeReq
   const { version, sha256 } = lock.rtk;
   const skip = (why: string): undefined =>
     void log.push({ what: `RTK ${version} itself, so a gap in your rules counts as new`, why });
-  // A release has another digest on each platform. Only a binary of unknown origin can differ from it under its version.
-  const isSameRelease =
-    sha256 === rtk.sha256 || (version === rtk.version && (rtk.pinned || rtk.origin.endsWith("release")));
+  // A release has another digest on each platform. So for a binary that is pinned or that we fetched, the same version
+  // is enough.
+  const isSameRelease = sha256 === rtk.sha256 || (version === rtk.version && (rtk.pinned || isFetched(rtk)));
   const open = async (): Promise<Rtk | null> => {
     if (isSameRelease) return null;
     // Only a release is fetched. A lock is the project's file, so a path in it must not choose what runs.

@@ -22,6 +22,7 @@ test.each([
   [">/dev/null ls", ["leading-redirect"], ">/dev/null"],
   ["echo git status", ["no-rule"], undefined],
   ["rtk ls && ls", ["already-prefixed", "rewritten"], undefined],
+  ["timeout 5 cp rtk bin && ls", ["no-rule", "rewritten"], undefined],
 ])("%j is left alone for %j", async (command, causes, blamed) => {
   const explanation = await explain(command);
   const { blame } = explanation.segments[0].reasons[0];

@@ -39,6 +39,13 @@ test.each([
   expect(await withRtk(user, Object.keys(expected))).toEqual(expected);
 });
 
+test("the word rtk in a command or in a rule's path is no prefix", async () => {
+  const user = await machine(rulesFile({ allow: ["Bash"], deny: ["Read(./rtk/**)"] }));
+  const { remedies } = await user.report("check", "--here", "grep rtk rtk/key");
+  expect(remedies).toMatchObject([{ kind: "exclude" }]);
+  expect(errorsIn(await user.report("doctor"))).toContain("past-rules-by-runner");
+});
+
 test("no exclusion is offered that takes a file out from under a rule on the rewrite", async () => {
   const user = await machine(rulesFile({ allow: ["Bash"], ask: ["Bash(cat *)"], deny: ["Bash(rtk read *id_rsa*)"] }));
   expect((await user.run("doctor", "--write")).stdout).toContain("no harmless remedy was found for past-ask-cat");

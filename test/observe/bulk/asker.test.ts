@@ -25,6 +25,13 @@ test("batched answers to everyday commands, alone and in chains, equal the lone 
   await expectBulkToEqualExact("0.50.0", [...some, ...some.map((command) => `cd a && ${command} | head`)]);
 });
 
+test("so do those to commands that end in the word rtk and a blank", async () => {
+  await expectBulkToEqualExact(
+    "0.50.0",
+    numbered(12, (n) => `${n % 2 ? "ls" : "which"} a${n} rtk `),
+  );
+});
+
 test("batched answers to the built-in cases equal the lone ones", async () => {
   await expectBulkToEqualExact(
     "0.50.0",

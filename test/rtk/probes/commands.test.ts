@@ -101,8 +101,16 @@ test("the gate shows that 1.1.0 mends grep -h", async () => {
   expect(stdout).toMatch(/fixed: output-changed \[grep-prints-help\].*\n +command +grep -h/);
 });
 
+/** It loses mypy's exit code, and one line of git status. Running all probes is slow, so two tests share its results. */
+const faulty = () =>
+  wrapped(
+    "0.50.0",
+    `[[ $1 = mypy ]] && { "$real" "$@"; exit 0; }
+    [[ $1 = git && $2 = status ]] && { "$real" "$@" | sed 4d; exit \${PIPESTATUS[0]}; }`,
+  );
+
 test("a binary that loses one program's exit code fails the gate, against a release and against the lock", async () => {
-  const rtk = await wrapped("0.50.0", '[[ $1 = mypy ]] && { "$real" "$@"; exit 0; }');
+  const rtk = await faulty();
   const cwd = folder();
   const gate = (...flags) => json(["gate", ...flags], { cwd });
   const lock = () => JSON.parse(readFileSync(join(cwd, "rtk-conform.lock.json"), "utf8"));
@@ -112,7 +120,9 @@ test("a binary that loses one program's exit code fails the gate, against a rele
     calls: {
       faults: expect.arrayContaining([expect.objectContaining({ change: "new", cause: "mypy-failure-hidden" })]),
     },
-    remedies: [{ kind: "exclude", causes: expect.arrayContaining(["mypy-failure-hidden"]) }],
+    remedies: expect.arrayContaining([
+      expect.objectContaining({ kind: "exclude", causes: expect.arrayContaining(["mypy-failure-hidden"]) }),
+    ]),
   };
   expect(await gate(PROBES, "--from", "0.50.0", "--rtk", rtk)).toMatchObject(fails);
 
@@ -133,7 +143,7 @@ test("a binary that loses one program's exit code fails the gate, against a rele
 });
 
 test("a wrapper that drops one line of git status fails the gate", async () => {
-  const rtk = await wrapped("0.50.0", '[[ $1 = git && $2 = status ]] && { "$real" "$@" | sed 4d; exit; }');
+  const rtk = await faulty();
   const { exitCode, changes, outputs } = await json(["gate", PROBES, "--from", "0.50.0", "--rtk", rtk]);
   expect([exitCode, changes]).toEqual([1, []]);
   expect(outputs.faults).toContainEqual(expect.objectContaining({ change: "new", cause: "git-status-output-wrong" }));

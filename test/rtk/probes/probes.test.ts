@@ -5,7 +5,8 @@ import { parse } from "smol-toml";
 import { expect, test } from "vitest";
 import { judgeByProbes } from "../../../src/checks/call-changed/resemblance.js";
 import { faultsOfRun } from "../../../src/checks/call-changed/signs.js";
-import { examineProbes } from "../../../src/observe/examine.js";
+import { examine } from "../../../src/observe/examine.js";
+import { probeInputs } from "../../../src/observe/probes.js";
 import { withoutRunners } from "../../../src/rtk/equivalents.js";
 import { runRewritesOf } from "../../../src/rtk/probes/run.js";
 import { measuredRelease, shippedResults } from "../../../src/rtk/probes/shipped.js";
@@ -120,10 +121,10 @@ test("any build of a pinned version gets its results, and a newer version those 
 
 test("each shipped error is known, and each known one occurs on some release", async () => {
   const results = [];
-  for (const version of Object.keys(PINNED))
-    results.push(
-      ...(await examineProbes(await release(version), { calls: shippedResults(version).calls, outputs: new Map() })),
-    );
+  for (const version of Object.keys(PINNED)) {
+    const [inputs] = probeInputs(shippedResults(version), true);
+    results.push(...(await examine(await release(version), inputs, { kinds: ["call-changed"], shown: null })));
+  }
   const errors = results.flatMap(({ command, findings }) =>
     findings.flatMap(({ severity, cause }) => (severity === "error" ? `${command}: ${cause}` : [])),
   );
