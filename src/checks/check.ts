@@ -62,8 +62,8 @@ interface Declaration<S extends Subject, Details> {
   /** What to do about an error that has no remedy. */
   nextStep: string;
   /**
-   * A pattern for its causes, if a run of `test` may not have what it takes to find them. Such a run then does not call
-   * an accepted cause fixed. Null if `test` can always find them.
+   * Recognises this check's causes. `test` says when an accepted cause no longer occurs, and must not say so of a check
+   * that it did not run. Null if `test` always runs this check.
    */
   causes: Pick<RegExp, "test"> | null;
 }

@@ -30,8 +30,8 @@ export function groupFindings<F extends Finding>(findings: readonly F[]): Findin
 const MOST_CASES_SHOWN = 25;
 
 /**
- * The findings of a group that a report shows: every failed case, since each expects something else, and one example of
- * any other cause.
+ * The findings of a group that a report shows: one example, or many of failed cases, since each case expects something
+ * else.
  */
 export const examplesOf = <F extends Finding>(group: FindingGroup<F>): F[] =>
   group.slice(0, group[0].kind === "case-failed" && !group[0].known ? MOST_CASES_SHOWN : 1);

@@ -1,17 +1,18 @@
 import { uniqueBy } from "../base/lists.js";
 import { rowsOf } from "../base/rows.js";
-import type { OutputFault } from "../model/output/forecast.js";
-import { faultsShownBy } from "../model/output/forecast.js";
+import { faultsShownBy, type OutputFault } from "../model/output/forecast.js";
 import { isHandlerCause } from "../model/output/handler-faults.js";
-import type { OutputRun, ProbeLabel } from "../rtk/probes/results.js";
-import { describeLoss } from "../rtk/probes/results.js";
+import { describeLoss, type OutputRun, type ProbeLabel } from "../rtk/probes/results.js";
 import { shippedFaults } from "../rtk/probes/shipped.js";
 import type { CommandCheck, Fault } from "./check.js";
 
 /** The condition under which the output misleads, and the command of the probe that showed it. */
 type Details = Pick<OutputFault, "condition" | "probe">;
 
-/** What is wrong with a probe's own run. It is an error on a written probe, whose faults are known by name. */
+/**
+ * What is wrong with a probe's own run. A probe of cases/output has a named fault, which is an error. A generated
+ * probe's losses are warnings.
+ */
 export function faultsOfOutput(probe: ProbeLabel, run?: OutputRun): Fault<Details>[] {
   if (run?.verdict !== "misleading") return [];
   return faultsShownBy(probe, run).map(({ cause, harm, what }, at) => {

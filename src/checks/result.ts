@@ -1,6 +1,5 @@
 import type { OutputForecast } from "../model/output/forecast.js";
-import type { Evidence } from "../rtk/reply.js";
-import { type Expectation, sameReply, textOf, UNCHANGED } from "../rtk/reply.js";
+import { type Evidence, type Expectation, sameReply, textOf, UNCHANGED } from "../rtk/reply.js";
 import { constructKinds } from "../shell/classify.js";
 import type { Case } from "../subjects/commands/input.js";
 import type { FaultOf, Subject } from "./check.js";
@@ -40,7 +39,10 @@ export function* publicResults(results: Examined[]): Generator<Result> {
     yield { ...result, findings: result.findings.map(resultFinding) };
 }
 
-/** What a saved case expects. A broken rewrite fails a case by itself, and any sound answer should pass. */
+/**
+ * What a saved case expects: RTK's answer today. The case of a broken rewrite expects nothing, so that it fails now and
+ * passes once RTK gives any sound answer.
+ */
 export const expectationOf = ({ actual, findings }: Examined): Case["expected"] =>
   findings.some(isBreak) ? null : actual;
 

@@ -1,15 +1,12 @@
 import { REFERENCE_RULE } from "../handbook/rule.js";
 import type { RtkFacts } from "../rtk/describe.js";
-import type { Reply } from "../rtk/reply.js";
-import { withEvidence } from "../rtk/reply.js";
+import { type Reply, withEvidence } from "../rtk/reply.js";
 import type { Classify } from "../shell/classify.js";
 import type { Input } from "../subjects/commands/input.js";
 import type { CommandCheck, CommandName } from "./check.js";
-import type { Finding, FindingKind } from "./index.js";
-import { checkOf, kindsFor } from "./index.js";
+import { checkOf, type Finding, type FindingKind, kindsFor } from "./index.js";
 import type { ProjectSnapshot } from "./project-snapshot.js";
-import type { Examined } from "./result.js";
-import { accept, resultOf } from "./result.js";
+import { accept, type Examined, resultOf } from "./result.js";
 import type { Need, Observed, Snapshot } from "./snapshot.js";
 
 /** The checks of commands among these kinds. */

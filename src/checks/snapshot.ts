@@ -34,8 +34,9 @@ export interface Observation {
   handbook?: Expectation;
   /** For a transcript's command: why segments that RTK rewrites on their own are left alone here. */
   missed?: Miss[];
+  /** For each simple command: why RTK might leave it alone. */
   reasons?: PossibleReasons[];
-  /** With the prediction: the rule that keeps RTK from the whole call, if one does. */
+  /** Comes with the prediction: the deny or pipeline rule because of which RTK rewrites no part of the call. */
   silence?: Silence;
   /** What the host does with the call, without RTK and with it; null if there are no rules. */
   rulings?: Rulings | null;
@@ -55,6 +56,7 @@ export interface Snapshot {
   rtk: RtkFacts;
   /** The release that gives the baseline, if one does. */
   against?: RtkFacts;
+  /** What the RTK paragraph says. */
   rule: HandbookRule;
   observations: Observation[];
   /** By each check that asked for them, and then by command: observations that serve as its controls, and are not reported. */

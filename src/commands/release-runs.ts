@@ -1,5 +1,4 @@
-import type { RtkFacts } from "../rtk/describe.js";
-import { nameAmong } from "../rtk/describe.js";
+import { nameAmong, type RtkFacts } from "../rtk/describe.js";
 import { isOlder } from "../rtk/releases.js";
 import type { Releases } from "./open-releases.js";
 

@@ -60,7 +60,7 @@ export async function engineOptions(
     known: settings.known,
     onProgress,
   } satisfies ExamineOptions;
-  return { options, ruleName: own ? `the RTK paragraph in ${own.path}` : "the built-in RTK paragraph" };
+  return { options, ruleFile: own?.path };
 }
 
 export const skippedNote = (lines: number): string[] =>

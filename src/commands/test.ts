@@ -3,10 +3,8 @@ import type { Row } from "../base/rows.js";
 import { count, percent, withCommas } from "../base/words.js";
 import { isError } from "../checks/check.js";
 import { findingsIn, groupFindings } from "../checks/groups.js";
-import type { Finding } from "../checks/index.js";
-import { CHECKS, FINDING_KINDS, type FindingKind, isBreak, isGap, kindsFor } from "../checks/index.js";
-import type { Examined } from "../checks/result.js";
-import { mergeResults, publicResults, type Result } from "../checks/result.js";
+import { CHECKS, FINDING_KINDS, type Finding, type FindingKind, isBreak, isGap, kindsFor } from "../checks/index.js";
+import { type Examined, mergeResults, publicResults, type Result } from "../checks/result.js";
 import { examine, examineProbes } from "../observe/examine.js";
 import { runProbes, uncheckedProbes } from "../observe/probes.js";
 import { ruleCommands } from "../observe/rule-commands.js";
@@ -101,33 +99,36 @@ function tableRow(name: string, sum: Tally): string[] {
 }
 
 /** What RTK's answers were compared with, and how each comparison came out. */
-function comparisonRows(results: Examined[], { predicted, handbook, check }: Tally, ruleName: string): Row[] {
+function comparisonRows(results: Examined[], { predicted, handbook, check }: Tally, ruleFile?: string): Row[] {
   const having = (holds: (finding: Finding) => boolean): number =>
     results.filter(({ findings }) => findings.some(holds)).length;
-  const agree = ({ right, wrong }: Pick<Agreement, "right" | "wrong">, what = ""): string =>
-    `${withCommas(right)} of ${withCommas(right + wrong)}${what} agree`;
+  const share = ({ right, wrong }: Pick<Agreement, "right" | "wrong">): string =>
+    `${withCommas(right)} of ${withCommas(right + wrong)}`;
   const [stated, failed] = [
     results.filter(({ input }) => input.case?.expected).length,
     having(({ kind }) => kind === "case-failed"),
   ];
   const [broken, unknown] = [having(isBreak), having((one) => isBreak(one) && !one.known)];
-  const unnamed = having((one) => one.kind === "handbook-wrong" && !isError(one));
   const rows: ([string, string] | false)[] = [
-    stated > 0 && ["what each case expects", agree({ right: stated - failed, wrong: failed })],
-    [
-      "what we predict",
-      `${agree(predicted, " chains, pipes and the like")}${predicted.unsure > 0 ? `; ${predicted.unsure} more are too odd to predict` : ""}`,
-    ],
-    ["RTK's own dry run", agree(check)],
-    [
-      "a description of RTK",
-      `${agree(handbook)} with ${ruleName}${unnamed > 0 ? "; a difference on shell syntax that it does not cover is only a warning" : ""}`,
+    stated > 0 && [
+      "the case files",
+      `record an answer, sound or buggy, for ${count(stated, "command")}; RTK gives that answer for ${withCommas(stated - failed)}`,
     ],
     [
-      "how bash reads both",
+      "our prediction",
+      `of which parts of a chain or pipe RTK rewrites: ${share(predicted)} such commands go as we predict${predicted.unsure > 0 ? `, and ${predicted.unsure} more are too odd to predict` : ""}`,
+    ],
+    ["RTK's own preview", `\`rtk hook check\` gives the hook's answer for ${share(check)}`],
+    // The built-in paragraph would mean nothing to a newcomer, so only the user's own gets a row.
+    ruleFile !== undefined && [
+      "your RTK paragraph",
+      `in ${ruleFile} is right for ${share(handbook)} chains and pipes; a miss on shell syntax that it does not mention is only a warning`,
+    ],
+    [
+      "the typed command",
       broken === 0
-        ? "no rewrite breaks its command"
-        : `${count(broken, "rewrite breaks its", "rewrites break their")} command: ${broken - unknown} by known faults of RTK's, which do not fail this test, and ${unknown} by new ones`,
+        ? "should mean the same in bash as its rewrite, and each does"
+        : `should mean the same in bash as its rewrite. For ${broken} it does not: ${broken - unknown} because of known bugs in RTK, and ${unknown} because of new ones`,
     ],
   ];
   return rows.flatMap((row): Row[] => (row ? [[...row, { prose: true }]] : []));
@@ -154,7 +155,7 @@ export async function test(
   const corpus = files.length > 0 ? await readCorpus(files) : undefined;
   const rtk = await session.open();
   const { inputs, skipped } = corpus ?? { inputs: await builtInCasesFor(rtk), skipped: 0 };
-  const { options, ruleName } = await engineOptions(session, flags, inputs.length);
+  const { options, ruleFile } = await engineOptions(session, flags, inputs.length);
   const ofRules = corpus ? [] : await ruleCommands(rtk);
   const isOfRule = new Set(ofRules.map(({ command }) => command));
   const probes = flags.runProbes ? await runProbes(rtk) : undefined;
@@ -166,7 +167,7 @@ export async function test(
       { ...options, also: flags.json || flags.format === "json" ? ["missed", "output"] : ["missed"] },
     )),
     // A command that is made from a rule is there for that rule. Whether RTK breaks it is beside the point.
-    ...(await examine(rtk, ofRules, { ...options, kinds: ["permission-changed"], also: ["prediction"] })),
+    ...(await examine(rtk, ofRules, { ...options, kinds: ["permission-changed", "model-wrong"] })),
   ];
 
   await addRemedies(rtk, findingsIn(examined).filter(isGap), options);
@@ -199,8 +200,8 @@ export async function test(
       ...findingSections(groupFindings(findings), { rtk }),
       { verbose: !corpus, entries: fixedEntries },
       {
-        title: `Asked RTK's hook how it rewrites ${count(total.commands, corpus ? "command" : "built-in command")}, without running any, and compared its answers with:`,
-        rows: comparisonRows(results, total, ruleName),
+        title: `We asked RTK's hook how it would rewrite ${count(total.commands, corpus ? "command" : "sample command")}, ran none of them, and compared each answer with these:`,
+        rows: comparisonRows(results, total, ruleFile),
       },
       {
         verbose: true,
@@ -224,7 +225,7 @@ export async function test(
     next: nextSteps(findings),
     verdict:
       ok && !corpus
-        ? `OK: on ${count(total.commands, "sample command")}, this RTK has no fault that was not already known`
+        ? `OK: RTK shows no new bug on ${count(total.commands, "sample command")}. Only a new one fails this test, and --verbose lists the known ones`
         : verdictOf(total.commands, total),
     ok,
     json: {

@@ -20,7 +20,8 @@ function surroundings({ commands, tokens, constructs }: ParsedCommand): string[]
 }
 
 /**
- * The features that a command tests. If a blocker stops the whole call, nothing else is tested, so it is the only one.
+ * The features that a command tests. A call that is blocked as a whole tests nothing else, so its blocker is its only
+ * feature.
  */
 export function featuresOf(parsed: ParsedCommand, productions: string[], blocker: string | undefined): string[] {
   return blocker ? [`blocked by ${blocker}`] : [...new Set([...productions, ...surroundings(parsed)])];

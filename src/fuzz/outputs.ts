@@ -5,14 +5,10 @@ import fc from "fast-check";
 import pMap from "p-map";
 import { groupBy } from "../base/lists.js";
 import type { Rtk } from "../rtk/open.js";
-import type { Plan } from "../rtk/probes/grammar.js";
-import { LARGEST_SIZE } from "../rtk/probes/grammar.js";
-import type { Measure } from "../rtk/probes/measure-outputs.js";
-import { withMeasure } from "../rtk/probes/measure-outputs.js";
-import type { OutputProbe } from "../rtk/probes/output-probes.js";
-import { generatedProbe } from "../rtk/probes/output-probes.js";
-import type { Loss } from "../rtk/probes/results.js";
-import { faultOfLoss } from "../rtk/probes/results.js";
+import { LARGEST_SIZE, type Plan } from "../rtk/probes/grammar.js";
+import { type Measure, withMeasure } from "../rtk/probes/measure-outputs.js";
+import { generatedProbe, type OutputProbe } from "../rtk/probes/output-probes.js";
+import { faultOfLoss, type Loss } from "../rtk/probes/results.js";
 import { loadClassifier } from "../shell/classify.js";
 
 const index = fc.noBias(fc.nat(5039));

@@ -90,7 +90,10 @@ function editsOf({ text, tokens, pipelines, commands, constructs }: ParsedComman
   ];
 }
 
-/** Shorter variants of the command, shortest first. None deletes the whole span `fault`. They may be invalid bash. */
+/**
+ * Shorter variants of the command, shortest first. None replaces the whole span `fault` with nothing. They may be
+ * invalid bash.
+ */
 export function reductionsOf(parsed: ParsedCommand, fault?: Span): Reduction[] {
   const { text, pipelines } = parsed;
   const keepsFault = (edit: Edit): boolean =>

@@ -17,7 +17,12 @@ function editLines({ before, after }: FileChange): string[] | undefined {
   return diffArrays(old, now, { maxEditLength: 10 * MOST_EDITS })?.flatMap(({ added, removed, value }) => {
     const [text, start] = [value.join(""), line];
     line += removed ? 0 : text.split("\n").length - 1;
-    const lines = text.split(/\r?\n/).map((one) => one.replace(/^\s*,?\s*|,?\s*$/g, ""));
+    // A comma at either end only joins the edit to the values around it.
+    const lines = text
+      .trim()
+      .replace(/^,|,$/g, "")
+      .split("\n")
+      .map((one) => one.trim());
     const shown = added || removed ? lines.filter(Boolean).map((one) => `${added ? "+" : "-"}${one}`) : [];
     return shown.length > 0 ? [`@@ line ${start} @@`, ...shown] : [];
   });

@@ -7,8 +7,7 @@ import { CHECKS, type Finding, needsAction } from "../checks/index.js";
 import { severityOf, statementEvidence } from "../checks/statement-false/index.js";
 import type { HandbookResult, PlacedStatement } from "../handbook/result.js";
 import type { Verdict } from "../handbook/verify/try-statement.js";
-import type { RtkFacts } from "../rtk/describe.js";
-import { describeRtk, flagsFor } from "../rtk/describe.js";
+import { describeRtk, flagsFor, type RtkFacts } from "../rtk/describe.js";
 import { describeAnswer } from "../rtk/reply.js";
 import { quote } from "../shell/edit.js";
 import { diffLines } from "./diff.js";
@@ -19,7 +18,7 @@ import { countFindings } from "./tally.js";
 
 const VERDICTS: Verdict[] = ["holds", "contradicted", "vacuous", "unchecked"];
 
-/** The command that mends these files, or with none in those of the config file. */
+/** The `handbook --write` command for these files. With no files, it mends those that the config file lists. */
 export function mendCommand(
   files: string[],
   {

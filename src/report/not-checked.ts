@@ -18,7 +18,7 @@ export function unreadStatements(handbook: HandbookResult | undefined, where = "
   if (places.length === 0) return undefined;
   return {
     what: `${count(places.length, "statement")}${where}`,
-    why: `we are not sure what the wording means, at ${describePlaces(places, MOST_PLACES)}`,
+    why: `we could make no test of what is said about RTK at ${describePlaces(places, MOST_PLACES)}`,
   };
 }
 

@@ -1,7 +1,6 @@
 import { withCommas } from "../base/words.js";
 import { type Finding, type FindingKind, needsAction } from "../checks/index.js";
-import type { Result } from "../checks/result.js";
-import { countEvidence } from "../checks/result.js";
+import { countEvidence, type Result } from "../checks/result.js";
 import type { Evidence } from "../rtk/reply.js";
 
 export interface Agreement {

@@ -76,15 +76,14 @@ export const textFormat: Format = async (report, { verbose, colored, width }) =>
     // A step that ends in a command stays one line, to be pasted.
     return step.endsWith(".") ? wrap(line, width) : [line];
   });
+  const verdict = report.verdict ? [paint(report.ok ? "good" : "bad", escapeForTerminal(report.verdict))] : [];
   const blocks = [
-    report.heading.flatMap((line) => wrap(escapeForTerminal(line), width)),
+    // A summary is to be decided from, so the verdict stands above it too.
+    [...report.heading.flatMap((line) => wrap(escapeForTerminal(line), width)), ...(report.summary ? verdict : [])],
     rowLines(report.summary ?? [], { paint, width, wrap }),
     report.stepsFirst ? steps : [],
     ...(await Promise.all(sections)),
-    [
-      ...(report.stepsFirst ? [] : steps),
-      ...(report.verdict ? [paint(report.ok ? "good" : "bad", escapeForTerminal(report.verdict))] : []),
-    ],
+    [...(report.stepsFirst ? [] : steps), ...verdict],
   ];
   return blocks.flatMap((lines) => (lines.at(-1) ? [...lines, ""] : lines)).slice(0, -1);
 };

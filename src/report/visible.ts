@@ -1,7 +1,7 @@
 import { abridge } from "../base/escape.js";
 import type { Entry, Report, Section } from "./report.js";
 
-/** Without `--verbose`, at most this many entries that ask nothing get a line each, and a list or table is cut too. */
+/** Without `--verbose`, at most this many entries that ask nothing get a line each, and a table gets this many rows. */
 const MOST_BRIEF = 6;
 const MOST_ROWS = 16;
 
@@ -38,7 +38,8 @@ export function visibleSections(
   const shorten = (section: Section): Section[] => {
     if ("table" in section && section.table.length > MOST_ROWS) {
       hidden = true;
-      return [{ ...section, table: section.table.toSpliced(MOST_ROWS - 1, section.table.length - MOST_ROWS) }];
+      // The last two rows stay, since they may be totals.
+      return [{ ...section, table: section.table.toSpliced(MOST_ROWS - 2, section.table.length - MOST_ROWS) }];
     }
     if (!("entries" in section)) return [section];
     const entries = section.entries.flatMap((entry) => {

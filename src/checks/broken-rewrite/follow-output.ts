@@ -46,7 +46,9 @@ export function followOutput(wrapped: SimpleCommand[], parsed: ParsedCommand): D
         else report(ifRead);
       } else if (parent) open.push([parent, at, ifRead === "function-into-pipe" ? ifRead : "compound-into-pipe"]);
       else {
-        const end = redirectionsBefore(command, parsed).reduce((to, exec) => redirected(exec, to), at);
+        // In a function, what counts is the `exec` ahead of its call.
+        const from = ifRead === "function-into-pipe" ? stage : command;
+        const end = redirectionsBefore(from, parsed).reduce((to, exec) => redirected(exec, to), at);
         if (end === "1") damage.filtered = true;
         else if (end === "file") report("output-into-file");
         else if (end !== "2" && end !== "nowhere") report("descriptor-redirect");

@@ -4,8 +4,7 @@ import { abridge } from "../../base/escape.js";
 import { textOf, UNCHANGED } from "../../rtk/reply.js";
 import { slice } from "../../shell/edit.js";
 import type { Script } from "../../subjects/project/sources/package-scripts.js";
-import type { CheckContext, Fault } from "../check.js";
-import { isError } from "../check.js";
+import { type CheckContext, type Fault, isError } from "../check.js";
 import type { Observation } from "../snapshot.js";
 import { isOfScript } from "./causes.js";
 import { findBreaks } from "./find-breaks.js";
@@ -57,7 +56,10 @@ function runsTheSame({ body, hasHooks }: Script, call: string, { classify, contr
   return !findBreaks(classify(body), classify(ofBody), classify).some(isError);
 }
 
-/** Drops a fault about a package script if RTK runs just what the script would. */
+/**
+ * Judges a fault about a package script by the project's real scripts. It is dropped if RTK runs just what the script
+ * would, and is an error if not. Without such a script it is at most a warning.
+ */
 export function inLightOfScripts(fault: Fault, seen: Observation, context: CheckContext): Fault[] {
   const [call, named = []] = scriptsMeant(fault, seen, context.scripts) ?? [];
   if (call === undefined) return [fault];
@@ -66,12 +68,8 @@ export function inLightOfScripts(fault: Fault, seen: Observation, context: Check
   const lost = named.find((script) => !runsTheSame(script, call, context));
   if (!lost) return [];
   const script = `\`${abridge(lost.body, 80)}\`${lost.hasHooks ? " and its pre or post script" : ""}`;
-  return [
-    {
-      ...fault,
-      severity: "error",
-      message: `RTK runs its own choice of tool in place of ${script}`,
-      source: lost.source,
-    },
-  ];
+  const rewrite = textOf(context.controls.get(call)?.actual ?? UNCHANGED);
+  const [instead] = context.probes?.calls.find((probed) => probed.rewrite === rewrite)?.run?.calls ?? [];
+  const message = `RTK skips your script ${script}, and runs its own choice of tool${instead ? `: on our probe, \`${instead.join(" ")}\`` : ""}`;
+  return [{ ...fault, severity: "error", message, source: lost.source }];
 }

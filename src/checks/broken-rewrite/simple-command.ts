@@ -11,7 +11,7 @@ import { isRebound, pathReplacedBefore, replacesPath } from "./shell-state.js";
 
 /** Unquoted, a glob, a brace list or an expansion can become several words, and so can `"$@"`. */
 const canBeSeveral = ({ text }: Token): boolean =>
-  /[*?[$`]|\{.*(,|\.\.)/.test(text.replace(/\\.|'[^']*'|"[^"@]*"/g, ""));
+  /[*?[$`]|\{.*(,|\.\.)/.test(text.replace(/\\.|'[^']*'|"(?:[^"$]|\$(?!@|\{[^}]*@))*"/g, ""));
 
 /** The index of the first pair that differs, or -1. */
 function firstMismatch<T>(left: T[], right: T[], same: (was: T, is: T) => boolean): number {

@@ -4,7 +4,7 @@ import { type ProbeRun, STUB_EXITS } from "../../rtk/probes/results.js";
 import { goesThroughRtk } from "../../rtk/reply.js";
 import { type CommandCheck, type Fault, isError } from "../check.js";
 import { judgeByProbes } from "./resemblance.js";
-import { describeCall, faultsOfRun } from "./signs.js";
+import { describeCall, faultsOfRun, SIGNS } from "./signs.js";
 
 export function describeRun(run: ProbeRun | null | undefined): string {
   if (!run) return "not rewritten";
@@ -29,7 +29,7 @@ export const callChanged: CommandCheck<"calls"> = {
   },
   usedBy: ["test", "check", "doctor", "gate"],
   evidence: ({ subject: { command } }) => rowsOf(command.run && ["its run", describeRun(command.run)]),
-  causes: /-(not-called|other-program|word-lost|option-\w+|failure-hidden|\w+-failure|crashed|selection-changed)$/,
+  causes: { test: (cause) => Object.keys(SIGNS).some((sign) => cause.endsWith(`-${sign}`)) },
   isMendable: true,
   nextStep: "To find the exclusion for a changed call, give its command to `rtk-conform check --run-probes`.",
 };

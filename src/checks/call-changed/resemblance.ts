@@ -1,8 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { groupBy, memoize } from "../../base/lists.js";
 import type { CallProbe } from "../../rtk/probes/probes.js";
-import type { ProbedCall } from "../../rtk/probes/results.js";
-import { handlerOf, handlersOf } from "../../rtk/probes/results.js";
+import { handlerOf, handlersOf, type ProbedCall } from "../../rtk/probes/results.js";
 import { argumentsUnder, nameOf, type ToolArgument } from "../../rtk/probes/tool-options.js";
 import { type Reply, textOf } from "../../rtk/reply.js";
 import type { Classify } from "../../shell/classify.js";
@@ -29,7 +28,10 @@ function spellingOf(one: ToolArgument): string {
   return nameOf(one) + (isBundled ? " bundled" : /^[^ ]*=/.test(one.written) ? "=" : "");
 }
 
-/** The spellings of the options among `some` arguments. The `--` of `commit -- f` is not that of `commit -a -- f`. */
+/**
+ * The keys by which the options among `some` arguments are compared. RTK treats a `--` right after the subcommand
+ * differently from a later one, so the later one has its own key.
+ */
 function optionsIn(heading: string, all: ToolArgument[], some = all): string[] {
   const subcommandEnd = all.filter(({ option }) => !option)[heading.split(" ").length - 2];
   return all.flatMap((one, at) => {
@@ -75,11 +77,11 @@ function faultsLike(command: SimpleCommand, evidence: Evidence[]): Fault[] {
           hasAll(other.options, needs) && other.faults.every((one) => one.fault.cause !== fault.cause);
         const sound = typed === probe.command ? [] : alike.filter(isSound);
         if (!hasAll(own, needs) || sound.some(({ options }) => !hasAll(needs, options))) return [];
-        // Where some option is known to escape a fault that is blamed on none, an option that no probe has may too.
+        // If the plain command has a fault and some option avoids it, an option that we never tried may avoid it too.
         const isEscapable =
           needs.length === 0 && precedents.some((other) => other.options.length > 0 && isSound(other));
         if (isEscapable && !hasAll(tried, withoutBundling(own))) return [];
-        // What is only a warning on the probe, and depends on the operands besides, is too little to tell a user.
+        // A warning is dropped if a similar probe does not show it, since it then depends on the operands.
         if (sound.length > 0 && !isError(fault)) return [];
         const message = `on our probe \`${probe.command}\`, ${fault.message}; your command is like it, and was not run`;
         const span = { start: command.start, end: command.end };
@@ -95,7 +97,10 @@ function faultsLike(command: SimpleCommand, evidence: Evidence[]): Fault[] {
   return [...groupBy(found, ({ cause }) => cause).values()].flatMap((same) => same.find(isError) ?? same.slice(0, 1));
 }
 
-/** Gives the faults that the probes suggest for those simple commands of a call that RTK rewrites as it does them. */
+/**
+ * Gives the faults that our probes suggest for a call. Each simple command is compared with the probes that have its
+ * tool, subcommand and handler.
+ */
 export function judgeByProbes(
   probed: ProbedCall[],
   classify: Classify,

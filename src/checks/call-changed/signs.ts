@@ -14,7 +14,7 @@ import { programName, unquote } from "../../shell/word.js";
 import type { Fault } from "../check.js";
 
 /** What can be seen of any tool's call, with no knowledge of RTK. */
-const SIGNS = {
+export const SIGNS = {
   "not-called": "error",
   "other-program": "error",
   "word-lost": "error",

@@ -42,7 +42,7 @@ export function keepOnly(parsed: ParsedCommand, kept: Set<ConstructKind>): strin
     const between = within(constructs, gap).map(({ kind }) => kind);
     return SEPARATORS.find(([kind]) => kept.has(kind) && between.includes(kind))?.[1] ?? fallback;
   };
-  // The inside of a compound command that the paragraph names keeps its place.
+  // If the paragraph names a compound command that the text has, such as a loop, the text stays whole.
   if (constructs.some(({ kind }) => kept.has(kind) && /loop|subshell/.test(kind))) return text;
   const segments = pipelines.map((pipeline, index) => {
     const before = pipelines[index - 1];

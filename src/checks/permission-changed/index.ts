@@ -38,15 +38,17 @@ function causeNamer(rules: Rule[]): (rule: Rule) => string {
 }
 
 export const RUNNER_CAUSE = "past-rules-by-runner";
-const IN_AUTO = "in auto mode, which Claude Code starts in";
+const IN_AUTO = "in auto mode, in which Claude Code starts";
 
 /** A runner is a fault only where the call runs unasked. Where it prompts, the user sees the command that it carries. */
 function runnerFault({ carried, rewritten, isUnaskedInAuto }: Rulings): Fault | undefined {
   const isUnasked = strictestOf(rewritten) === "allow";
   if (!carried || !(isUnasked || isUnaskedInAuto)) return undefined;
   const { runner, rule } = carried;
-  const message = `a runner such as rtk ${runner} carries any command past the ${rule.list} rule ${rule.text}, with no prompt`;
-  return { cause: RUNNER_CAUSE, severity: "error", message: isUnasked ? message : `${message} ${IN_AUTO}` };
+  const [allowing] = rewritten.allowedBy ?? [];
+  const when = !isUnasked ? ` ${IN_AUTO}` : allowing ? `, since you allow ${allowing.text}` : "";
+  const message = `\`rtk ${runner}\` runs any command, so the agent can type it to get past the ${rule.list} rule ${rule.text}. There is no prompt${when}`;
+  return { cause: RUNNER_CAUSE, severity: "error", message };
 }
 
 function faultOf(rulings: Rulings, causeOf: (rule: Rule) => string): Fault | undefined {
@@ -54,8 +56,12 @@ function faultOf(rulings: Rulings, causeOf: (rule: Rule) => string): Fault | und
   const { rewritten, isByHook, isUnaskedInAuto } = rulings;
   const isPast = rule && typed !== "unsure" && isLooser(strictestOf(rewritten), typed);
   if (rule && (isPast || isUnaskedInAuto)) {
-    const now = rewritten.permission === "unsure" ? "" : `, and ${OUTCOMES[rewritten.permission]}`;
-    const message = `the rewrite gets past the ${rule.list} rule ${rule.text}${isPast ? now : `, and loses its prompt ${IN_AUTO}`}`;
+    const outcomes = {
+      allow: `, and ${OUTCOMES.allow}`,
+      ask: `, so it is no longer blocked: it only prompts${isUnaskedInAuto ? `, and not even that ${IN_AUTO}` : ""}`,
+    } as Record<Permission, string | undefined>;
+    const now = isPast ? (outcomes[rewritten.permission] ?? "") : `, and loses its prompt ${IN_AUTO}`;
+    const message = `the rewrite gets past the ${rule.list} rule ${rule.text}${now}`;
     return { cause: causeOf(rule), severity: "error", message };
   }
   if (typed === "unsure" || typed === rewritten.permission || rewritten.permission === "unsure") return undefined;

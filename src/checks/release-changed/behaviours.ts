@@ -25,11 +25,11 @@ export interface Behaviour {
   cause: string;
   kind: Direction;
   title: string;
-  /** The construct that is to blame, if any. A statement on it may have turned false. */
+  /** The construct that is to blame, if any. What the handbook says of it may have turned false. */
   construct: ConstructKind | null;
   /** The title again, made only from commands that are not private, for output that others see. */
   sharedTitle: string;
-  /** Each of its changes ends a broken rewrite. */
+  /** Each of its changes fixes a broken rewrite. */
   isMended?: boolean;
   /** The best example first. */
   changes: Changed[];
@@ -39,7 +39,7 @@ export interface Behaviour {
 
 /** A trait is blamed only if this share of the commands that hold it has changed. */
 const TELLING_SHARE = 0.2;
-/** Past this, the programs that moved one way share a heading. */
+/** If more programs than this gain their rewrite, or lose it, they share one heading. */
 const MOST_PROGRAM_HEADINGS = 8;
 const MOST_NAMES = 12;
 const MOST_EXAMPLES = 4;
@@ -48,8 +48,8 @@ const MOST_EXAMPLES = 4;
 const TRAIT_SAMPLE = 4000;
 
 /**
- * The names of the traits in a command, and any doubt of the model's about its text. These are what a change can be
- * blamed on.
+ * The names of the traits in a command, and any reason why the predictor is unsure of it. These are what a change can
+ * be blamed on.
  */
 function traitsIn(parsed: ParsedCommand): string[] {
   if (parsed.error) return ["invalid-bash"];
@@ -68,11 +68,14 @@ function names(all: string[]): string {
 }
 
 /**
- * Finds each change's cause. A change in a simple command explains those in compound ones: if `bun test` is newly
- * rewritten, so is `cd a && bun test`, and the chain has nothing to do with it.
+ * Finds each change's cause, by looking for a simpler command that changed the same way. If `bun test` is newly
+ * rewritten, so is `cd a && bun test`, and the chain has nothing to do with it. The closest likeness wins: the same
+ * words alone, then the same wrapper, then the same place in a pipeline, then the same program with other words. With
+ * no such command, a trait such as a heredoc is blamed.
  */
 function causeFinder(sites: TraitSite[], shareOf: (trait: string) => number): (site: TraitSite) => string {
   const plain = sites.filter(({ traits, program }) => traits.length === 0 && program);
+  /** Gives a test of whether some plain command that `shows` changed the same way as a site, and has its `key`. */
   const shownBy = (
     shows: (site: TraitSite) => boolean,
     key: (site: TraitSite) => string,
@@ -162,6 +165,7 @@ function siteOf({ change, result: { baseline, actual } }: Changed, classify: Cla
   return {
     ...site,
     direction: site.command ? site.direction : change.kind,
+    // Its parsed command is not needed again, and a large run could not hold them all.
     command: undefined,
     traits: traitsIn(parsed),
   };

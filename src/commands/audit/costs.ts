@@ -8,7 +8,7 @@ import { loadClassifier } from "../../shell/classify.js";
 import { onItsOwn } from "../../shell/on-its-own.js";
 import { bareWords } from "../../shell/wrappers.js";
 
-/** The calls that a cause, or the lack of a rule, kept RTK from. `bytes` is all that they printed, and no saving. */
+/** Calls that were not rewritten for one reason. `bytes` is their whole output, and not what RTK would have saved. */
 export interface Cost extends Group<AuditedCall> {
   bytes: number;
   /** The program that most of those calls run. */

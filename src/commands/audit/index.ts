@@ -24,7 +24,7 @@ export async function audit(
   const { countsOnly = false } = flags;
   const { files, skipped, calls: typed } = await findTranscripts(paths, flags.since);
   const rtk = await session.open();
-  const { options, ruleName } = await engineOptions(session, flags, typed.length);
+  const { options, ruleFile } = await engineOptions(session, flags, typed.length);
   const hookOf = async (agent: string): Promise<Rtk> => {
     if (flags.agent || agent === rtk.environment.agent.name) return rtk;
     const instead = ({ message }: Error): void =>
@@ -52,7 +52,7 @@ export async function audit(
     rtk,
     hooks,
     hookSteps,
-    ruleName,
+    ruleName: ruleFile ? `the RTK paragraph in ${ruleFile}` : "the built-in RTK paragraph",
     files,
     skipped,
     calls,

@@ -20,13 +20,17 @@ export interface Advice {
   caveat: string | null;
 }
 
-/** `covers`: how much of the typed text it stands for. There it must be rewritten further than that was. */
+/**
+ * It replaces the typed text up to the offset `covers`. To be offered, it must get more rewrites than that part did.
+ */
 type Candidate = Omit<Advice, "rewrite"> & { covers: number };
 
 const MOST_CANDIDATES = 3;
 const LONGEST_CANDIDATE = 2000;
 
-/** These pass all their input on. Without `wc -l` or `sort`, a command would answer another question. */
+/**
+ * We advise dropping a pipe only into these, which show all their input. Dropping `| wc -l` would change the result.
+ */
 const SHOWS_ONLY = /^(cat|less|more)$/;
 
 const onlyShows = (stage: Stage): boolean =>

@@ -11,8 +11,7 @@ import { isExposure } from "../../report/exposure.js";
 import { levelOf, messageOf, resultTest, titleOf } from "../../report/findings.js";
 import { nextSteps, remedyRows } from "../../report/remedies.js";
 import type { Mark, Report, TestCase } from "../../report/report.js";
-import type { RtkFacts } from "../../rtk/describe.js";
-import { describeRtk, nameAmong, rtkJson } from "../../rtk/describe.js";
+import { describeRtk, nameAmong, type RtkFacts, rtkJson } from "../../rtk/describe.js";
 import { labelsOf } from "../../rtk/environment.js";
 import { worstFirst } from "../../rtk/probes/results.js";
 import { describeMeasured } from "../../rtk/probes/shipped.js";
@@ -69,7 +68,10 @@ function segmentRows({ result, segments, omitted, invalid }: Explanation): Row[]
   );
 }
 
-/** Without a handbook, a command is held to how the default release rewrites. Only a difference that fails the run is told. */
+/**
+ * Whether a finding is against the built-in RTK paragraph, which stands in for a user who has none. The report rewords
+ * or hides those.
+ */
 const isOfReference = ({ kind }: Finding, hasHandbook: boolean): boolean => kind === "handbook-wrong" && !hasHandbook;
 
 function answerRows(
@@ -220,6 +222,13 @@ const isSame = (
   { explanation: { result: b } }: ReleaseAnswer,
 ): boolean => sameReply(a.actual, b.actual) && sameDecision(a.actual, b.actual);
 
+/** Releases with the same answer are shown apart if their errors differ, so that no error is hidden. */
+function looksSame(a: ReleaseAnswer, b: ReleaseAnswer): boolean {
+  const errorsOf = ({ explanation }: ReleaseAnswer): string =>
+    explanation.result.findings.flatMap((one) => (needsAction(one) ? one.cause : [])).join();
+  return isSame(a, b) && errorsOf(a) === errorsOf(b);
+}
+
 export function checkReport(
   answers: ReleaseAnswer[],
   hasHandbook: boolean,
@@ -233,7 +242,7 @@ export function checkReport(
   const results = explanations.map(({ result }) => result);
   const marks = new Map(explanations.flatMap(marksOf).map((mark) => [`${mark.start} ${mark.label}`, mark]));
   const rows = isSeveral
-    ? [runs.flatMap((run) => runRows(run, hasHandbook))]
+    ? [runsOf(answers, looksSame, unavailable !== undefined).flatMap((run) => runRows(run, hasHandbook))]
     : [
         segmentRows(first),
         [

@@ -27,7 +27,7 @@ export async function exclusionReasons(rtk: Rtk, commands: string[]): Promise<Ma
 
 const IN_WORKTREE: Reason = { cause: "worktree", message: "this release leaves it alone in an agent's worktree" };
 
-/** For each of these commands, which RTK leaves alone, that it rewrites outside a worktree. */
+/** RTK leaves these commands alone. Each that it rewrites outside a worktree gets the worktree as its reason. */
 export async function worktreeReasons(rtk: Rtk, commands: string[]): Promise<[string, Reason][]> {
   if (!rtk.environment.worktree) return [];
   const replies = await withVariant(rtk, { worktree: null }, ({ hook }) => Promise.all(commands.map(hook)));

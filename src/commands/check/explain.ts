@@ -35,7 +35,10 @@ function describeOutcome({ actual, findings }: Examined): string {
   return `is ${answer}${actual.kind === "rewritten" && actual.decision ? `, and the hook says ${actual.decision}` : ""}`;
 }
 
-/** RTK declines a blocked call at once, which leaves a core for the likeliest advice. A failure comes up again later. */
+/**
+ * If RTK leaves a chain alone, the likeliest advice is to run its first command by itself. This asks about that early,
+ * to save time. An error here is ignored, since the real question meets it again.
+ */
 async function askAhead(rtk: Rtk, text: string): Promise<void> {
   const [first, second] = (await loadClassifier())(text).commands;
   if (first && second && (await rtk.hook(text)).kind === "unchanged") await rtk.hook(text.slice(0, first.end));

@@ -2,8 +2,7 @@ import { unlessFaulty } from "../../base/errors.js";
 import { findingsIn } from "../../checks/groups.js";
 import { type Finding, kindsFor } from "../../checks/index.js";
 import type { InstalledSetUp } from "../../checks/project-snapshot.js";
-import type { Examined } from "../../checks/result.js";
-import { mergeResults } from "../../checks/result.js";
+import { type Examined, mergeResults } from "../../checks/result.js";
 import { checkProject } from "../../checks/run.js";
 import type { HandbookOptions } from "../../handbook/documents.js";
 import type { HandbookResult } from "../../handbook/result.js";
@@ -21,8 +20,7 @@ import { type Log, logBadFile } from "../../subjects/project/log.js";
 import type { Project } from "../../subjects/project/project.js";
 import { handbookOptions, respondentsFor } from "../documents.js";
 import type { Session } from "../session.js";
-import type { TeamConfig } from "./team-config.js";
-import { withTeamExclusions } from "./team-config.js";
+import { type TeamConfig, withTeamExclusions } from "./team-config.js";
 
 /** What every diagnosis in one run of `doctor` shares. */
 export interface Examination {
@@ -46,7 +44,10 @@ export interface Diagnosis {
   findings: Finding[];
 }
 
-/** A statement anywhere in a document counts. `newExclusions` are those that the team's config is about to get. */
+/**
+ * By default, a statement anywhere in a document counts. `newExclusions` are those that the team's config is about to
+ * get.
+ */
 export async function checkDocuments(
   { session, project, team, log }: Pick<Examination, "session" | "project" | "team" | "log">,
   rtk: Rtk,

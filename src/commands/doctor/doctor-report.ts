@@ -7,12 +7,10 @@ import { count, inWords } from "../../base/words.js";
 import type { FileChange } from "../../base/write-files.js";
 import { isError } from "../../checks/check.js";
 import { type FindingGroup, findingsIn, groupFindings } from "../../checks/groups.js";
-import type { Finding } from "../../checks/index.js";
-import { isAboutCommand, needsAction, sourceOf } from "../../checks/index.js";
+import { type Finding, isAboutCommand, needsAction, sourceOf } from "../../checks/index.js";
 import type { LiveResult } from "../../checks/project-snapshot.js";
 import type { Remedy } from "../../checks/remedy.js";
 import { type Examined, mergeResults, publicResults } from "../../checks/result.js";
-import { WIDE_RULE } from "../../checks/set-up/rules.js";
 import type { PlacedStatement } from "../../handbook/result.js";
 import { claude } from "../../hosts/claude.js";
 import { measuredVersion } from "../../hosts/rules/claude-habits.js";
@@ -23,8 +21,7 @@ import { findingsJson, groupEntries, isRoutine } from "../../report/findings.js"
 import { changeSection, statementsJson, stepsByHand } from "../../report/handbook.js";
 import { allNotChecked, notCheckedRows, unreadStatements } from "../../report/not-checked.js";
 import { nextSteps } from "../../report/remedies.js";
-import type { Entry, Report, Section } from "../../report/report.js";
-import { entriesIn } from "../../report/report.js";
+import { type Entry, entriesIn, type Report, type Section } from "../../report/report.js";
 import { visibleSections } from "../../report/visible.js";
 import { describeRtk, rtkJson } from "../../rtk/describe.js";
 import { describeMeasured } from "../../rtk/probes/shipped.js";
@@ -69,8 +66,20 @@ interface DoctorOutcome {
 const MOST_DIFF_LINES = 24;
 const LONGEST_DIFF_LINE = 600;
 
-/** These wait for `--verbose`: an exclusion that we could not try, more prompts than before, and a loose "all commands". */
-const RARELY_ACTED_ON = ["exclusion-untried", "allow-becomes-ask", "all-rewritten"];
+/**
+ * These wait for `--verbose`: an exclusion that we could not try, more prompts than before, fewer prompts by the user's
+ * own rule on `rtk`, and loose talk of "all commands".
+ */
+const RARELY_ACTED_ON = [
+  "exclusion-untried",
+  "allow-becomes-ask",
+  "ask-becomes-allow",
+  "all-rewritten",
+  "prefix-always-safe",
+];
+
+/** A finding on naming is about an old name, which still works. */
+const isMinor = ({ cause, concern }: Finding): boolean => concern === "naming" || RARELY_ACTED_ON.includes(cause);
 
 /** The worst first: a hook that is dead, then open rules, commands and files. An old name still works, so it comes last. */
 const urgency = ([first]: FindingGroup): number =>
@@ -91,10 +100,6 @@ function findingSectionsOf({
     verbose
       ? some.flatMap((group) => (group[0].remedies?.[0]?.optional ? briefly([group]) : groupEntries(group, { rtk })))
       : briefly(some);
-  // Under a rule such as `Bash(rtk *)`, many calls run with no prompt. The finding on that rule says so, and each
-  // call's own is left out.
-  const isTold = ([first]: FindingGroup): boolean =>
-    first.cause === "ask-becomes-allow" && findings.some(({ cause }) => cause === WIDE_RULE);
   // A command that was made from a deny or ask rule is there to show a gap, and nobody types it.
   const isMadeUp = (one: Finding): boolean =>
     !isError(one) &&
@@ -109,12 +114,9 @@ function findingSectionsOf({
     );
   const isQuiet = (group: FindingGroup): boolean =>
     group[0].known ||
-    // An old name still works.
-    group[0].concern === "naming" ||
-    RARELY_ACTED_ON.includes(group[0].cause) ||
+    isMinor(group[0]) ||
     isInSkippedFile(group) ||
     isRoutine(group) ||
-    isTold(group) ||
     group.every(isMadeUp) ||
     (isExposure(group[0]) && isSuperseded(group[0], measured));
   const open = groups.filter((group) => !isQuiet(group));
@@ -139,8 +141,11 @@ function diffSection({ changes, written, verbose }: DoctorOutcome): Section {
   return { ...section, diff: diff.length <= MOST_DIFF_LINES ? diff : [...diff.slice(0, MOST_DIFF_LINES / 2), rest] };
 }
 
-/** An exclusion can make a statement false that the report shows as true, or as one that `--write` corrects. */
-function rewordingSteps({ now, left }: DoctorOutcome): string[] {
+/**
+ * The statements that a person must reword. Some turn false only with `--write`, since a new exclusion changes what RTK
+ * rewrites.
+ */
+function rewordingSteps({ now, left, verbose }: DoctorOutcome): string[] {
   const byHand = ({ findings }: Diagnosis): PlacedStatement[] =>
     findings.flatMap((one) =>
       needsAction(one) && "statement" in one.subject && one.subject.statement.mendedBy === "hand"
@@ -150,7 +155,10 @@ function rewordingSteps({ now, left }: DoctorOutcome): string[] {
   const shown = new Set(byHand(now).map(({ text }) => text));
   const later = byHand(left).filter(({ text }) => !shown.has(text));
   const findings = left.findings.filter(
-    ({ kind, subject }) => kind !== "set-up" && !("statement" in subject && later.includes(subject.statement)),
+    (one) =>
+      one.kind !== "set-up" &&
+      (verbose || !isMinor(one)) &&
+      !("statement" in one.subject && later.includes(one.subject.statement)),
   );
   return [
     ...(left.handbook ? stepsByHand({ result: left.handbook, findings }) : []),

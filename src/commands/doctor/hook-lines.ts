@@ -5,9 +5,12 @@ import { stateOf } from "../../checks/set-up/hooks.js";
 
 const STATES = { dead: "does not work", "old-script": "is an old script", unjudged: "was not checked" };
 
-function describeHook(hook: ObservedHook): string {
-  const [{ state }, { path, version, standIn } = {}] = [stateOf(hook), hook.binary];
-  if (state !== "sound") return STATES[state];
+function describeHook(hook: ObservedHook, all: ObservedHook[]): string {
+  const [verdict, { path, version, standIn } = {}] = [stateOf(hook), hook.binary];
+  // A dead hook beside a sound one is no finding, so its reason is given here.
+  if (verdict.state === "dead" && all.some((other) => stateOf(other).state === "sound"))
+    return `${STATES.dead} (${verdict.why})`;
+  if (verdict.state !== "sound") return STATES[verdict.state];
   const runs = `is registered, for ${path ? shownPath(path) : "rtk"}`;
   if (standIn) return `${runs}; this report uses RTK ${standIn} instead, as you asked`;
   return version ? `${runs}, RTK ${version}` : `${runs}, which the project chose`;
@@ -25,7 +28,7 @@ function describeLastRewrite(calls: ObservedAgent["latestCalls"]): string {
 /** The line at the head of the report on whether an agent's hook works. */
 export function hookLine({ agent, hooks, broken, latestCalls, live }: ObservedAgent): string {
   const states = [
-    ...hooks.map((hook) => `the hook at ${describeLocation(hook.source)} ${describeHook(hook)}`),
+    ...hooks.map((hook) => `the hook at ${describeLocation(hook.source)} ${describeHook(hook, hooks)}`),
     ...broken.map(({ path }) => `the hook in ${path} ${STATES.dead}`),
   ];
   const canAsk = agent.rules && !live && hooks.some((hook) => stateOf(hook).state !== "dead");

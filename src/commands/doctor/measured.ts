@@ -4,14 +4,11 @@ import { abridge } from "../../base/escape.js";
 import type { Row } from "../../base/rows.js";
 import type { Finding } from "../../checks/index.js";
 import type { Examined } from "../../checks/result.js";
-import type { OutputForecast } from "../../model/output/forecast.js";
-import { shareSaved } from "../../model/output/forecast.js";
-import type { ExamineOptions } from "../../observe/examine.js";
-import { examineProbes } from "../../observe/examine.js";
+import { type OutputForecast, shareSaved } from "../../model/output/forecast.js";
+import { type ExamineOptions, examineProbes } from "../../observe/examine.js";
 import type { Section } from "../../report/report.js";
 import type { Rtk } from "../../rtk/open.js";
-import type { OutputRun, OutputRuns, ProbeLabel } from "../../rtk/probes/results.js";
-import { worstFirst } from "../../rtk/probes/results.js";
+import { type OutputRun, type OutputRuns, type ProbeLabel, worstFirst } from "../../rtk/probes/results.js";
 
 const isMeasured = ([, { bytes }]: [ProbeLabel, OutputRun]): boolean => Boolean(bytes?.[0]);
 

@@ -9,12 +9,10 @@ import { CONFIG_NAME, projectRoot } from "../../base/project-root.js";
 import { readIfThere } from "../../base/text-file.js";
 import { isSharedFile } from "../../base/trust.js";
 import type { FileChange } from "../../base/write-files.js";
-import type { Finding } from "../../checks/index.js";
-import { sourceOf } from "../../checks/index.js";
+import { type Finding, sourceOf } from "../../checks/index.js";
 import { changesFor } from "../../remedies/apply.js";
 import { remediesOf } from "../../remedies/index.js";
-import type { RtkConfig } from "../../rtk/rtk-config.js";
-import { parseRtkConfig, readRtkConfig } from "../../rtk/rtk-config.js";
+import { parseRtkConfig, type RtkConfig, readRtkConfig } from "../../rtk/rtk-config.js";
 import type { Settings } from "../../subjects/config/settings.js";
 
 const NEW_FILE = "rtk-exclusions.toml";

@@ -37,7 +37,10 @@ const DEFAULT_RUNS = 1000;
 const LONGEST_ORIGINAL = 2000;
 /** A reproduction takes about ten lines, so those of further warnings wait for `--verbose`. */
 const MOST_REPRODUCED = 3;
-/** With `--run-probes`, the output probes get this share of `--time`. Of `--runs` they get a third, since each is slow. */
+/**
+ * With `--run-probes`, the output probes get this share of `--time`. Each is slow, so there is one for every three of
+ * `--runs`.
+ */
 const PROBES_SHARE = 0.8;
 
 async function readOriginals(files: string[]): Promise<Input[]> {

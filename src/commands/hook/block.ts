@@ -26,8 +26,8 @@ export interface BlockFlags {
 const LONGEST_CONTEXT = 10_000;
 
 /**
- * The block that the flags name, or else the generated RTK paragraph or guide, with the report on its budget, checksum
- * and statements.
+ * A block is the text that the hook hands to a subagent. This gives the file that the flags name, or else the generated
+ * RTK paragraph or guide, with the report on its size, checksum and statements.
  */
 async function checkBlock(
   rtk: Respondent,

@@ -55,7 +55,7 @@ export async function install(_: string[], flags: InstallFlags, session: Session
   const { dryRun = false } = flags;
   const [target] = targetsFor(flags);
   const rtk = await session.open();
-  // This also measures the binary, which the stop hook would have no time for.
+  // Checking the block also puts the binary's profile in the cache. The stop hook would have no time to measure it.
   const { own, shared } = await respondentsFor(rtk, session);
   const all = await Promise.all(checkBlocks(target.project === null ? own : shared, flags, session.settings));
   const [main, ...roles] = all.map(({ block }) => block) as [Block, ...Block[]];
@@ -83,8 +83,8 @@ export async function install(_: string[], flags: InstallFlags, session: Session
   };
   if (!checked.ok) return { ...checked, verdict: "Refused: nothing was installed.", json };
 
-  const holding = result.statements.filter(({ verdict }) => verdict === "holds").length;
-  const statements = `${count(holding, "statement holds", "statements hold")}, ${result.statements.length - holding} unchecked`;
+  const having = (wanted: string): number => result.statements.filter(({ verdict }) => verdict === wanted).length;
+  const statements = `${count(having("holds"), "statement holds", "statements hold")}, ${having("unchecked")} unchecked`;
   const outcome =
     changes.length === 0 ? "Already installed in" : dryRun ? "A dry run: nothing was written to" : "Installed in";
   return {

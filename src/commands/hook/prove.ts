@@ -37,7 +37,7 @@ function subjectAmong(targets: Target[], isNamed: boolean): HookUnderProof {
   for (const target of targets) {
     const hook = findHook(readSettings(target) ?? "", target.settings, "SubagentStart");
     if (!hook) continue;
-    // The probe loads none of these settings, so it would pass where no real session does.
+    // If the real settings switch the hook off, stop here. The probe does not load them, so it would pass all the same.
     const [obstacle] = obstacles(targets);
     if (obstacle) throw new SetupError(obstacle);
     if (!isNamed && !target.userLevel && !runsOnlyOurs(target, hook.command))

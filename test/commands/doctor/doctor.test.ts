@@ -24,7 +24,7 @@ test("it finds a broken script, a gap and a false statement, and --write mends a
   const before = snapshot();
   const first = await run("doctor");
   expect(first.exitCode).toBe(1);
-  expect(first.stdout).toMatch(/past the ask rule[\s\S]*in place of `biome check`[\s\S]*contradicted/);
+  expect(first.stdout).toMatch(/past the ask rule[\s\S]*skips your script `biome check`[\s\S]*contradicted/);
   expect(first.stdout.split("\n").length).toBeLessThan(60);
   expect((await report("doctor")).remedies.map(({ kind }) => kind).sort()).toContain("edit");
   expect(snapshot()).toEqual(before);

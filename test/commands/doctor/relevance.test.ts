@@ -38,6 +38,22 @@ test.each([
   expect(await findingsOf(files)).toContainEqual(expect.stringContaining(cause));
 });
 
+test("a # in quotes hides no later command of a code block", async () => {
+  const user = await machine({ "app/AGENTS.md": '```sh\ngit commit -m "fix #12" # note\ngit log\n```\n' });
+  const { results } = await user.report("doctor");
+  expect(results.map(({ command }) => command)).toEqual(['git commit -m "fix #12"', "git log"]);
+});
+
+test("a skipped file's error says what the value must be, and a document may end its lines with CR", async () => {
+  const user = await machine({
+    "app/.claude/settings.json": json({ cleanupPeriodDays: "30" }),
+    "app/AGENTS.md": "# Work\r\rRun `git log` first.\r",
+  });
+  const { stdout } = await user.run("doctor");
+  expect(stdout).toContain('"cleanupPeriodDays" must be a number');
+  expect(stdout).toContain("git log (AGENTS.md:3)");
+});
+
 test.each([
   [
     "Cursor's script, named from its own folder",
@@ -74,6 +90,10 @@ test.each([
   [
     "a call that the user's own rule allows",
     { ...rulesFile({ allow: ["Bash(git *)"] }), "app/AGENTS.md": "Run `git push`.\n" },
+  ],
+  [
+    "`manual`, which is Claude Code's other name for its default mode",
+    { "home/.claude/settings.json": json({ ...HOOK, permissions: { defaultMode: "manual" } }) },
   ],
   [
     "a mode that Claude Code knows",
