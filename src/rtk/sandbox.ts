@@ -80,7 +80,7 @@ export function openSandbox(
       signal.throwIfAborted();
       usesLauncher ||= pending >= CALLS_WORTH_A_LAUNCHER || (input?.length ?? 0) > BYTES_WORTH_A_LAUNCHER;
       pending++;
-      onCall.publish({ path, args, input, environment });
+      onCall.publish({ path, args });
       const outcome = await (usesLauncher ? runByLauncher : runInTurn)(
         { path, args, input, cwd: home.path, env, seconds },
         signal,
