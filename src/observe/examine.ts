@@ -30,7 +30,7 @@ export interface ExamineOptions
 }
 
 /** Parsed commands and frames are held for this many commands at a time. */
-const CHUNK = 16_384;
+export const CHUNK = 16_384;
 /** Up to this many commands, two chunks fit in memory, so one is computed while RTK works on the other. */
 const MOST_OVERLAPPED = 4 * CHUNK;
 /** Fewer commands than this are asked alone, which takes no longer than a batch and its confirmation. */

@@ -1,7 +1,9 @@
+import { chunks } from "../base/lists.js";
 import { linesUp } from "../checks/difference.js";
 import type { CommandRecord } from "../checks/snapshot.js";
 import { joinWords } from "../model/reasons/reason.js";
 import { askerFor } from "../observe/bulk/asker.js";
+import { CHUNK } from "../observe/examine.js";
 import type { Rtk } from "../rtk/open.js";
 import { textOf } from "../rtk/reply.js";
 import { judgeOf } from "../rtk/rulings.js";
@@ -29,16 +31,19 @@ export async function addExactSpellings(rtk: Rtk, results: CommandRecord[], exac
   const asker = await askerFor(rtk);
   const [{ classify }, judge] = [asker, judgeOf(rtk.environment, asker.classify)];
   const listOf = (text: string): string | undefined => judge?.(classify(text), null).rule?.list;
-  const respelled = results.flatMap((result) => {
+  const respell = (result: CommandRecord) => {
     if (!result.output) return [];
-    result.output = { ...result.output, exact: null };
+    result.output.exact = null;
     const text = result.actual.kind === "rewritten" && withOptOut(result, classify);
     const isSafe = text && fits("hook", text) && !classify(text).error && listOf(text) === listOf(result.command);
     return isSafe ? { output: result.output, text } : [];
-  });
-  const replies = await asker.hook(
-    respelled.map(({ text }) => text),
-    { exact: exact || results.length === 1 },
-  );
-  for (const [at, { output, text }] of respelled.entries()) if (replies[at]?.kind === "unchanged") output.exact = text;
+  };
+  for (const some of chunks(results, CHUNK)) {
+    const respelled = some.flatMap(respell);
+    const texts = respelled.map(({ text }) => text);
+    const replies = await asker.hook(texts, { exact: exact || results.length === 1 });
+    for (const [at, { output, text }] of respelled.entries())
+      if (replies[at]?.kind === "unchanged") output.exact = text;
+    if (results.length > CHUNK) await asker.checkpoint();
+  }
 }
