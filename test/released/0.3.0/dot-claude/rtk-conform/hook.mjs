@@ -74,8 +74,12 @@ async function stop(payload, flags) {
         const giveUp = (reason) => resolve({ ...failed(reason), ...audit });
         setTimeout(giveUp, left, "timeout");
         process.on("SIGTERM", () => giveUp("timeout"));
-        worker.on("error", ({ name }) => giveUp(name === "SetupError" ? "bad-setup" : "fault"));
-        worker.on("exit", (code) => (code === 0 ? resolve({ outcome: "audited", ...audit }) : giveUp("timeout")));
+        // An error can overtake the thread's last message. Only by `exit` have all messages arrived.
+        let reason = "timeout";
+        worker.on("error", ({ name }) => {
+            reason = name === "SetupError" ? "bad-setup" : "fault";
+        });
+        worker.on("exit", (code) => (code === 0 ? resolve({ outcome: "audited", ...audit }) : giveUp(reason)));
     });
 }
 const HOOKS = {
