@@ -71,8 +71,9 @@ function draftsForRunner(
   if (alias && rule.text.includes(alias)) return [twinOf(rule, rule.text.replace(alias, runner))];
   const guards = rules.filter((one) => one.list !== "allow" && !isOnRtk(one) && host.examples(one).length > 0);
   // Each rule has at least one twin for each runner, so a long list of rules need not be spelled out.
-  const twins = guards.length * runners.length > MOST_RUNNER_TWINS ? [[]] : guards.map((one) => twinsOf(one, runners));
-  if (twins.every(({ length }) => length > 0) && twins.flat().length <= MOST_RUNNER_TWINS)
+  const mayFit = guards.length * runners.length <= MOST_RUNNER_TWINS;
+  const twins = mayFit ? guards.map((one) => twinsOf(one, runners)) : [];
+  if (mayFit && twins.every(({ length }) => length > 0) && twins.flat().length <= MOST_RUNNER_TWINS)
     return twinsOf(rule, runners).filter(isNew);
   // The hook itself writes `rtk lint`, so that must prompt only where it runs a guarded program, as in `rtk lint git`.
   const program = host.examples(rule)[0]?.split(" ")[0];

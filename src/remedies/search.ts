@@ -150,8 +150,9 @@ async function tryTogether(rtk: Rtk, attempts: Attempt[], options: MendOptions):
   const remedies = new Map(drafts.map((draft, index) => [remedyId(draft), remedyOf(draft, costs[index] ?? 0)]));
   for (const attempt of attempts) {
     const own = (attempt.options[0] ?? []).flatMap((draft) => remedies.get(remedyId(draft)) ?? []);
-    const confirmed = sampleOf(attempt).filter((one) => mended.has(one));
-    const helped = confirmed.length === sampleOf(attempt).length ? attempt.findings : confirmed;
+    const sample = sampleOf(attempt);
+    const confirmed = sample.filter((one) => mended.has(one));
+    const helped = confirmed.length === sample.length ? attempt.findings : confirmed;
     for (const finding of helped) finding.remedies = [...(finding.remedies ?? []), ...own];
     attempt.isMended = helped[0] === attempt.findings[0];
   }

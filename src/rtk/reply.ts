@@ -54,7 +54,7 @@ export function describeAnswer(answer: Reply | Expectation | null | undefined): 
   return answer.kind === "unsure" ? `unsure: ${answer.reason}` : (textOf(answer) ?? answer.kind);
 }
 
-/** The answers of RTK's hook and of its dry run, `hook check` to one command. `check` is null if it was not asked. */
+/** The answers of RTK's hook and of its dry run (`hook check`) to one command. `check` is null if it was not asked. */
 export interface Answers {
   hook: Reply | Answer;
   check: Reply | null;
