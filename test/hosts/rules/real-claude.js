@@ -23,6 +23,11 @@ const FILES = [
 ];
 /** Claude Code sends the whole conversation on each turn, so a long one is slow. */
 const [CALLS_PER_TURN, CALLS_PER_PROCESS] = [25, 400];
+/**
+ * The stub exits at once, which Claude Code takes for a failed sandbox about one time in five on a busy machine. A canary
+ * that ends so proves nothing, so it is sent again.
+ */
+const [SANDBOX_FAILED, CANARY_TRIES] = [/^Couldn't start the sandbox/, 20];
 
 // The second `unshare` makes Claude Code a user other than root, which `bypassPermissions` needs.
 const WITH_STUB_FOR_SHELLS = `
@@ -114,17 +119,17 @@ async function askOneProcess(
   }
 
   const results = new Map();
-  let [sent, isProven, startedIn] = [-1, false, undefined];
+  let [sent, canaries, isProven, startedIn] = [0, 0, false, undefined];
+  const lastCanary = () => `toolu_canary${canaries}`;
   const server = await serveModel(({ tools = [], messages }) => {
     if (!tools.some(({ name }) => name === "Bash")) return [{ text: "Done." }];
-    if (sent < 0) {
-      sent = 0;
-      return [{ id: "toolu_canary", command: canary }];
+    const answer = messages.flatMap(({ content }) => content).find(({ tool_use_id: id }) => id === lastCanary());
+    if (canaries === 0 || (SANDBOX_FAILED.test(answer?.content) && canaries < CANARY_TRIES)) {
+      canaries++;
+      return [{ id: lastCanary(), command: canary }];
     }
     // No call is handed over until Claude Code has reported the canary as run, and the canary has left no file.
-    isProven ||= messages
-      .flatMap(({ content }) => content)
-      .some(({ tool_use_id: id, is_error: failed }) => id === "toolu_canary" && !failed);
+    isProven ||= answer !== undefined && !answer.is_error;
     isProven &&= !existsSync(join(project, "canary"));
     const next = isProven ? commands.slice(sent, sent + CALLS_PER_TURN) : [];
     return next.length > 0 ? next.map((command) => ({ id: `toolu_${sent++}`, command })) : [{ text: "Done." }];
@@ -165,7 +170,7 @@ async function askOneProcess(
   rmSync(home, { recursive: true, force: true });
   if (!isProven)
     throw new Error(
-      `In ${mode} mode, the canary did not prove that calls reach only the stub: ${results.get("toolu_canary")?.content}`,
+      `In ${mode} mode, the canary did not prove that calls reach only the stub: ${results.get(lastCanary())?.content}`,
     );
   if (startedIn !== mode) throw new Error(`Claude Code started in ${startedIn} mode, and not in ${mode}.`);
   return commands.map((_, index) => outcomeOf(results.get(`toolu_${index}`)));
@@ -177,7 +182,7 @@ async function askOneProcess(
  */
 function outcomeOf({ is_error: failed, content }) {
   // The sandbox is started only for a call that has been allowed, and the stub shell may keep it from starting.
-  if (!failed || /^Couldn't start the sandbox/.test(content)) return { outcome: "allow" };
+  if (!failed || SANDBOX_FAILED.test(content)) return { outcome: "allow" };
   if (/^Auto mode is unavailable/.test(content)) return { outcome: "classifier" };
   if (/<tool_use_error>/.test(content)) return { outcome: "refused", reason: content };
   const isDenied = /^Permission (to use|for this).* denied|was blocked by a deny rule/s.test(content);
