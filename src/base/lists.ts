@@ -18,9 +18,10 @@ export const byText = (a: string, b: string): number => (a < b ? -1 : a > b ? 1 
 
 export const shortestFirst = (a: string, b: string): number => a.length - b.length || byText(a, b);
 
-/** The function, computed once for each key. */
-export function memoize<K, V>(compute: (key: K) => V): (key: K) => V {
-  const known = new Map<K, V>();
+type Memory<K, V> = { has(key: K): boolean; get(key: K): V | undefined; set(key: K, value: V): unknown };
+
+/** The function, computed once for each key. With a `WeakMap` as `known`, a result lives only as long as its key. */
+export function memoize<K, V>(compute: (key: K) => V, known: Memory<K, V> = new Map<K, V>()): (key: K) => V {
   return (key) => {
     if (!known.has(key)) known.set(key, compute(key));
     return known.get(key) as V;

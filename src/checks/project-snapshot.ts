@@ -7,7 +7,7 @@ import type { RuleFile } from "../rtk/permissions.js";
 import type { RtkConfig } from "../rtk/rtk-config.js";
 import type { Call } from "../subjects/commands/transcript.js";
 import type { Settings } from "../subjects/config/settings.js";
-import type { HookEntry } from "../subjects/hooks/entries.js";
+import type { HookEntry, SkippedFile } from "../subjects/hooks/entries.js";
 import type { AgentHooks, RegisteredHook } from "../subjects/hooks/installed.js";
 import type { HookVerdict } from "../subjects/hooks/verdict.js";
 import type { Log } from "../subjects/project/log.js";
@@ -115,7 +115,7 @@ export interface InstalledSetUp {
   /** An `rtk` that is first on PATH, lies in the project, and so was passed over. */
   skippedRtk?: string;
   /** The settings that an examined agent skips whole, each at the key that is to blame. */
-  skippedFiles: (Location & { key: string; wanted?: string })[];
+  skippedFiles: SkippedFile[];
   /** The filters and pipelines that RTK ignores until the user runs `rtk trust`. */
   untrustedFiles: string[];
   /** The files of rules that were found for the examined agents. */

@@ -1,5 +1,5 @@
 import { escapeRegExp } from "../base/escape.js";
-import { memoize } from "../base/lists.js";
+import { uniqueBy } from "../base/lists.js";
 import { isInProject } from "../base/trust.js";
 import { type AboutCommand, type FaultOf, isError } from "../checks/check.js";
 import { RUNNER_CAUSE } from "../checks/permission-changed/index.js";
@@ -44,10 +44,17 @@ function patternsForGuard({ guard }: Ruling, typed: string): string[] {
     : [];
 }
 
+/** The exclusion for a rule, or another rule's if that takes in all the same commands, as `\.env\b` does for `\.env\.`. */
+function widestExclusion(rule: Rule, host: Host, rules: Rule[]): string[] {
+  const own = host.exclusionFor(rule);
+  const others = rules.filter(({ list, isOnFiles }) => list !== "allow" && isOnFiles && rule.isOnFiles);
+  const covers = (other = ""): boolean =>
+    other.endsWith("\\b") && ["\\.", "/"].some((next) => own?.startsWith(other.slice(0, -2) + next));
+  return [others.map(host.exclusionFor).find(covers) ?? own ?? []].flat();
+}
+
 /** With more twins than this for the runners, a settings file would be mostly twins. */
 const MOST_RUNNER_TWINS = 30;
-
-const isProjectFile = memoize(isInProject);
 
 /**
  * No exclusion stops a runner, since it is the agent that types it. Twins of the rules behind each runner change no other
@@ -78,7 +85,7 @@ function draftsForRunner(
   // The hook itself writes `rtk lint`, so that must prompt only where it runs a guarded program, as in `rtk lint git`.
   const program = host.examples(rule)[0]?.split(" ")[0];
   const prefixes = handlers.has(runner) ? [`${runner} ${program}`] : runners.filter((name) => !handlers.has(name));
-  const { source } = guards.find((one) => isProjectFile(one.source.file)) ?? rule;
+  const { source } = uniqueBy(guards, (one) => one.source.file).find((one) => isInProject(one.source.file)) ?? rule;
   const prompts = twinsOf({ list: "ask", text: host.everything, source }, prefixes);
   return prompts.filter(isNew).map((draft) => ({ ...draft, beside: undefined }));
 }
@@ -106,12 +113,13 @@ export async function proposeForGap(
   const { command, actual } = fault.subject.command;
   const rewrite = classify(textOf(actual) ?? "");
   const twins = rule ? host.twins(rule, ["rtk"]).map((text) => twinOf(rule, text)) : [];
+  const ofRule = rule ? widestExclusion(rule, host, rulesOf(environment.permissions, environment.agent)) : [];
   const patterns = changedCommands(classify(command), rewrite).flatMap((typed) =>
     [
-      ...[(rule && host.exclusionFor(rule)) ?? []].flat(),
+      ...ofRule,
       ...patternsForGuard(rulings.typed, typed),
       // To close one rule on files, RTK is not switched off for a whole program.
-      ...(rule?.isOnFiles && host.exclusionFor(rule) ? [] : plainExclusions(typed)),
+      ...(rule?.isOnFiles && ofRule.length > 0 ? [] : plainExclusions(typed)),
     ].filter((pattern) => [command, typed, typed.replace(/^\S*\//, "")].some(matcherFor(pattern))),
   );
   const drafts = [

@@ -30,7 +30,10 @@ export function losesRule(before: Observation, after: Observation): boolean {
   return was !== undefined && (now === undefined || isLooser(now.list, was.list));
 }
 
-export const sampleRewrites = memoize((rtk: Rtk) => plainRewrites(rtk, [...everydayCommands(), ...knownCommands()]));
+export const sampleRewrites = memoize(
+  (rtk: Rtk) => plainRewrites(rtk, [...everydayCommands(), ...knownCommands()]),
+  new WeakMap(),
+);
 
 /**
  * Gives a test of whether a twin could catch the rewrite of a command that its rule is not about. `rtk read *` would, as

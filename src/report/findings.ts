@@ -17,7 +17,7 @@ import { fits } from "../rtk/surfaces.js";
 import { quote, slice } from "../shell/edit.js";
 import { isOfProbe, isPrivate } from "../subjects/commands/input.js";
 import { remedyRows } from "./remedies.js";
-import { type Entry, type Section, type TestCase, WITHHELD } from "./report.js";
+import type { Entry, Section, TestCase } from "./report.js";
 import type { FindingCounts } from "./tally.js";
 
 /** A longer command is read from its file rather than quoted. */
@@ -80,12 +80,7 @@ export function findingEntry(finding: Finding, binaries: Binaries, ...more: Row[
       ...more,
       ["reproduce", reproduce(finding, binaries), { pasted: true }],
     ),
-    shared: isPrivate(input)
-      ? withheld(
-          title,
-          more.filter(([label]) => label === "also"),
-        )
-      : undefined,
+    shared: isPrivate(input) ? withheld(title, more) : undefined,
   };
 }
 
@@ -102,9 +97,10 @@ export const isSecret = (finding: Finding): boolean =>
 /** What GitHub gets in place of an entry whose command may hold a secret. */
 export const withheld = (title: string, rows: Row[] = []): NonNullable<Entry["shared"]> => ({
   title,
-  message: WITHHELD,
+  message: "in commands of a transcript or a history, which are not shown here",
   source: null,
-  rows,
+  rows: rows.filter(([, , style]) => style?.isPublic),
+  isWithheld: true,
 });
 
 /** The others of a group: their places, or the commands themselves where they share the example's place. */
@@ -118,7 +114,9 @@ export function alsoRows(example: Finding, rest: Finding[], noun = "command"): R
     (isAboutCommand(one) && one.subject.command.input.builtIn === true);
   const names = shown.map((one) => (isNamed(one) ? abridge(commandOf(one), 40) : placeOf(one)));
   const listed = names.length > 0 ? `: ${names.join(", ")}${rest.length > names.length ? ", …" : ""}` : "";
-  return rowsOf(rest.length > 0 && ["also", `${count(rest.length, `more ${noun}`)}${listed}`, { prose: true }]);
+  return rowsOf(
+    rest.length > 0 && ["also", `${count(rest.length, `more ${noun}`)}${listed}`, { prose: true, isPublic: true }],
+  );
 }
 
 export function groupEntries(group: FindingGroup, binaries: Binaries, noun = "command"): Entry[] {

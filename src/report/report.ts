@@ -21,7 +21,7 @@ export interface Entry {
   builtIn?: boolean;
   rows: Row[];
   /** What GitHub gets in its place, where it shows a command that may hold a secret. */
-  shared?: Pick<Entry, "title" | "message" | "source" | "rows">;
+  shared?: Pick<Entry, "title" | "message" | "source" | "rows"> & { isWithheld?: true };
 }
 
 export interface Mark extends Span {
@@ -95,11 +95,9 @@ export const shownValue = ([, value, style]: Row): string => (style?.pasted ? va
 
 export const headlineOf = ({ title, message }: Entry): string => (message ? `${title}: ${abridge(message)}` : title);
 
-export const WITHHELD = "in commands of a transcript or a history, which are not shown here";
-
 /** The report less all that shows a command of a transcript or a history. A remedy is made from its command's words. */
 export function shareable(report: Report): Report {
-  const isWithheld = entriesIn(report.sections).some(({ shared }) => shared?.message === WITHHELD);
+  const isWithheld = entriesIn(report.sections).some(({ shared }) => shared?.isWithheld);
   const next = isWithheld && report.next?.length ? ["The steps are in the job's log."] : report.next;
   return { ...report, next, sections: shareableSections(report.sections) };
 }

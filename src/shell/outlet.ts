@@ -33,15 +33,17 @@ export type Outlet = "agent" | "head" | "tail" | "program" | "block" | "file" | 
 const programOf = (stage: Stage): string => (stage.kind === "simple" ? programName(stage.words[0]?.text ?? "") : "");
 
 export function outletOf(stage: Stage): Outlet {
-  const end = redirected(stage, "1");
-  if (end === "file" || end === "nowhere") return end;
   const { stages, parent } = stage.pipeline;
-  const readers = stages.slice(stages.indexOf(stage) + 1).map(programOf);
-  if (readers.some((name) => !["cat", "head", "tail"].includes(name))) return "program";
-  if (readers.includes("tail")) return "tail";
-  if (readers.includes("head")) return "head";
+  const way = stages.slice(stages.indexOf(stage));
+  for (const one of way) {
+    if (one !== stage && !["cat", "head", "tail"].includes(programOf(one))) return "program";
+    const end = redirected(one, "1");
+    if (end === "file" || end === "nowhere") return end;
+  }
   const outer = parent ? outletOf(parent) : "agent";
-  return outer === "program" ? "block" : outer;
+  if (outer === "file" || outer === "nowhere") return outer;
+  const cutter = (["tail", "head"] as const).find((name) => way.slice(1).map(programOf).includes(name));
+  return cutter ?? (outer === "program" ? "block" : outer);
 }
 
 export const readsPipe = (command: SimpleCommand): boolean => command.pipeline.stages[0] !== command;

@@ -13,6 +13,7 @@ const MARKED_TOKENS = new Map<string, ConstructKind>([
   ["coproc", "coprocess"],
 ]);
 const SHELLS = new Set(["sh", "bash", "zsh", "dash", "ksh", "fish"]);
+const TAKES_VALUE = /^[-+]\w*[oO]\w*$|^--(rcfile|init-file)$/;
 const NOT_CODE = new Set(["comment", "heredoc"]);
 
 function redirectKind(operator: string, target: string): RedirectKind {
@@ -25,10 +26,15 @@ function redirectKind(operator: string, target: string): RedirectKind {
 
 /** The word that holds the script in `bash -c SCRIPT` and the like, even after a wrapper such as `sudo`. */
 export function shellScript({ words }: SimpleCommand): Token | undefined {
-  const flag = words.findIndex((word) => word.text[0] === "-" && /^-[a-z]{0,8}c[a-z]{0,8}$/.test(word.text));
-  if (flag < 1) return undefined;
-  const shell = words.findLast((word, index) => index < flag && word.text[0] !== "-");
-  return shell && SHELLS.has(programName(shell.text)) ? words[flag + 1] : undefined;
+  const isFlag = ({ text }: Token): boolean => text[0] === "-" && /^-[a-zA-Z]{0,8}c[a-zA-Z]{0,8}$/.test(text);
+  if (!words.some(isFlag)) return undefined;
+  const isOption = (at: number): boolean => /^[-+]/.test(words[at]?.text ?? "");
+  const shell = words.findIndex(({ text }, at) => isOption(at + 1) && SHELLS.has(programName(text)));
+  // The script is the shell's first operand, which may stand behind further options: `bash -euo pipefail -c -- SCRIPT`.
+  const script = words.findIndex(
+    (_, at) => at > shell && !isOption(at) && !TAKES_VALUE.test(words[at - 1]?.text ?? ""),
+  );
+  return shell >= 0 && words.slice(shell, Math.max(0, script)).some(isFlag) ? words[script] : undefined;
 }
 
 /** Groups valid tokens into pipelines of stages, and marks the constructs that they form. */

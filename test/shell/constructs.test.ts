@@ -56,6 +56,8 @@ test.each([
   ["continuation", "a \\\n b 'c\\\n'", "\\\n"],
   ["comment", "a b#c $# # it's\nd", "# it's"],
   ["shell-wrapper", "x; env bash -lc 'a'", "env bash -lc 'a'"],
+  ["shell-wrapper", "bash -Eeuo pipefail -c a; bash a.sh -c b", "bash -Eeuo pipefail -c a"],
+  ["shell-wrapper", "ionice -c 3 sh +O a -c -- b; bash -o c a", "ionice -c 3 sh +O a -c -- b"],
   ["comment", "echo 😀 # é", "# é"],
 ])("%s in %j spans %j", (kind, text, source) => {
   expect(classify(text).error).toBeNull();

@@ -3,11 +3,11 @@ import { rowsOf } from "../../base/rows.js";
 import { describeNotRun } from "../../base/trust.js";
 import { claude } from "../../hosts/claude.js";
 import { DISABLED } from "../../rtk/controls.js";
-import { matchesTool } from "../../subjects/hooks/entries.js";
+import { matchesTool, type SkippedFile } from "../../subjects/hooks/entries.js";
 import { registrationOf } from "../../subjects/hooks/registrations.js";
 import type { RtkCall } from "../../subjects/hooks/targets.js";
 import { type HookVerdict, hookNameOf, NOT_ON_PATH, optionsOfCall } from "../../subjects/hooks/verdict.js";
-import type { InstalledSetUp, ObservedAgent, ObservedHook, ProjectSnapshot } from "../project-snapshot.js";
+import type { ObservedAgent, ObservedHook, ProjectSnapshot } from "../project-snapshot.js";
 import { type SetUpFault, setUpError, setUpWarning } from "./fault.js";
 
 /** The verdict on a hook, once its binary is known too. RTK exits 2 on an option that it lacks, which blocks the call. */
@@ -16,6 +16,10 @@ export function stateOf({ verdict, binary }: ObservedHook): HookVerdict {
   const why = binary?.fault ?? (option && `RTK ${binary?.version} has no option ${option} there; take it out`);
   return why ? { state: "dead", why } : verdict;
 }
+
+/** One hook that works is enough. A team's file may well name a path that only some of its members have. */
+export const hasWorkingHook = ({ live, hooks }: ObservedAgent): boolean =>
+  live?.state === "rewritten" || hooks.some((hook) => stateOf(hook).state === "sound");
 
 /** What is amiss with a hook that does rewrite calls, as causes and messages. */
 function warningsOn(
@@ -61,9 +65,7 @@ function faultsOfHook(hook: ObservedHook, all: ObservedAgent): SetUpFault[] {
     return warningsOn(hook, verdict.call, all).flatMap(([cause, message]) =>
       message ? setUpWarning(cause, message, hook.source) : [],
     );
-  // One hook that works is enough. A team's file may well name a path that only some of its members have.
-  const isCovered = all.live?.state === "rewritten" || all.hooks.some((other) => stateOf(other).state === "sound");
-  if (verdict.state === "dead" && isCovered) return [];
+  if (verdict.state === "dead" && hasWorkingHook(all)) return [];
   const state = verdict.state === "dead" ? "does not work" : "is an old script";
   return [
     setUpError(`hook-${verdict.state}`, `RTK's hook for ${all.agent.name} ${state}: ${verdict.why}`, hook.source),
@@ -90,10 +92,10 @@ const bypassedFaults = ({ bypassed }: ObservedAgent): SetUpFault[] =>
   });
 
 /** This comes first in a report, since nothing else that it says of the file's rules holds. */
-const skippedFault = ({ key, wanted, ...place }: InstalledSetUp["skippedFiles"][number]): SetUpFault =>
+const skippedFault = ({ agent, key, wanted, ...place }: SkippedFile): SetUpFault =>
   setUpError(
     "dropped-file",
-    wanted
+    agent === claude
       ? `Claude Code skips this whole file, so none of its rules or hooks is in force. "${key}" must be ${wanted}`
       : `Codex skips this whole file, since it does not know the key "${key}". None of the file's hooks is in force; take the key out`,
     place,

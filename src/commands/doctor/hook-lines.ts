@@ -1,15 +1,14 @@
 import { describeLocation, shownPath } from "../../base/paths.js";
 import { count } from "../../base/words.js";
 import type { ObservedAgent, ObservedHook } from "../../checks/project-snapshot.js";
-import { stateOf } from "../../checks/set-up/hooks.js";
+import { hasWorkingHook, stateOf } from "../../checks/set-up/hooks.js";
 
 const STATES = { dead: "does not work", "old-script": "is an old script", unjudged: "was not checked" };
 
-function describeHook(hook: ObservedHook, all: ObservedHook[]): string {
+function describeHook(hook: ObservedHook, all: ObservedAgent): string {
   const [verdict, { path, version, standIn } = {}] = [stateOf(hook), hook.binary];
   // A dead hook beside a sound one is no finding, so its reason is given here.
-  if (verdict.state === "dead" && all.some((other) => stateOf(other).state === "sound"))
-    return `${STATES.dead} (${verdict.why})`;
+  if (verdict.state === "dead" && hasWorkingHook(all)) return `${STATES.dead} (${verdict.why})`;
   if (verdict.state !== "sound") return STATES[verdict.state];
   const runs = `is registered, for ${path ? shownPath(path) : "rtk"}`;
   if (standIn) return `${runs}; this report uses RTK ${standIn} instead, as you asked`;
@@ -26,9 +25,10 @@ function describeLastRewrite(calls: ObservedAgent["latestCalls"]): string {
 }
 
 /** The line at the head of the report on whether an agent's hook works. */
-export function hookLine({ agent, hooks, broken, latestCalls, live }: ObservedAgent): string {
+export function hookLine(observed: ObservedAgent): string {
+  const { agent, hooks, broken, latestCalls, live } = observed;
   const states = [
-    ...hooks.map((hook) => `the hook at ${describeLocation(hook.source)} ${describeHook(hook, hooks)}`),
+    ...hooks.map((hook) => `the hook at ${describeLocation(hook.source)} ${describeHook(hook, observed)}`),
     ...broken.map(({ path }) => `the hook in ${path} ${STATES.dead}`),
   ];
   const canAsk = agent.rules && !live && hooks.some((hook) => stateOf(hook).state !== "dead");

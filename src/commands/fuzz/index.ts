@@ -114,7 +114,7 @@ export async function fuzz(files: string[], flags: FuzzFlags, session: Session):
     const seenIn: Row = [
       "seen in",
       `${count(seen, "command")}${shrunk ? "" : "; stopped before this one was fully shrunk"}`,
-      { prose: true },
+      { prose: true, isPublic: true },
     ];
     const entry = findingEntry(finding, { rtk, against }, seenIn);
     const word = familiar.has(finding.cause) || finding.known ? undefined : `new ${finding.severity}`;

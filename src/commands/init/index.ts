@@ -10,7 +10,7 @@ import { claude } from "../../hosts/claude.js";
 import { codex } from "../../hosts/codex.js";
 import { replayLock } from "../../observe/upgrade/answers.js";
 import type { Report } from "../../report/report.js";
-import { describeRtk, rtkJson } from "../../rtk/describe.js";
+import { describeRtk, isFetched, rtkJson } from "../../rtk/describe.js";
 import { type Rtk, withoutRules } from "../../rtk/open.js";
 import { isRelease } from "../../rtk/releases.js";
 import { builtInInputs } from "../../subjects/commands/read.js";
@@ -27,8 +27,8 @@ import { WORKFLOW_PATH, workflowFor } from "./workflow.js";
 const isTaken = (path: string): boolean => onFile(path, () => lstatSync(path, { throwIfNoEntry: false })) !== undefined;
 
 /** A version serves every machine, where a path serves only this one. */
-const specOf = ({ pinned, origin, version, path }: Rtk): string =>
-  pinned || /release$|^on PATH$/.test(origin) ? version : `./${relative(".", path)}`;
+const specOf = (rtk: Rtk): string =>
+  rtk.pinned || isFetched(rtk) || rtk.origin === "on PATH" ? rtk.version : `./${relative(".", rtk.path)}`;
 
 type InitFlags = CommonFlags & { label?: string; action?: string };
 

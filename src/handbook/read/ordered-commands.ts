@@ -14,8 +14,8 @@ const FORBIDS_LAST = /^[\s*_]*(is|are) (forbidden|banned|not allowed)|^\s*#\W*(w
 type Placed = { command: string; line: number };
 
 /** The code that may be a command: lines of shell blocks, and spans of more than a name. Blocks on `skipped` lines are left out. */
-export function commandsIn(document: string, classify: Classify, skipped: Set<number>): Placed[] {
-  const [text, found] = [document.replace(/\r(?!\n)/g, "\n"), [] as Placed[]];
+export function commandsIn(text: string, classify: Classify, skipped: Set<number>): Placed[] {
+  const found: Placed[] = [];
   let open: Placed | undefined;
   /** The heading, comment or sentence above a list or a code block, as in "Never run these:". */
   let lead = "";

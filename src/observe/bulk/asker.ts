@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import pMap from "p-map";
 import { SetupError } from "../../base/errors.js";
-import { chunks, groupBy } from "../../base/lists.js";
+import { chunks, groupBy, memoize } from "../../base/lists.js";
 import { packageFile } from "../../base/package-file.js";
 import { DEFAULT_AGENT } from "../../hosts/index.js";
 import { measureProfile, type Profile } from "../../model/profile.js";
@@ -165,19 +165,11 @@ async function profileOf(rtk: Rtk, classify: Classify): Promise<Profile> {
   return shippedProfile(rtk) ?? (rtk.environment.config ? withVariant(rtk, { config: null }, measure) : measure(rtk));
 }
 
-const askers = new WeakMap<Rtk, Promise<BulkAsker>>();
-
 /** Measures the binary's profile on first use. */
-export function askerFor(rtk: Rtk): Promise<BulkAsker> {
-  const asker =
-    askers.get(rtk) ??
-    Promise.all([loadClassifier(), guardsOf(rtk)]).then(
-      async ([classify, guards]) =>
-        new BulkAsker(rtk, classify, await profileOf(guards?.unguarded ?? rtk, classify), guards),
-    );
-  askers.set(rtk, asker);
-  return asker;
-}
+export const askerFor = memoize(async (rtk: Rtk): Promise<BulkAsker> => {
+  const [classify, guards] = await Promise.all([loadClassifier(), guardsOf(rtk)]);
+  return new BulkAsker(rtk, classify, await profileOf(guards?.unguarded ?? rtk, classify), guards);
+}, new WeakMap());
 
 /**
  * RTK's answers to frames, asked without the rules that silence a call. A frame that is too long for the hook counts as

@@ -1,4 +1,4 @@
-import { chunks, uniqueBy } from "../../base/lists.js";
+import { chunks, memoize, uniqueBy } from "../../base/lists.js";
 import type { Decision } from "../../hosts/rules/host.js";
 import {
   type LooseRule,
@@ -97,9 +97,7 @@ export async function guardsOf(rtk: Rtk): Promise<Guards | null> {
       }));
   const [allowed, asked, denied] = [listed("allow"), listed("ask"), listed("deny")];
   const unguarded = await rtk.variant({ permissions: null, pipeline: null });
-  const suspects = new WeakMap<ParsedCommand, SuspectPiece[]>();
-  const suspectsIn = (call: ParsedCommand): SuspectPiece[] =>
-    suspects.get(call) ?? (suspects.set(call, suspectsOf(call, denied)).get(call) as SuspectPiece[]);
+  const suspectsIn = memoize((call: ParsedCommand) => suspectsOf(call, denied), new WeakMap());
   const isSilencing = new Map<string, Promise<boolean>>();
   const findSilencing = async (pieces: SuspectPiece[]): Promise<Set<string>> => {
     const [plain = [], others = []] = [true, false].map((isPlain) =>

@@ -7,9 +7,13 @@ import { uniqueBy } from "../../base/lists.js";
 import { type Location, lineAt, realPath, shownPath } from "../../base/paths.js";
 import { readText } from "../../base/text-file.js";
 import { parseToml } from "../../base/toml.js";
+import type { Agent } from "../../hosts/agent.js";
 import { readForRtk } from "../../rtk/user-file.js";
 import { quote } from "../../shell/edit.js";
 import type { Registration } from "./registrations.js";
+
+/** The key, with its place, that makes an agent skip a whole file. Without `wanted`, no value of that key is right. */
+export type SkippedFile = Location & { agent: Agent; key: string; wanted?: string };
 
 /** A file of an agent's settings. */
 export interface SettingsFile {
@@ -18,8 +22,7 @@ export interface SettingsFile {
   fields: Fields;
   /** Why it could not be read, in which case it has no fields. */
   fault?: string;
-  /** The key, with its line, whose value makes the host skip the whole file. Without `wanted`, no value is right. */
-  skippedFor?: Location & { key: string; wanted?: string };
+  skippedFor?: SkippedFile;
   /** The folder of the plugin that it belongs to. */
   plugin?: string;
 }

@@ -50,7 +50,8 @@ function skipReasonOf(agent: Agent, { path, text, fields }: SettingsFile): Setti
   const ofCodex =
     agent === codex && path.endsWith("hooks.json") && stray ? { path: [stray], wanted: undefined } : undefined;
   const { path: keys, wanted } = (agent === claude && !isManaged(path) ? keyThatSkips(fields) : ofCodex) ?? {};
-  return keys && { file: path, line: lineAt(text, findNode(text, keys)?.offset ?? 0), key: `${keys.at(-1)}`, wanted };
+  if (!keys) return undefined;
+  return { agent, file: path, line: lineAt(text, findNode(text, keys)?.offset ?? 0), key: `${keys.at(-1)}`, wanted };
 }
 
 function readHook(

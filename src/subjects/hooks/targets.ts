@@ -124,9 +124,14 @@ function commandTargets(command: SimpleCommand, reader: Reader, setsPath: boolea
 }
 
 /** A command's redirect and variables also hold for the calls of RTK inside it: `sh -c 'rtk hook claude' > log`. */
-function withSurroundings(target: HookTarget, { assignments, words, redirects }: SimpleCommand): HookTarget {
+function withSurroundings(
+  target: HookTarget,
+  { assignments, words, redirects }: SimpleCommand,
+  exported: string[],
+): HookTarget {
   if (target.kind !== "rtk") return target;
-  const setsDisabled = [...assignments, ...words].some(({ text }) => /^RTK_DISABLED=/.test(text));
+  const texts = [...exported, ...[...assignments, ...words].map(({ text }) => text)];
+  const setsDisabled = texts.some((text) => text.startsWith("RTK_DISABLED="));
   const isDiscarded = redirects.some(({ operator }) => /^(1|&)?>>?$/.test(operator.text));
   return {
     ...target,
@@ -141,17 +146,18 @@ export function targetsOf(text: string, reader: Reader): HookTarget[] {
   // A substitution could read the payload, or change the answer.
   const isOpaque = constructs.some(({ kind }) => /substitution|backticks|here/.test(kind));
   if (error || reader.depth > MOST_NESTING) return [{ kind: "unknown" }];
-  const variables = { ...reader.variables };
+  const [variables, exported] = [{ ...reader.variables }, [] as string[]];
   const targets = commands.flatMap((command) => {
     const words = command.words.map((word) => word.text);
     const assigned =
       words.length === 0 ? command.assignments.map((word) => word.text) : words[0] === "export" ? words : [];
     for (const [, name = "", value = ""] of assigned.map((word) => /^(\w+)=(.*)/s.exec(word) ?? []))
       variables[name] = expand(value, variables);
+    if (words[0] === "export") exported.push(...words);
     if (words[0] === "cd") variables.PWD = resolve(variables.PWD ?? "", expand(words[1] ?? "~", variables));
     if (variables.PWD?.includes(UNKNOWN)) return [{ kind: "unknown" } as const];
     const started = commandTargets(command, { ...reader, variables }, /\bPATH=/.test(text));
-    return started.map((target) => withSurroundings(target, command));
+    return started.map((target) => withSurroundings(target, command, exported));
   });
   return isOpaque ? [...targets, { kind: "unknown" }] : targets;
 }

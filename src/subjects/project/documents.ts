@@ -23,14 +23,14 @@ const CHECKSUM_FILES: FileKind = {
   ignored: COPIES,
 };
 
-/** Reads a file well enough to search it. Another encoding is a fault only if the file holds the RTK paragraph. */
+/** Reads a file well enough to search it, with LF for any line end. Another encoding is a fault only if the file holds the RTK paragraph. */
 export function readLoosely(path: string): string {
   if (onFile(path, () => statSync(path)).size > bytesIn("document")) {
     note(`${tooLarge(path, "document").message}, so it was not searched`);
     return "";
   }
   const bytes = readBytes(path, "document");
-  return new TextDecoder(encodingOf(bytes)).decode(bytes);
+  return new TextDecoder(encodingOf(bytes)).decode(bytes).replace(/\r\n?/g, "\n");
 }
 
 /** Changelogs tell of the past, so what they say need not be true today. */

@@ -39,6 +39,13 @@ test.each([
   expect(await withRtk(user, Object.keys(expected))).toEqual(expected);
 });
 
+test("rules on .env and .env.* share one exclusion", async () => {
+  const user = await machine(rulesFile({ allow: ["Bash"], deny: ["Read(./.env.*)", "Read(./.env)"] }));
+  const { remedies } = await user.report("doctor", "--write");
+  expect(remedies.filter(({ kind }) => kind === "exclude")).toHaveLength(1);
+  expect(Object.values(await withRtk(user, ["cat .env", "cat .env.local"]))).toEqual(["deny", "deny"]);
+});
+
 test("the word rtk in a command or in a rule's path is no prefix", async () => {
   const user = await machine(rulesFile({ allow: ["Bash"], deny: ["Read(./rtk/**)"] }));
   const { remedies } = await user.report("check", "--here", "grep rtk rtk/key");

@@ -75,6 +75,7 @@ test.each([
   [{ [SETTINGS]: { ...HOOK, env: { CLAUDE_CODE_USE_POWERSHELL_TOOL: "1" } } }, "hook-misses-tool"],
   [{ [SETTINGS]: hookOf("rtk hook claude --ultra-compact") }, "hook-option-ignored"],
   [{ [SETTINGS]: hookOf("RTK_DISABLED=1 rtk hook claude") }, "hook-option-ignored"],
+  [{ [SETTINGS]: hookOf("bash -euo pipefail -c 'export RTK_DISABLED=1; rtk hook claude'") }, "hook-option-ignored"],
   [{ [SETTINGS]: hookOf("rtk hook codex") }, "hook-other-agent"],
   [{ [SETTINGS]: hookOf("/srv/rtk/lint.sh; rtk-conform hook subagent-stop") }, "hook-missing"],
   [{ [SETTINGS]: hookOf("./guard.sh"), "app/guard.sh": '#!/bin/sh\ngrep -q "rtk git push" && exit 2' }, "hook-missing"],

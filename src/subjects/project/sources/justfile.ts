@@ -11,8 +11,8 @@ export const justfiles: CommandSource = {
   pattern: /(^|\/)\.?justfile$/i,
   read: (file) =>
     readLoosely(file)
-      .replace(LONG_TEXT, (text) => text.replace(/[^\r\n]/g, ""))
-      .split(/\r\n?|\n/)
+      .replace(LONG_TEXT, (text) => text.replace(/[^\n]/g, ""))
+      .split("\n")
       .flatMap((text, index) => {
         const name = RECIPE.exec(text.slice(0, LONGEST_HEAD))?.[1];
         return name ? taskAt({ file, line: index + 1 }, `just ${name}`) : [];

@@ -10,10 +10,10 @@ const DIRECTIVE = /^(?:if(?:n?eq|n?def)|else|include|export|unexport|override|vp
 
 function readTargets(file: string): Task[] {
   // A line that ends in a backslash goes on in the next, so `A = x \` ⏎ `y: z` names no target.
-  const lines = readLoosely(file).split(/(?<!\\|\\\r)(?:\r\n?|\n)|(?<=\\\\)(?:\r\n?|\n)/);
+  const lines = readLoosely(file).split(/(?<!\\)\n|(?<=\\\\)\n/);
   let [line, openDefines] = [1, 0];
   return lines.flatMap((whole) => {
-    const [source, parts] = [{ file, line }, whole.split(/\\(?:\r\n?|\n)/)];
+    const [source, parts] = [{ file, line }, whole.split("\\\n")];
     const text = parts.join(" ").slice(0, LONGEST_HEAD);
     line += parts.length;
     openDefines = Math.max(0, openDefines + Number(OPENS_DEFINE.test(text)) - Number(CLOSES_DEFINE.test(text)));
