@@ -16,8 +16,8 @@ const LOOK_AHEAD = 64;
 /** The whole words with which both texts go on. Most of a rewrite is such runs, which need no search. */
 function sharedWords(text: string, at: number, command: string, from: number): string {
   let end = at;
-  for (let next = at; next < text.length && text[next] === command[from + next - at]; next++)
-    if (text[next] === " ") end = next + 1;
+  while (end < text.length && text[end] === command[from + end - at]) end++;
+  while (end > at && /[\w\x80-\uffff]/.test(text.charAt(end - 1))) end--;
   return text.slice(at, end);
 }
 

@@ -76,8 +76,34 @@ test("the user's bullets in a guide are no fault, and stay when it is renewed", 
 test("a sentence that the user added to one of our bullets, or behind the last line, stays", async () => {
   const old = (await guideFor("0.50.0")).replace("in front.", "in front. Ask if unsure.");
   expect((await checked(`${old} Do  not  edit.\n`)).after).toMatch(
-    /Ask if unsure\.\n- Generated .*1\.1\.0.*\w\. Do {2}not {2}edit\.\n$/,
+    /^RTK guide for agents:\n- A hook .* in front\. Ask if unsure\.\n- For .*1\.1\.0.*\w\. Do {2}not {2}edit\.\n$/s,
   );
+});
+
+test.each([
+  ["a note behind a bullet that changes", /(?<=RTK also skips.*)$/m, " We saw this in March."],
+  ["a second paragraph", /(?<=in front\.)/, "\n\n  Ask  if unsure."],
+  ["a bullet under a tool", /(?<=^ {2}- `git log`.*)$/m, "\n    - This bit us in March.\n      - Twice."],
+  ["a bullet like ours", /(?=^- Generated)/m, "- These are excluded from RTK here, by our own order: `terraform`.\n"],
+  ["a heading's marks", /^/, "## "],
+])("%s stays in its place when the guide is renewed", async (_, place, added) => {
+  const [old, fresh] = await Promise.all(
+    ["0.50.0", "1.1.0"].map(async (version) => (await guideFor(version)).replace(place, added)),
+  );
+  expect([old, fresh]).toEqual([expect.stringContaining(added), expect.stringContaining(added)]);
+  expect(await checked(old)).toEqual({ causes: ["guide-stale"], after: fresh });
+  expect(await checked(fresh)).toEqual({ causes: [], after: fresh });
+});
+
+test("the user's words outlive a bullet that is gone, and hang under no other", async () => {
+  const gone = "- Which outputs mislead has not been measured for this release. Ask us.\n  - Or try it.\n";
+  const { after } = await checked((await guideFor("0.50.0")).replace(/(?=^- These can)/m, gone));
+  expect(after).toBe((await guideFor("1.1.0")).replace(/(?=^- Generated)/m, "- Ask us.\n- Or try it.\n"));
+});
+
+test("a guide that has lost its first line is an error", async () => {
+  const text = (await guideFor("0.50.0")).replace("RTK guide for agents:", "Notes:");
+  expect(await checked(text)).toEqual({ causes: expect.arrayContaining(["guide-stale"]), after: text });
 });
 
 test.each([

@@ -4,10 +4,10 @@ import { markdownCode } from "../../base/escape.js";
 import { lowerFirst } from "../../base/words.js";
 import { DISABLED } from "../../rtk/controls.js";
 import type { Harm } from "../../rtk/probes/results.js";
-import { shippedFaults, shippedResults } from "../../rtk/probes/shipped.js";
+import { shippedResults } from "../../rtk/probes/shipped.js";
 import { type Respondent, type Verifier, verifierFor } from "../verify/question.js";
-import { DEFAULT_GUIDE_BYTES, GUIDE_TITLE, type GuideBullet, type Stamp, stampLine } from "./find-guides.js";
-import { type MisleadingTool, misleadingTools, OTHER_FAULTS } from "./misleading.js";
+import { DEFAULT_GUIDE_BYTES, GUIDE_TITLE, type Stamp, stampLine } from "./find-guides.js";
+import { type MisleadingTool, misleadingTools } from "./misleading.js";
 import { measureSkippedForms, ordersOnForms, type SkippedForms } from "./shell-forms.js";
 
 /** All that a guide says, as measured. */
@@ -117,27 +117,4 @@ export async function generateGuide(
   const text = wordGuide(await measureGuide(await verifierFor(rtk)), budget).text.replaceAll("\n", newline);
   if (Buffer.byteLength(text) <= budget) return text;
   throw new SetupError(`the guide does not fit in ${budget} bytes: the shortest has ${Buffer.byteLength(text)}`);
-}
-
-/** The bullets that any release of rtk-conform writes, with X for each code span. One with a sentence more is the user's. */
-const GENERATED_BULLETS = [
-  /^A hook runs many Bash commands through RTK, [^.]*\. [^.]*\.$/,
-  /^For exact output and exit code, put X (first: X|before each command [^.]*)\.$/,
-  /^Which outputs mislead has not been measured for this release\.$/,
-  /^These can mislead\. Where that matters, [^.]*:$/,
-  /^These are excluded from RTK here, [^.:]*: X(, X)*\.$/,
-  /^Give a noisy command its own call: RTK skips the whole call if it has [^.]*\.$/,
-  /^RTK also skips a command that is (first in|in X|after (X|the first)|piped into an)[^.]*\.$/,
-];
-
-/** Whether a bullet of a guide has the wording of one of ours. Any other is the user's, and has to stay. */
-export function isGenerated({ words }: GuideBullet): boolean {
-  const masked = words.replace(/(?<!`)(`+)(?!`).+?(?<!`)\1(?!`)/g, "X");
-  if (GENERATED_BULLETS.some((pattern) => pattern.test(masked))) return true;
-  return (
-    /^X[,:] /.test(masked) &&
-    [...shippedFaults().map(({ what }) => what), ...Object.values(OTHER_FAULTS)].some((what) =>
-      words.endsWith(`: ${lowerFirst(what)}`),
-    )
-  );
 }

@@ -12,7 +12,8 @@ export type MarkdownBlock = Span & { pieces: Span[] } & (
     | { kind: "header" | "row"; cells: Span[][] }
   );
 
-const markdown = parser.configure(GFM);
+// Hard line breaks mean nothing here, and the parser's search for them takes quadratic time on a long run of spaces.
+const markdown = parser.configure([GFM, { remove: ["HardBreak"] }]);
 
 const FRONT_MATTER = /^\ufeff?---[ \t]*[\r\n].*?[\r\n](?:---|\.\.\.)[ \t]*(?=[\r\n]|$)/s;
 /** A tag on a line of its own, as prompts use them, would hide the Markdown after it in a block of HTML. */
