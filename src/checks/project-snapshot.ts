@@ -52,6 +52,8 @@ export interface ExclusionReport {
   line: number;
   /** A command that it excludes, or null if none was found. The key has its name from the released JSON. */
   witness: string | null;
+  /** It is no regular expression that RTK can compile, so RTK ignores it. */
+  isInvalid?: true;
   /** Other spellings of the witness that RTK rewrites all the same. */
   escapes: { command: string; rewrite: string }[];
 }
@@ -96,7 +98,7 @@ export interface ObservedAgent extends AgentHooks {
   /** With `--live`. */
   live?: LiveResult;
   /** Other hooks whose `if` matches a typed command, and not what RTK makes of it. */
-  bypassed: { hook: HookEntry; condition: string; typed: string; rewrite: string }[];
+  bypassed: { hook: HookEntry; condition: string; typed: string; rewrite: string; twin: string }[];
   hooks: ObservedHook[];
   /** Whether each of a few variables is on for its hooks. */
   variables: { disablesRtk: boolean; usesPowerShell: boolean };

@@ -11,7 +11,7 @@ import { missesOf } from "../model/reasons/obstacles.js";
 import { possibleReasons } from "../model/reasons/own.js";
 import { type Frames, withFrames } from "../rtk/frames.js";
 import type { Rtk } from "../rtk/open.js";
-import { type Answer, type Answers, countRtk, goesThroughRtk, type Reply, textOf, UNCHANGED } from "../rtk/reply.js";
+import { type Answer, type Answers, goesThroughRtk, namesRtk, type Reply, textOf, UNCHANGED } from "../rtk/reply.js";
 import { rulingsUnder } from "../rtk/rulings.js";
 import { subcommandsOf } from "../rtk/subcommands.js";
 import { type Classify, isLoneCommand, loadClassifier } from "../shell/classify.js";
@@ -117,8 +117,8 @@ async function rulingsFor(
   classify: Classify,
 ): Promise<ReturnType<typeof rulingsUnder>> {
   if (!needs.includes("rulings") || !rtk.environment.permissions?.host) return null;
-  const namesRtk = parsed.some(({ text }) => countRtk(text) > 0);
-  return rulingsUnder(rtk.environment, classify, namesRtk ? await subcommandsOf(rtk) : undefined);
+  const mayCarry = parsed.some(({ text }) => namesRtk(text));
+  return rulingsUnder(rtk.environment, classify, mayCarry ? await subcommandsOf(rtk) : undefined);
 }
 
 /** The project's package scripts, if the real set-up is in use and one of the calls could run one. */

@@ -4,13 +4,14 @@ import { groupBy } from "../base/lists.js";
 import type { Location } from "../base/paths.js";
 import type { Rule } from "../hosts/rules/host.js";
 import { NO_SET_UP } from "../rtk/environment.js";
+import { withoutRunners } from "../rtk/equivalents.js";
 import { type Rtk, withVariant } from "../rtk/open.js";
 import { isOnRtk, rulesOf } from "../rtk/permissions.js";
 import { countRtk, textOf } from "../rtk/reply.js";
 import type { RtkConfig } from "../rtk/rtk-config.js";
 import { catcherOf } from "../rtk/rulings.js";
 import { otherNamesOf, subcommandsOf } from "../rtk/subcommands.js";
-import { everydayCommands, knownCommands } from "../rtk/vocabulary.js";
+import { everydayCommands, formsOf, knownCommands } from "../rtk/vocabulary.js";
 import { loadClassifier } from "../shell/classify.js";
 import { prefixed, respaced } from "../shell/spellings.js";
 import { WRAPPER_EXAMPLES } from "../shell/wrappers.js";
@@ -62,6 +63,10 @@ export function typedForms(rewrite: string, rewrites: Map<string, string | null>
   });
 }
 
+/** `pnpm dlx tsc` and the like, for words such as `pnpm dlx` that start any tool. RTK often leaves such words out. */
+const toolsBehind = (words: string): string[] =>
+  withoutRunners(`${words} a`) === "a" ? formsOf("npx").map((form) => form.replace("npx", () => words)) : [];
+
 /** Commands made from each deny and ask rule, which show whether a rewrite gets past it. Each points to its rule. */
 export async function ruleCommands(rtk: Rtk): Promise<Input[]> {
   const { permissions, agent } = rtk.environment;
@@ -74,18 +79,23 @@ export async function ruleCommands(rtk: Rtk): Promise<Input[]> {
     .map((rule) => {
       const catches = catcherOf(rtk.environment, classify, [rule]);
       const own = host.examples(rule).filter((command) => command && catches(classify(command)));
-      return { rule, own, listed: known.filter(catches).map(({ text }) => text) };
+      const tools = toolsBehind(own[0] ?? "").map((command) => classify(command));
+      return { rule, own, listed: [...new Set([...known, ...tools].filter(catches).map(({ text }) => text))] };
     });
   // An exclusion may stop the plain command and miss another spelling, so none is in force here.
-  const rewrites = await plainRewrites(rtk, [...knownCommands(), ...guards.flatMap(({ own }) => own)]);
+  const rewrites = await plainRewrites(rtk, [
+    ...knownCommands(),
+    ...guards.flatMap(({ own, listed }) => [...own, ...listed]),
+  ]);
+  const isRenamed = (command: string): boolean => rewrites.get(command) !== `rtk ${command}`;
   const plains = guards
     .map(({ rule, own, listed }) => {
       const rewritten = own.filter((command) => rewrites.get(command));
       // A command from our vocabulary is tried too if RTK rewrites none of the rule's own examples, or if it renames
-      // that command's program.
-      const others = listed.filter(
-        (command) => rewrites.get(command) && (rewritten.length === 0 || rewrites.get(command) !== `rtk ${command}`),
-      );
+      // that command's program. Those come first, since a twin misses them.
+      const others = listed
+        .filter((command) => rewrites.get(command) && (rewritten.length === 0 || isRenamed(command)))
+        .sort((a, b) => +isRenamed(b) - +isRenamed(a));
       return { rule, plain: [...rewritten, ...others.slice(0, KNOWN_PER_RULE)] };
     })
     .filter(({ plain }) => plain.length > 0);

@@ -104,7 +104,10 @@ export function proposeForOutput(fault: FaultOf<AboutCommand>, { rtk, classify }
   const { commands } = classify(fault.subject.command.command);
   const culprits = fault.span ? commands.filter(({ start }) => start === fault.span?.start) : commands;
   const patterns = culprits.flatMap((command) => {
-    const words = withoutRunners(bareWords(command).join(" "));
+    const typed = bareWords(command).join(" ");
+    const [call = "", name = ""] = SCRIPT_CALL.exec(typed) ?? [];
+    if (/^(p?npm|yarn|bun) run /.test(call)) return guessesForScript(call, name).patterns;
+    const words = withoutRunners(typed);
     return [...plainExclusions(words), behindLaunchers(words.split(" ")[0] ?? "")];
   });
   const optional = isError(fault) ? {} : ({ optional: true } as const);

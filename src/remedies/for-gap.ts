@@ -61,11 +61,11 @@ const MOST_RUNNER_TWINS = 30;
  * call, so they come first. If a rule has no twin, or they are too many, each runner gets one rule that makes it prompt.
  */
 function draftsForRunner(
-  { runner, rule, alias }: CarriedCall,
+  { runner, rule, alias, words }: CarriedCall,
   environment: Environment,
   runners: string[],
   handlers: Set<string>,
-): Draft[] {
+): Draft[][] {
   const [host, rules] = [environment.permissions?.host as Host, rulesOf(environment.permissions, environment.agent)];
   const isNew = ({ list, text }: Draft): boolean => !rules.some((one) => one.list === list && one.text === text);
   const twinsOf = (guard: Rule, prefixes: string[]): Draft[] =>
@@ -75,19 +75,23 @@ function draftsForRunner(
         prefixes.map((words) => `rtk ${words}`),
       )
       .map((text) => twinOf(guard, text));
-  if (alias && rule.text.includes(alias)) return [twinOf(rule, rule.text.replace(alias, runner))];
+  if (alias && rule.text.includes(alias)) return [[twinOf(rule, rule.text.replace(alias, runner))]];
   const guards = rules.filter((one) => one.list !== "allow" && !isOnRtk(one) && host.examples(one).length > 0);
   // Each rule has at least one twin for each runner, so a long list of rules need not be spelled out.
   const mayFit = guards.length * runners.length <= MOST_RUNNER_TWINS;
   const twins = mayFit ? guards.map((one) => twinsOf(one, runners)) : [];
-  if (mayFit && twins.every(({ length }) => length > 0) && twins.flat().length <= MOST_RUNNER_TWINS)
-    return twinsOf(rule, runners).filter(isNew);
+  const fits = mayFit && twins.every(({ length }) => length > 0) && twins.flat().length <= MOST_RUNNER_TWINS;
   // The hook itself writes `rtk lint`, so that must prompt only where it runs a guarded program, as in `rtk lint git`.
   const program = host.examples(rule)[0]?.split(" ")[0];
   const prefixes = handlers.has(runner) ? [`${runner} ${program}`] : runners.filter((name) => !handlers.has(name));
-  const { source } = uniqueBy(guards, (one) => one.source.file).find((one) => isInProject(one.source.file)) ?? rule;
-  const prompts = twinsOf({ list: "ask", text: host.everything, source }, prefixes);
-  return prompts.filter(isNew).map((draft) => ({ ...draft, beside: undefined }));
+  // A prompt that names a rule's program goes into that rule's file, so that nothing private lands in a shared one.
+  const shared = uniqueBy(guards, (one) => one.source.file).find((one) => isInProject(one.source.file));
+  const { source } = (!handlers.has(runner) && shared) || rule;
+  const promptsOn = (starts: string[]): Draft[] =>
+    twinsOf({ list: "ask", text: host.everything, source }, starts).map((draft) => ({ ...draft, beside: undefined }));
+  // A twin misses a spelling such as `rtk -v run -c 'git push'`, for which only a prompt on those words is left.
+  const options = [fits ? twinsOf(rule, runners) : promptsOn(prefixes), words === runner ? [] : promptsOn([words])];
+  return options.map((drafts) => drafts.filter(isNew)).filter(({ length }) => length > 0);
 }
 
 /**
@@ -102,9 +106,12 @@ export async function proposeForGap(
   const [host, { rule }] = [environment.permissions?.host as Host, rulings.typed];
   if (fault.cause === RUNNER_CAUSE && rulings.carried)
     return {
-      options: [
-        draftsForRunner(rulings.carried, environment, (await subcommandsOf(rtk)).runners ?? [], await handlers()),
-      ],
+      options: draftsForRunner(
+        rulings.carried,
+        environment,
+        (await subcommandsOf(rtk)).runners ?? [],
+        await handlers(),
+      ),
     };
   // A call that ran freely and now prompts gets only an exclusion. An allow rule for its rewrite would lift Claude Code's
   // own guards too, as for `rtk git log --output=.bashrc`.
@@ -114,17 +121,19 @@ export async function proposeForGap(
   const rewrite = classify(textOf(actual) ?? "");
   const twins = rule ? host.twins(rule, ["rtk"]).map((text) => twinOf(rule, text)) : [];
   const ofRule = rule ? widestExclusion(rule, host, rulesOf(environment.permissions, environment.agent)) : [];
-  const patterns = changedCommands(classify(command), rewrite).flatMap((typed) =>
-    [
-      ...ofRule,
-      ...patternsForGuard(rulings.typed, typed),
-      // To close one rule on files, RTK is not switched off for a whole program.
-      ...(rule?.isOnFiles && ofRule.length > 0 ? [] : plainExclusions(typed)),
-    ].filter((pattern) => [command, typed, typed.replace(/^\S*\//, "")].some(matcherFor(pattern))),
+  const changed = changedCommands(classify(command), rewrite);
+  const patterns = changed.flatMap((typed) =>
+    [...ofRule, ...patternsForGuard(rulings.typed, typed), ...plainExclusions(typed)].filter((pattern) =>
+      [command, typed, typed.replace(/^\S*\//, "")].some(matcherFor(pattern)),
+    ),
   );
+  // To close one rule on files, RTK is switched off for a whole program only on request. Nothing else closes
+  // `cd config && cat db.yml`, where the command that RTK sees does not name the rule's folder.
+  const costly = rule?.isOnFiles && ofRule.length > 0 ? changed.flatMap(plainExclusions) : [];
   const drafts = [
     ...twins.filter((twin) => catcherOf(environment, classify, [ruleIn(twin)])(rewrite)),
     ...[...new Set(patterns)].map((text) => exclusionOf(text, environment)),
   ];
-  return { options: drafts.map((draft) => [isError(fault) ? draft : { ...draft, optional: true }]) };
+  const isOptional = ({ text }: Draft): boolean => !isError(fault) || costly.includes(text);
+  return { options: drafts.map((draft) => [isOptional(draft) ? { ...draft, optional: true } : draft]) };
 }

@@ -37,10 +37,12 @@ function unifiedLines({ before, after }: FileChange, context: number): string[] 
 }
 
 /** The hunks of a unified diff. Of a settings file they show the edit, and none of the values around it. */
-export const hunkLines = (change: FileChange, context: number): string[] =>
-  (SETTINGS.test(change.path) && change.before && change.after ? editLines(change) : unifiedLines(change, context)) ?? [
-    `@@ over ${MOST_EDITS} lines change @@`,
-  ];
+export function hunkLines(change: FileChange, context: number): string[] {
+  const isSettings = SETTINGS.test(change.path) && change.before && change.after;
+  const lines = unifiedLines(change, isSettings ? 0 : context);
+  const onlyAdds = lines?.every((line) => !line.startsWith("-"));
+  return (isSettings && !onlyAdds ? editLines(change) : lines) ?? [`@@ over ${MOST_EDITS} lines change @@`];
+}
 
 /** A diff for reading and not for `patch`: it has no carriage returns, and each format spells out its tabs. */
 export const diffLines = (change: FileChange, context = 0): string[] => [

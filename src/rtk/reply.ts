@@ -42,6 +42,9 @@ export const sameDecision = (a: Reply, b: Reply): boolean => (a.decision ?? null
 /** How often `rtk` stands in a text as a word of its own, and not in a path such as `smartkit/`. */
 export const countRtk = (text: string): number => text.match(/(?<![\w./-])rtk(?=\s)/g)?.length ?? 0;
 
+/** Whether a command may call RTK itself, by its name or by a path. */
+export const namesRtk = (text: string): boolean => /(?<![\w.-])rtk\s/.test(text);
+
 /** The two would run the same thing, spacing aside. An unsure expectation disagrees with nothing. */
 export function agree(command: string, a: Reply | Expectation, b: Reply | Expectation, classify: Classify): boolean {
   if (a.kind === "unsure" || b.kind === "unsure") return true;
@@ -62,4 +65,4 @@ export interface Answers {
 
 /** Whether RTK may run in a command's place: the hook rewrites the call, or it is typed with `rtk`. */
 export const goesThroughRtk = (command: string, { kind }: Reply): boolean =>
-  kind === "rewritten" || (kind === "unchanged" && countRtk(command) > 0);
+  kind === "rewritten" || (kind === "unchanged" && namesRtk(command));

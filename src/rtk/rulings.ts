@@ -22,6 +22,8 @@ export interface Rulings {
 
 export interface CarriedCall {
   runner: string;
+  /** The words between `rtk` and the carried command: `-v run -c` in `rtk -v run -c 'git push'`. */
+  words: string;
   rule: Rule;
   /** Set if the rule is on the runner itself, under this other name of it. */
   alias?: string;
@@ -37,10 +39,10 @@ export const judgeOf = (
 ): Judge | undefined => permissions?.host?.judge(rules, classify, permissions.setting);
 
 /** `rtk`, its options, a subcommand and that one's options, and then the rest. */
-const RUNNER_CALL = /^rtk(?: -\S+)* ([a-z][\w-]*)(?: --shell \S+| -\S+)* (.+)$/s;
+const RUNNER_CALL = /^rtk ((?:-\S+ )*([a-z][\w-]*)(?: --shell \S+| -\S+)*) (.+)$/s;
 
 function carriedBy(command: SimpleCommand, own: Subcommands, rule: (text: string) => Rule | undefined): CarriedCall[] {
-  const [, runner = "", rest = ""] = RUNNER_CALL.exec(bareWords(command).join(" ")) ?? [];
+  const [, words = "", runner = "", rest = ""] = RUNNER_CALL.exec(bareWords(command).join(" ")) ?? [];
   if (!own.runners?.includes(runner)) return [];
   const meanings = [
     ...otherNamesOf(runner, own).map((alias) => ({ alias, text: `rtk ${alias} ${rest}` })),
@@ -48,7 +50,7 @@ function carriedBy(command: SimpleCommand, own: Subcommands, rule: (text: string
     { text: rest === command.words.at(-1)?.text ? unquote(rest) : rest },
   ];
   return meanings.flatMap(({ text, ...named }) =>
-    [rule(text) ?? []].flat().map((rule) => ({ runner, rule, ...named })),
+    [rule(text) ?? []].flat().map((rule) => ({ runner, words, rule, ...named })),
   );
 }
 

@@ -15,6 +15,8 @@ interface Wrapper {
   options?: string;
   /** If the wrapper's own words match this, the command runs with a different PATH, as after `env -i`. */
   replacesPath?: RegExp;
+  /** It puts the tools of a project or a virtual environment on PATH. */
+  addsTools?: true;
   /** Ways to write the wrapper that RTK is asked about. */
   examples?: string[];
 }
@@ -56,11 +58,12 @@ const WRAPPERS: Wrapper[] = [
   {
     names: "uv|poetry|pdm|hatch|pipenv|pixi|rye|conda",
     options: ` run${flags("-[np]|--with|--project|--directory|--python|--extra|--group")}`,
+    addsTools: true,
     examples: ["uv run", "poetry run", "pipenv run"],
   },
-  { names: "bundle", options: " exec", examples: ["bundle exec"] },
-  { names: "direnv", options: raw` exec \S+`, examples: ["direnv exec ."] },
-  { names: "mise|shadowenv|dotenv", options: raw`( [^-]\S*)* --`, examples: ["mise exec --"] },
+  { names: "bundle", options: " exec", addsTools: true, examples: ["bundle exec"] },
+  { names: "direnv", options: raw` exec \S+`, addsTools: true, examples: ["direnv exec ."] },
+  { names: "mise|shadowenv|dotenv", options: raw`( [^-]\S*)* --`, addsTools: true, examples: ["mise exec --"] },
   // The rest have no `options`: they parse their arguments again, add to them, or run them in another environment.
   {
     names: "eval|watch|xargs|parallel|strace|ltrace|valgrind|flock|su|runuser|pkexec|sshpass|nix-shell",
@@ -79,6 +82,8 @@ export const PLAIN_WRAPPERS: string[] = WRAPPERS.flatMap(({ options, examples })
 );
 
 export const isWrapper = (word: string): boolean => BY_NAME.has(programName(word));
+
+export const addsTools = (word: string): boolean => BY_NAME.get(programName(word))?.addsTools === true;
 
 /** Whether the word names a wrapper that runs the command unchanged, on the same standard input, as `nice` does. */
 export const isTransparentWrapper = (word: string): boolean => BY_NAME.get(programName(word))?.options !== undefined;

@@ -32,7 +32,10 @@ test("the guide of another release is an error, and --write renews it and nothin
 
 test("other wording is only a warning, and other layout is nothing", async () => {
   const [rtk, guide] = [await release("1.1.0"), await guideFor("1.1.0")];
-  const reworded = guide.replace(/put `RTK_DISABLED=1` before each.*/, "put `rtk bypass` first: `rtk bypass git diff`.");
+  const reworded = guide.replace(
+    /put `RTK_DISABLED=1` before each.*/,
+    "put `rtk bypass` first: `rtk bypass git diff`.",
+  );
   expect(await checked(reworded, rtk)).toEqual({ found: [["warning", "guide-reworded"]], after: guide });
   const formatted = guide.replace(":\n", ":\n\n").replace(/^- /gm, "* ").replace(" for RTK ", "\n  for RTK ");
   expect((await checked(formatted, rtk)).found).toEqual([[null, undefined]]);

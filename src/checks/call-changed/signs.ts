@@ -95,11 +95,7 @@ function signsInCall(tool: string, typed: ToolArgument[], got: ToolArgument[], o
       "option-moved",
       `${tool} needs \`${listOf(moved)}\` first, and RTK puts \`${firstGot?.written}\` ahead of it`,
     ],
-    [
-      selecting,
-      "selection-changed",
-      `RTK adds \`${selecting.map(({ option, value }) => option ?? value).join(" ")}\`, which changes what ${tool} selects`,
-    ],
+    [selecting, "selection-changed", `RTK adds \`${listOf(selecting)}\`, which changes what ${tool} selects`],
   ];
   return signs.flatMap(([found, name, message]): Sign[] =>
     found.length > 0 ? [[name, message, found.filter((one) => typed.includes(one))]] : [],

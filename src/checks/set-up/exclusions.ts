@@ -6,8 +6,10 @@ import { type SetUpFault, setUpError, setUpWarning } from "./fault.js";
 const MOST_ESCAPES = 6;
 
 export const escapedExclusions = ({ exclusions = [], rtk }: ProjectSnapshot): SetUpFault[] =>
-  exclusions.flatMap(({ pattern, line, witness, escapes }) => {
+  exclusions.flatMap(({ pattern, line, witness, escapes, isInvalid }) => {
     const place = { file: rtk.environment.config?.path ?? "", line };
+    if (isInvalid)
+      return setUpWarning("exclusion-invalid", `RTK ignores "${pattern}", which is no valid regular expression`, place);
     if (witness === null)
       return setUpWarning(
         "exclusion-untried",

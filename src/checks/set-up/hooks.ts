@@ -81,12 +81,8 @@ function liveFaults({ agent, live, hooks }: ObservedAgent): SetUpFault[] {
 }
 
 const bypassedFaults = ({ bypassed }: ObservedAgent): SetUpFault[] =>
-  bypassed.map(({ hook, condition, typed, rewrite }) => {
+  bypassed.map(({ hook, condition, typed, rewrite, twin }) => {
     const message = `this hook no longer fires for \`${typed}\`: its "if" is ${condition}, and RTK makes the call \`${rewrite}\``;
-    const twin = `Bash(${rewrite
-      .split(" ", typed.split(" ").length + 1)
-      .join(" ")
-      .replace(/ a$/, "")} *)`;
     const rows = rowsOf(["remedy", `add a copy of this hook with "if": "${twin}"`, { prose: true }]);
     return setUpWarning("hook-bypassed", message, hook.source, { details: { rows } });
   });
@@ -104,7 +100,8 @@ const skippedFault = ({ agent, key, wanted, ...place }: SkippedFile): SetUpFault
 export function hookFaults({ installed }: ProjectSnapshot): SetUpFault[] {
   const { agents = [], unhooked, skippedFiles = [] } = installed ?? {};
   const missing =
-    unhooked && `RTK's hook is not registered for ${unhooked.name}; \`${registrationOf(unhooked).command}\` does that`;
+    unhooked &&
+    `RTK's hook is not registered for ${unhooked.name}. If you use that agent, \`${registrationOf(unhooked).command}\` registers it${unhooked === claude ? ", and can replace text in CLAUDE.md" : ""}`;
   return [
     ...skippedFiles.map(skippedFault),
     ...agents.flatMap((agent) => agent.hooks.flatMap((hook) => faultsOfHook(hook, agent))),
@@ -136,7 +133,7 @@ export function binaryFaults({ installed, rtk, settings }: ProjectSnapshot): Set
     differs &&
       setUpWarning(
         "version-differs",
-        `${onPath.path}, on PATH, is RTK ${onPath.version}, and ${settings.pin?.file ?? settings.file} pins ${rtk.version}`,
+        `${onPath.path}, on PATH, is RTK ${onPath.version}, and ${settings.pin?.file ?? settings.file} pins ${rtk.version}. Permission rules were tried on both, and all else on ${rtk.version}`,
       ),
   ].flatMap((fault) => fault || []);
 }

@@ -17,7 +17,11 @@ export const wideRuleFaults = ({ wideRules = [] }: ProjectSnapshot): SetUpFault[
       ? `lets every rewritten command run with no prompt${passes ? `, and ${passes}` : ""}`
       : `is so wide that ${passes}`;
     const rows = rowsOf(
-      allowsAll && ["better", "remove it: RTK's hook allows what your other rules allow", { prose: true }],
+      allowsAll && [
+        "better",
+        "remove it: RTK's hook allows what your other rules allow. No twin stops every spelling, such as `rtk run -c '…'`",
+        { prose: true },
+      ],
     );
     const details = { rows, untwinned: escapes.map((one) => one.rule) };
     return setUpWarning("rtk-allowed", `the allow rule ${rule.text} ${effect}`, rule.source, {

@@ -132,11 +132,10 @@ const OUTPUTS = {
   unknown: "not known; no command like this one has been measured",
 };
 
-const STUB_ONLY =
-  "not known for the real tool. With a stub in its place, the arguments, a failure and its message all got through";
+const PASSED_STUB = ". With a stub in its place, the arguments, a failure and its message all got through";
 
 /** What becomes of the output, how to get the tool's own, and where that was measured. */
-function outputRows({ command, output, actual }: Examined, rtk: RtkFacts, wasMeasured: boolean): Row[] {
+function outputRows({ command, output, actual, findings }: Examined, rtk: RtkFacts, wasMeasured: boolean): Row[] {
   if (output?.isPosthook)
     return [
       [
@@ -159,7 +158,9 @@ function outputRows({ command, output, actual }: Examined, rtk: RtkFacts, wasMea
     return [["output", "not known for this binary; add --run-probes to measure it", PROSE], ...exact];
   const [least, most] = output.savedRange?.map((share) => Math.round(100 * share)) ?? [];
   const saved = most ? `. RTK saves ${least === most ? "" : `${least}% to `}${most}% of the bytes` : "";
-  const verdict = output.isStubOnly && output.verdict === "unknown" ? STUB_ONLY : OUTPUTS[output.verdict];
+  const ofStub = `not known for the real tool${findings.some(isExposure) ? "" : PASSED_STUB}`;
+  const verdict = output.isStubOnly && output.verdict === "unknown" ? ofStub : OUTPUTS[output.verdict];
+  const isHeld = output.holdsBack && !findings.some(({ cause }) => cause.endsWith("-held-back"));
   const where = wasMeasured ? "just now" : `with the default config, ${shipped}`;
   return rowsOf(
     ["output", `${verdict}${saved}`, PROSE],
@@ -168,6 +169,7 @@ function outputRows({ command, output, actual }: Examined, rtk: RtkFacts, wasMea
       `it was the same as without RTK up to ${count(output.sameUpTo, "line")}, and cut when longer`,
       PROSE,
     ],
+    isHeld && ["", "nothing is shown until the command ends, which matters if it keeps running", PROSE],
     output.verdict !== "unknown" && ["", `measured on commands like it, ${where}`, PROSE],
     ...(output.verdict === "same" ? [] : exact),
   );

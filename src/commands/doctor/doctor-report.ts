@@ -263,6 +263,7 @@ export function doctorReport(outcome: DoctorOutcome): Report {
   const [errors = 0, warnings = 0] = ["error", "warning"].map(
     (level) => shown.filter((one) => one.level === level).length,
   );
+  const losing = outcome.measured.filter((one) => one.findings.length > 0).length;
   const more = entriesIn(findingSectionsOf({ ...outcome, verbose: true })).length - shown.length;
   return {
     heading: [
@@ -273,7 +274,7 @@ export function doctorReport(outcome: DoctorOutcome): Report {
     sections,
     countsHidden: true,
     next: stepsOf(outcome),
-    verdict: `${ok ? "OK" : "FAIL"}: ${count(errors, "error")}, ${count(warnings, "warning")}${describeExamined(outcome)}${more > 0 ? `. --verbose has ${more} more` : ""}`,
+    verdict: `${ok ? "OK" : "FAIL"}: ${count(errors, "error")}, ${count(warnings + losing, "warning")}${describeExamined(outcome)}${more > 0 ? `. --verbose has ${more} more` : ""}`,
     ok,
     json: {
       rtk: rtkJson(rtk),

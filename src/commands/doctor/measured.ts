@@ -27,10 +27,15 @@ export function measuredSection(results: Examined[]): Section {
     const saving = `RTK saves ${Math.round(100 * (output?.saved ?? 0))}%`;
     const losses = findings.toSorted(worstFirst).map(({ message }) => message);
     const text =
-      output?.verdict === "same" ? "the same" : `${losses.join("; ") || "nothing is lost in silence"}. ${saving}`;
+      output?.verdict === "same"
+        ? "the same"
+        : `${losses.join("; ") || "none of what we looked for is missing"}. ${saving}`;
     return [[abridge(command, 36), text, { prose: true, tone: losses.length > 0 ? "warn" : undefined }]];
   });
-  return { title: "Measured in this project, with and without RTK:", rows };
+  return {
+    title: "Measured in this project, by looking in RTK's output for each commit, name or line that the tool prints:",
+    rows,
+  };
 }
 
 /** Whether a warning from the shipped probes is about a tool that has been measured here, which says more. */

@@ -44,7 +44,8 @@ const errorsOf = (changes: FindingChange[], upgrade: Upgrade): Finding[] =>
     ofRootCauses(changes, upgrade)
       .map(({ finding }) => finding)
       .filter(isError),
-    ({ cause }) => cause,
+    // One runner gets past many rules.
+    (one) => `${one.cause} ${isGap(one) ? ruleEscaped(one.details as Rulings)?.text : ""}`,
   );
 
 /**
@@ -70,7 +71,11 @@ function describeWorstFaults(
         : one.kind === "call-changed" && !one.cause.endsWith("-hidden")
           ? 1
           : 0;
-  const ours = faults.filter(isOurs).sort((a, b) => rank(a) - rank(b) || commandOf(a).length - commandOf(b).length);
+  // Of equally bad faults, that of the project's own linter or test runner says more than one of git.
+  const isCommon = (one: Finding): number => Number(usesCommonTool(commandOf(one)));
+  const ours = faults
+    .filter(isOurs)
+    .sort((a, b) => rank(a) - rank(b) || isCommon(a) - isCommon(b) || commandOf(a).length - commandOf(b).length);
   const shown = uniqueBy(ours, (one) => headingOf(commandOf(one)).split(" ")[0]).slice(0, most);
   const [lesser, others] = [ours.length - shown.length, faults.length - ours.length];
   const rest = [

@@ -40,7 +40,7 @@ const timesTyped = ({ cause }: NamedFault): number => typedCounts()[cause] ?? 0;
 function isPlainUse({ name, probe }: MisleadingTool): boolean {
   const options = optionsOf(name);
   return (
-    !/[|;>&]/.test(probe) &&
+    !/[|;>&]| -- -/.test(probe) &&
     readArguments(probe.split(" ").slice(1), options).every((one) => !one.option || options.scope.includes(nameOf(one)))
   );
 }

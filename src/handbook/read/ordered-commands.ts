@@ -13,7 +13,7 @@ const FORBIDS_LAST = /^[\s*_]*(is|are) (forbidden|banned|not allowed)|^\s*#\W*(w
 
 type Placed = { command: string; line: number };
 
-/** The code that may be a command: lines of shell blocks, and spans of more than a name. Blocks on `skipped` lines are left out. */
+/** The code that may be a command: lines of shell blocks, and spans of several words or after "run". Blocks on `skipped` lines are left out. */
 export function commandsIn(text: string, classify: Classify, skipped: Set<number>): Placed[] {
   const found: Placed[] = [];
   let open: Placed | undefined;
@@ -46,7 +46,8 @@ export function commandsIn(text: string, classify: Classify, skipped: Set<number
         .replace(/\s*\n\s*/g, " ");
       // A table's cell escapes its pipes.
       const unescaped = block.kind === "row" ? command.replaceAll("\\|", "|") : command;
-      if (command.includes(" ")) found.push({ command: unescaped, line: lineAt(text, block.start + index) });
+      if (command.includes(" ") || /\brun\W*$/i.test(before))
+        found.push({ command: unescaped, line: lineAt(text, block.start + index) });
     }
   }
   return found.filter(({ command }) => /^[\w./(]/.test(command) && !classify(command).error);

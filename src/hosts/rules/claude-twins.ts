@@ -1,4 +1,4 @@
-import { dirname } from "node:path";
+import { dirname, join } from "node:path";
 import { appendValue, findNode, insertAfter } from "../../base/json-edit.js";
 import { quote } from "../../shell/edit.js";
 import { literalsOf, pathPatternOf, specifierOf } from "./claude-patterns.js";
@@ -16,7 +16,8 @@ export function examples(rule: Rule): string[] {
     return [literals.join("").trim().replace(/ +/g, " "), filled];
   }
   if (file === undefined || file.startsWith("!")) return [];
-  const path = pathPatternOf(file)
+  const path = (rule.anchor && /^\/(?!\/)/.test(file) ? join(rule.anchor, file) : pathPatternOf(file))
+    .replace(/\[([!^]?)(.).*?\]/g, (_, negation, first) => (negation ? "_" : first))
     .replace(/\*\*\//g, "")
     .replace(/\/$/, "/a")
     .replace(/\*+|\?/g, "a");
@@ -46,8 +47,10 @@ export const exclusionFor: Host["exclusionFor"] = (rule) => {
   const command = specifierOf(rule, "Bash");
   if (command !== undefined) return patternAnywhere(literalsOf(command));
   const path = tellingEnd(pathPatternOf(specifierOf(rule, "Read") ?? specifierOf(rule, "Edit") ?? ""));
-  // Claude Code matches paths in any case. A space may be typed in quotes or behind a backslash, so it counts as a gap.
-  return patternAnywhere(path.split(/\*\*\/|[*? ]+|\[.*?\]/))?.replace("^", "^(?i)");
+  // Claude Code matches paths in any case, so `[pP]` is a plain `p`. A space may be typed in quotes or behind a
+  // backslash, so it counts as a gap.
+  const literals = path.replace(/\[(\w)\1\]/gi, "$1").split(/\*\*\/|[*? ]+|\[.*?\]/);
+  return patternAnywhere(literals)?.replace("^", "^(?i)");
 };
 
 /** It makes the list, and the file, if they are missing. */

@@ -5,7 +5,7 @@ import { groupBy, memoize, uniqueBy } from "../../base/lists.js";
 import type { Environment } from "../../rtk/environment.js";
 import type { NamedFault, OutputRun, ProbeLabel, ProbeResults } from "../../rtk/probes/results.js";
 import { faultOfLoss, handlersOf, worstFirst } from "../../rtk/probes/results.js";
-import { countRtk, type Reply, textOf } from "../../rtk/reply.js";
+import { namesRtk, type Reply, textOf } from "../../rtk/reply.js";
 import type { Classify } from "../../shell/classify.js";
 import type { Outlet } from "../../shell/outlet.js";
 import type { ParsedCommand, SimpleCommand, Span } from "../../shell/parsed-command.js";
@@ -33,6 +33,8 @@ export interface OutputForecast {
   sameUpTo?: number;
   /** Its handler was tried only with a stub in the tool's place, which cannot show what it does with real output. */
   isStubOnly?: true;
+  /** RTK prints nothing until the tool has ended. That is a fault only where the command is known to keep running. */
+  holdsBack?: true;
   /** A pipeline shortens the output of every call afterwards, which no probe has measured. */
   isPosthook?: true;
   /** Each cause once, the worst first. */
@@ -180,7 +182,8 @@ function forecastByProbes(own: CommandShape, command: SimpleCommand, evidence: T
 function combine(parts: OutputForecast[]): OutputForecast {
   const verdict = WORST_FIRST.find((one) => parts.some((part) => part.verdict === one)) ?? "same";
   const faults = uniqueBy(parts.flatMap((part) => part.faults).sort(worstFirst), ({ cause }) => cause);
-  return verdict === "same" ? SAME : { saved: null, ...(parts.length === 1 && parts[0]), verdict, faults };
+  const held = parts.some(({ holdsBack }) => holdsBack) && ({ holdsBack: true } as const);
+  return verdict === "same" ? SAME : { saved: null, ...(parts.length === 1 && parts[0]), ...held, verdict, faults };
 }
 
 /** Gives what our probes suggest for a call and RTK's answer to it. It runs nothing. */
@@ -215,8 +218,11 @@ export function forecastOutputs(
     const byStub = probes?.some(([, run]) => run.lines)
       ? undefined
       : handlerFaults(answers.get(handler) ?? [], command);
-    const faults = byStub?.map((fault) => faultAt(command, fault, fault.probe)) ?? [];
-    const forecast = measured ?? (byStub ? { ...UNKNOWN, isStubOnly: true } : UNKNOWN);
+    const faults = byStub?.faults.map((fault) => faultAt(command, fault, fault.probe)) ?? [];
+    const forecast: OutputForecast = {
+      ...(measured ?? (byStub ? { ...UNKNOWN, isStubOnly: true } : UNKNOWN)),
+      ...(byStub?.holdsBack && { holdsBack: true }),
+    };
     return faults.length > 0
       ? { ...forecast, verdict: "misleading", faults: [...forecast.faults, ...faults] }
       : forecast;
@@ -224,7 +230,7 @@ export function forecastOutputs(
   return (call, reply) => {
     if (call.error || reply.kind === "denied") return UNKNOWN;
     const rewrite = textOf(reply);
-    if (rewrite === null && countRtk(call.text) === 0) return SAME;
+    if (rewrite === null && !namesRtk(call.text)) return SAME;
     const parts = handlersOf(call, rewrite === null ? call : classify(rewrite)).flatMap(([command, handler]) =>
       handler === undefined ? [] : handler === null ? UNKNOWN : forecastOne(call, command, handler),
     );

@@ -18,7 +18,9 @@ interface SignRow extends Omit<NamedFault, "cause"> {
 }
 
 const FAILING = "if the tool fails, and says why only on standard error";
-const RUNS_ON = /^(dev|serve\w*|start|up|watch|preview|logs|-f|-w|--(follow|watch)\w*)$|:(dev|watch|serve)$/;
+/** Words that start a server or a watcher. A script's name may have them as a part, as `dev:api` does and `build:dev` does not. */
+const RUNS_ON =
+  /^(dev|serve\w*|start|watch|preview|storybook)(:|$)|^(up|logs|-f|-w|--(follow|watch)\w*)$|:(watch|serve)$|^(?!build).*:dev$/;
 
 const lost = (noun: string, pattern: RegExp): SignRow => ({
   harm: "false",
@@ -73,24 +75,29 @@ const sharedStart = (a: string[], b: string[]): number => [...a, ""].findIndex((
 export function handlerFaults(
   answers: HandlerAnswers[],
   command: SimpleCommand,
-): (NamedFault & { probe: string })[] | undefined {
+): { faults: (NamedFault & { probe: string })[]; holdsBack: boolean } | undefined {
   const alike = answers.flatMap((one) => {
     const heading = headingOf(one.command).split(" ");
     const words = wordsFrom(heading[0] ?? "", command);
     return words ? { ...one, heading, words, shared: sharedStart(heading, words) } : [];
   });
-  const nearest = alike.filter(({ shared }) => alike.every((other) => other.shared <= shared));
+  const longest = alike.filter(({ shared }) => alike.every((other) => other.shared <= shared));
+  // A typed `rtk lint` starts like `lint`, but the tool that it runs is eslint.
+  const renamed = longest.filter(({ heading, handler }) => heading[0] !== handler);
+  const nearest = renamed.length > 0 ? renamed : longest;
   const [first] = nearest;
   if (!first) return undefined;
   const { heading, shared, words, cap } = first;
-  return first.signs.flatMap((sign) => {
+  const signs = first.signs.filter((sign) => nearest.every((one) => one.signs.includes(sign)));
+  const faults = signs.flatMap((sign) => {
     const { applies, what, ...row } = SIGNS[sign];
     // The subcommand of `npm run dev` is an argument to watch for, but not one that RTK could lose.
     const args = words.slice(sign === "held-back" ? 1 : shared);
-    if (!nearest.every(({ signs }) => signs.includes(sign)) || applies?.({ args, command }) === false) return [];
+    if (applies?.({ args, command }) === false) return [];
     const cause = [...heading.slice(0, shared), sign].join("-");
     return { ...row, cause, what: what.replace("%", `${cap}`), probe: first.command };
   });
+  return { faults, holdsBack: signs.includes("held-back") };
 }
 
 /** Whether a cause is one that `handlerFaults` makes. */

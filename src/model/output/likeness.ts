@@ -22,7 +22,7 @@ export function shapeUnder(heading: string, command: SimpleCommand, call: Parsed
   const { scope } = optionsOf(heading);
   const words = wordsFrom(heading.split(" ")[0] ?? "", command) ?? [];
   // An option after `--` goes to the program that the tool starts, and counts too: `cargo test -- --list`.
-  const passedOn = words.filter((word, at) => word.startsWith("-") && words.slice(0, at).includes("--"));
+  const passedOn = words.includes("--") ? words.slice(words.indexOf("--") + 1).filter((word) => word[0] === "-") : [];
   return {
     words: words.join(" "),
     options: [...given.flatMap((one) => (one.option && !scope.includes(nameOf(one)) ? nameOf(one) : [])), ...passedOn],

@@ -1,13 +1,15 @@
 import { shortestFirst } from "../../base/lists.js";
 import type { ExclusionReport } from "../../checks/project-snapshot.js";
+import { replacementFaults } from "../../rtk/equivalents.js";
 import { type Rtk, withVariant } from "../../rtk/open.js";
 import { textOf } from "../../rtk/reply.js";
-import { type Exclusion, withExclusions } from "../../rtk/rtk-config.js";
+import { type Exclusion, type RtkConfig, withExclusions } from "../../rtk/rtk-config.js";
 import { compileRustRegex } from "../../rtk/rust-regex.js";
 import { knownCommands } from "../../rtk/vocabulary.js";
 import { prefixed, respaced, withOptions } from "../../shell/spellings.js";
 import { PLAIN_WRAPPERS } from "../../shell/wrappers.js";
 import { askerFor, askFrames } from "../bulk/asker.js";
+import { plainRewrites, typedForms } from "../rule-commands.js";
 
 const MOST_CANDIDATES = 4;
 
@@ -57,6 +59,19 @@ async function rewritesBy(rtk: Rtk, commands: string[]): Promise<Map<string, str
   return new Map(replies.map((reply, at) => [commands[at] as string, textOf(reply)]));
 }
 
+/** Our engine knows a little less syntax than RTK's. So RTK is given `^ls|` and the pattern, which stops `ls` if it compiles. */
+async function isInvalid(rtk: Rtk, config: RtkConfig, pattern: string): Promise<boolean> {
+  if (!pattern.startsWith("^") || compileRustRegex(pattern)) return false;
+  const rewrites = await plainRewrites(rtk, ["ls"], withExclusions(config, [`^ls|${pattern}`]));
+  return rewrites.get("ls") !== null;
+}
+
+/** The commands that RTK maps to this one: `pip3 list` for `pip list`. One that is another tool's, as `yadm` is, is left out. */
+const otherNames = (command: string | null, known: Map<string, string | null>): string[] =>
+  typedForms(`rtk ${command ?? ""}`, known).filter((typed) =>
+    replacementFaults(typed, command ?? "")?.every((cause) => cause === "other-install"),
+  );
+
 /** Finds a command that each exclusion of the config stops, its witness, and tries that in other spellings. */
 export async function tryExclusions(rtk: Rtk): Promise<ExclusionReport[]> {
   const { config } = rtk.environment;
@@ -67,13 +82,16 @@ export async function tryExclusions(rtk: Rtk): Promise<ExclusionReport[]> {
     rewritesBy(rtk, tried.flat()),
   ]);
   const witnesses = tried.map((some) => some.find((command) => without.get(command) && !under.get(command)) ?? null);
-  const rewrites = await rewritesBy(rtk, witnesses.flatMap(spellings));
+  const known = await plainRewrites(rtk, knownCommands());
+  const others = witnesses.map((one) => [...new Set([...otherNames(one, known), ...spellings(one)])]);
+  const rewrites = await rewritesBy(rtk, others.flat());
+  const invalid = await Promise.all(config.exclusions.map(({ pattern }) => isInvalid(rtk, config, pattern)));
   return config.exclusions.map(({ pattern, line }, at) => {
     const witness = witnesses[at] ?? null;
-    const escapes = spellings(witness).flatMap((command) => {
+    const escapes = (others[at] ?? []).flatMap((command) => {
       const rewrite = rewrites.get(command);
       return rewrite && !isOfWrapper(command, rewrite) ? { command, rewrite } : [];
     });
-    return { pattern, line, witness, escapes };
+    return { pattern, line, witness, escapes, ...(invalid[at] && { isInvalid: true }) };
   });
 }

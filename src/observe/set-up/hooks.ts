@@ -109,9 +109,8 @@ export async function bypassedHooks({ files }: AgentHooks, rtk: Rtk): Promise<Ob
     .filter(({ fields }) => typeof fields.if === "string");
   if (hooks.length === 0) return [];
   const [host, classify] = await Promise.all([claude.rules.load(), loadClassifier()]);
-  const fires = ({ fields, source }: HookEntry, command: string): boolean =>
-    host.judge([{ list: "deny", text: `${fields.if}`, source }], classify)(classify(command), null).permission ===
-    "deny";
+  const fires = ({ fields, source }: HookEntry, command: string, text = `${fields.if}`): boolean =>
+    host.judge([{ list: "deny", text, source }], classify)(classify(command), null).permission === "deny";
   const found = hooks.map(async (hook) => {
     const condition = `${hook.fields.if}`;
     const examples = host.examples({ list: "deny", text: condition, source: hook.source });
@@ -124,7 +123,13 @@ export async function bypassedHooks({ files }: AgentHooks, rtk: Rtk): Promise<Ob
     return pairs
       .filter(({ rewrite }) => !twins.some((one) => fires(one, rewrite)))
       .slice(0, 1)
-      .map((pair) => ({ hook, condition, ...pair }));
+      .map(({ typed, rewrite }) => {
+        // Where RTK renames the program, the condition with `rtk` in front would miss the rewrite too.
+        const [prefixed] = host.twins({ list: "deny", text: condition }, ["rtk"]);
+        const start = rewrite.split(" ", typed.split(" ").length + 1).join(" ");
+        const twin = fires(hook, rewrite, prefixed) ? `${prefixed}` : `Bash(${start.replace(/ a$/, "")} *)`;
+        return { hook, condition, typed, rewrite, twin };
+      });
   });
   return (await Promise.all(found)).flat();
 }

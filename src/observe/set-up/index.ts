@@ -15,11 +15,11 @@ import { unmodelledAgents } from "../../subjects/hooks/registrations.js";
 import { readLoosely } from "../../subjects/project/documents.js";
 import { logBadFile } from "../../subjects/project/log.js";
 import { bypassedHooks, observeAgent, openPlain, type SetUpRequest } from "./hooks.js";
-import { foundRuleFiles, hidingFolders, unjudgedRules, unmodelledRules } from "./rule-reach.js";
+import { foundRuleFiles, hidingFolders, unjudgedRules, unmodelledRules, untriedRules } from "./rule-reach.js";
 
 /** The user's real set-up. */
 export interface ObservedSetUp {
-  /** RTK as each examined agent meets it. The project's commands are put to the first. */
+  /** RTK as each examined agent meets it. The project's commands are put to the first, and only the rules to the others. */
   rtks: [Rtk, ...Rtk[]];
   installed: InstalledSetUp;
 }
@@ -128,7 +128,7 @@ export async function observeSetUp(request: SetUpRequest): Promise<ObservedSetUp
   if (flags.live) await addLiveResults(agents, rtks, request);
   const ruleFiles = (await Promise.all(environments.map(foundRuleFiles))).flat();
   log.push(
-    ...(await Promise.all(environments.map(unmodelledRules))).flat(),
+    ...(await Promise.all([...environments.map(unmodelledRules), untriedRules(rtks[0].environment)])).flat(),
     ...others.map((name) => ({ what: `RTK's plugin for ${name}`, why: "we have no model of that agent" })),
     ...(flags.permissions
       ? []
@@ -137,6 +137,14 @@ export async function observeSetUp(request: SetUpRequest): Promise<ObservedSetUp
           settings.permissions,
         )),
   );
+  const own = flags.rtk ? undefined : await observePath(request);
+  // The project may pin a release that this machine does not have yet. The rules must hold on the installed one too.
+  if (own?.version && own.version !== rtks[0].version)
+    for (const one of environments.filter(({ permissions }) => permissions?.host))
+      await unlessFaulty(
+        async () => rtks.push(await request.open(own.path, { agent: one.agent.name, here: true, onDropped() {} })),
+        ({ message }) => log.push({ what: `your rules on ${own.path}`, why: message }),
+      );
   const installed = {
     agents,
     unhooked: isUnhooked && agents[0]?.live?.state !== "rewritten" ? agent : undefined,
@@ -144,7 +152,7 @@ export async function observeSetUp(request: SetUpRequest): Promise<ObservedSetUp
       .filter((one) => environments.some((each) => each.agent === one.agent))
       .flatMap(({ files }) => files.flatMap(({ skippedFor }) => skippedFor ?? [])),
     untrustedFiles: await untrustedFiles(),
-    ...(!flags.rtk && { onPath: await observePath(request), skippedRtk: request.skippedRtk }),
+    ...(!flags.rtk && { onPath: own, skippedRtk: request.skippedRtk }),
     ruleFiles,
     hidingFolders: await hidingFolders(ruleFiles),
   };

@@ -14,7 +14,9 @@ import { codex } from "../../hosts/codex.js";
 import { AGENTS } from "../../hosts/index.js";
 import type { Environment } from "../../rtk/environment.js";
 import { distinctFiles } from "../../rtk/load-environment.js";
-import { isOnRtk, type RuleFile, readRuleFile } from "../../rtk/permissions.js";
+import { isOnRtk, type RuleFile, readRuleFile, rulesOf } from "../../rtk/permissions.js";
+import { catcherOf } from "../../rtk/rulings.js";
+import { loadClassifier } from "../../shell/classify.js";
 import { readSettingsFiles } from "../../subjects/hooks/entries.js";
 import { registrationOf } from "../../subjects/hooks/registrations.js";
 import { isUntrustedByCodex } from "../../subjects/hooks/switches.js";
@@ -52,6 +54,18 @@ export async function hidingFolders(files: RuleFile[]): Promise<InstalledSetUp["
     return { folder: shownPath(folder), missed };
   });
   return Promise.all(folders);
+}
+
+/** The deny and ask rules that catch none of the commands which we make from them, and so cannot be tried. */
+export async function untriedRules(environment: Environment): Promise<Log> {
+  const [{ permissions, agent }, classify] = [environment, await loadClassifier()];
+  return rulesOf(permissions, agent).flatMap((rule) => {
+    const examples = (rule.list !== "allow" && rule.isOnFiles && permissions?.host?.examples(rule)) || [];
+    const catches = catcherOf(environment, classify, [rule]);
+    // A bare `Read` has no brackets. It is about the tool of that name, and does not reach Bash.
+    if (examples.length === 0 || !rule.text.includes("(") || examples.some((one) => catches(classify(one)))) return [];
+    return { what: `the rule ${rule.text}`, why: "we could not make up a path that it matches" };
+  });
 }
 
 /** The files with rules of an agent that we have no model of. */

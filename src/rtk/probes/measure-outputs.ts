@@ -6,7 +6,7 @@ import type { Classify } from "../../shell/classify.js";
 import type { Rtk } from "../open.js";
 import { textOf } from "../reply.js";
 import { Store } from "../store.js";
-import { failedStatements, isSameText, lossesIn } from "./oracles.js";
+import { factsIn, failedStatements, isSameText, lossesIn } from "./oracles.js";
 import { type OutputProbe, outputProbeSet } from "./output-probes.js";
 import { recordingOf } from "./recordings.js";
 import { describeLoss, handlerOf, type OutputRun } from "./results.js";
@@ -25,6 +25,9 @@ async function compareWithTyped(bench: Workbench, probe: OutputProbe): Promise<O
   if (wrong) throw new Unchecked(`the probe is in error, since the typed command ${wrong}`);
   // A generated command may have options that exclude each other, and a project may lack what a command reads.
   if (row.facts && typed.code > 2) throw new Unchecked("the command fails without RTK too");
+  const hasFacts = (): boolean => Object.values(row.facts ?? {}).some((one) => factsIn(typed.text, one).length > 0);
+  if (probe.fixture.project && (typed.code !== 0 || !hasFacts()))
+    throw new Unchecked("the command prints nothing here that could be looked for");
   const got = await bench.throughRtk(probe, typed);
   const losses = row.facts && lossesIn(row, typed, got, got.recalled);
   const failed = losses?.map(describeLoss) ?? failedStatements(row, typed, got, got.recalled);

@@ -58,7 +58,7 @@ export function failedStatements(row: OutputRow, typed: Printed, got: Printed, r
   ];
 }
 
-const factsIn = (text: string, pattern: string): string[] => [...new Set(text.match(new RegExp(pattern, "gm")))];
+export const factsIn = (text: string, pattern: string): string[] => [...new Set(text.match(new RegExp(pattern, "gm")))];
 
 /** Whether a text gives a path whole, or as a name on its folder's line, as in `src/ a.txt b.txt`. */
 function leadsTo(text: string, path: string): boolean {
@@ -112,7 +112,7 @@ export function lossesIn(
       sign,
       facts: kind,
       count: some.length,
-      of: due.length,
+      of: printed.length,
     });
     // Where the names or the lines are looked for as well, a path or an indented line that is missing counts there.
     const isToldElsewhere = spoilable && ("names" in facts || "lines" in facts);

@@ -72,7 +72,8 @@ export type OutputRuns = ReadonlyMap<ProbeLabel, OutputRun>;
 /** The subcommand of RTK that a command calls: `read` for `timeout 5 rtk read f`. */
 export function handlerOf(rewritten?: SimpleCommand): string | undefined {
   const words = rewritten?.words.map(({ text }) => text) ?? [];
-  return words.includes("rtk") ? words[words.indexOf("rtk") + 1] : undefined;
+  const at = words[0]?.endsWith("/rtk") ? 0 : words.indexOf("rtk");
+  return at < 0 ? undefined : words[at + 1];
 }
 
 /**

@@ -46,23 +46,22 @@ export const optionsOf = memoize((heading: string): ToolOptions => {
 
 /** Reads words much as getopt does, so that `-rm1` equals `-r -m 1`, and `--depth=2` equals `--depth 2`. */
 export function readArguments(words: string[], { valued, same, unbundled }: ToolOptions): ToolArgument[] {
-  const [left, read] = [[...words], [] as ToolArgument[]];
-  for (let word = left.shift(); word !== undefined; word = left.shift()) {
+  const [left, read] = [words.values(), [] as ToolArgument[]];
+  for (const word of left) {
     const [, name, joined] = /^(-[^=]+)(?:=(.*))?$/s.exec(word) ?? [];
-    const written = word;
     /** Returns whether the option took a value, which `rest` is unless it is empty. */
     const add = (spelling: string, rest = ""): boolean => {
       const option = same[spelling] ?? spelling;
       const isValued = valued.includes(option);
-      const next = isValued && !rest && joined === undefined ? left.shift() : undefined;
+      const next = isValued && !rest && joined === undefined ? left.next().value : undefined;
       const value = isValued ? rest || next : joined;
-      read.push({ option, value, written: next === undefined ? written : `${written} ${next}` });
+      read.push({ option, value, written: next === undefined ? word : `${word} ${next}` });
       return isValued;
     };
     if (name === undefined && same[word]) add(word);
-    else if (name === undefined) read.push({ value: word, written });
+    else if (name === undefined) read.push({ value: word, written: word });
     else if (word === "--")
-      read.push({ option: word, written }, ...left.splice(0).map((value) => ({ value, written: value })));
+      return [...read, { option: word, written: word }, ...[...left].map((value) => ({ value, written: value }))];
     else if (unbundled || joined !== undefined || valued.includes(name) || /^(--|-\d+$)/.test(name)) add(name, joined);
     else [...name.slice(1)].some((letter, at) => add(`-${letter}`, name.slice(at + 2)));
   }

@@ -13,7 +13,7 @@ import type { Classify } from "../../shell/classify.js";
 import type { SimpleCommand } from "../../shell/parsed-command.js";
 import { shellScript } from "../../shell/structure.js";
 import { unquote } from "../../shell/word.js";
-import { withoutWrappers } from "../../shell/wrappers.js";
+import { addsTools, withoutWrappers } from "../../shell/wrappers.js";
 
 /** `rtk hook …` or `rtk rewrite …`. */
 export interface RtkCall {
@@ -107,7 +107,9 @@ function commandTargets(command: SimpleCommand, reader: Reader, setsPath: boolea
   const [program, ...args] = all.slice(-left);
   const isToStderr = command.redirects.some(({ operator, target }) => operator.text + target.text === ">&2");
   if (program === undefined || HARMLESS.test(program) || isToStderr) return [];
-  if (program.includes(UNKNOWN) || command.pipeline.stages.length > 1) return [{ kind: "unknown" }];
+  // Behind `mise exec --`, it is mise that decides which program starts, if any does.
+  const isManaged = all.slice(0, -left).some(addsTools);
+  if (program.includes(UNKNOWN) || command.pipeline.stages.length > 1 || isManaged) return [{ kind: "unknown" }];
   const path = program.includes("/") ? resolve(variables.PWD ?? "", program) : null;
   // A path from Windows has backslashes, which this shell drops.
   const isRtk = basename(program) === "rtk" || /rtk\.exe$/.test(program);

@@ -1,4 +1,5 @@
-import { dirname, join, relative } from "node:path";
+import { existsSync } from "node:fs";
+import { basename, dirname, join, relative } from "node:path";
 import { SetupError } from "../../base/errors.js";
 import { stringOf } from "../../base/fields.js";
 import { askGit } from "../../base/git.js";
@@ -20,9 +21,18 @@ export function lockAtRevision(path: string, configFile: string | null, revision
     );
   }
   const textAt = (file: string): string | undefined => git("cat-file", "blob", `${commit}:./${relative(folder, file)}`);
-  const config = configFile === null ? undefined : textAt(configFile);
-  const named = config && join(folder, stringOf(parseToml(config, `${revision}:${configFile}`).lock) ?? LOCK_NAME);
-  const found = [named || path, path].find((file) => textAt(file) !== undefined);
+  /** Where a file was at the revision: in the same place, or else where the one file of its name was that has since gone. */
+  const formerPath = (file: string): string | undefined => {
+    if (textAt(file) !== undefined) return file;
+    const top = join(folder, git("rev-parse", "--show-cdup")?.trim() ?? "");
+    const names = git("ls-tree", "-rz", "--name-only", "--full-tree", commit)?.split("\0") ?? [];
+    const gone = names.filter((name) => basename(name) === basename(file) && !existsSync(join(top, name)));
+    return gone.length === 1 ? join(top, gone[0] as string) : undefined;
+  };
+  const config = configFile && formerPath(configFile);
+  const settings = config && parseToml(textAt(config) as string, `${revision}:${config}`);
+  const named = settings && join(dirname(config), stringOf(settings.lock) ?? LOCK_NAME);
+  const found = named && textAt(named) !== undefined ? named : formerPath(path);
   if (found === undefined) throw new SetupError(`there is no lock at ${revision}: it has no ${path}`);
   return parseLock(textAt(found) as string, `${revision}:${found}`);
 }

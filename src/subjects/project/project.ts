@@ -80,8 +80,10 @@ export async function commandsOf(
   const inputs = all.flatMap(({ noun, tasks }) =>
     tasks.flatMap(({ commands }) => commands.map((one): Input => ({ ...one, topic: `${noun}s`, origin: "generated" }))),
   );
+  // A command that is also a script or a target of the project's is more than an example.
+  const real = new Set(inputs.flatMap(({ command, isExample }) => (isExample ? [] : command)));
   return {
-    inputs: inputs.filter(({ command }) => fits("hook", command)),
+    inputs: inputs.filter(({ command, isExample }) => fits("hook", command) && !(isExample && real.has(command))),
     counts: all.map(({ noun, tasks }) => [noun, tasks.length]),
   };
 }

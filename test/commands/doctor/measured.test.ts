@@ -1,4 +1,4 @@
-import { chmodSync, existsSync, writeFileSync } from "node:fs";
+import { chmodSync, existsSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { machine } from "../../support/machine.js";
@@ -43,4 +43,12 @@ test("doctor --run-probes counts what RTK hides here, prints no contents, and ru
   expect(log.findings).toMatchObject([{ kind: "output-changed", message: expect.stringMatching(/1 of 5 commits/) }]);
   expect(stdout).not.toMatch(/top-secret/i);
   expect(existsSync(sprung)).toBe(false);
+});
+
+test("a command with nothing to look for gets no line, and each measured loss counts as a warning", async () => {
+  const { app, doctor } = await userWithHistory();
+  rmSync(join(app, "README.md"));
+  const { stdout } = await doctor();
+  expect(stdout).not.toContain("cat README.md");
+  expect(stdout).toMatch(/OK: 0 errors, [1-9]\d* warnings?/);
 });

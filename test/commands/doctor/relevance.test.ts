@@ -6,6 +6,7 @@ import { HOME_CONFIG, HOOK, json, machine, rulesFile } from "../../support/machi
 const hookWith = (event, command, more = {}, matcher = "Bash") => ({
   hooks: { [event]: [{ matcher, hooks: [{ type: "command", command, ...more }] }] },
 });
+const excluding = (pattern) => `[hooks]\nexclude_commands = ["${pattern}"]\n`;
 const NO_CLAUDE = { "home/.claude/settings.json": null };
 
 async function findingsOf(files, options = { rtk: "1.1.0" }, ...args) {
@@ -34,8 +35,30 @@ test.each([
     { [HOME_CONFIG]: '[hooks]\nexclude_commands = ["git"]\n', "app/AGENTS.md": "Run `yadm status` first.\n" },
     "exclusion-escaped",
   ],
+  ["pip3, which escapes the exclusion of pip", { [HOME_CONFIG]: excluding("pip") }, "exclusion-escaped"],
+  ["an exclusion that RTK cannot compile", { [HOME_CONFIG]: excluding("^git (log") }, "exclusion-invalid"],
+  ["one that only we cannot compile", { [HOME_CONFIG]: excluding("^(?x)git . log") }, "exclusion-untried"],
+  ["a command of one word", { "app/AGENTS.md": "Run `pytest` first.\n" }, "pytest-"],
 ])("doctor tells of %s", async (_, files, cause) => {
   expect(await findingsOf(files)).toContainEqual(expect.stringContaining(cause));
+});
+
+test.each([
+  ["Bash(git *)", "Bash(rtk git *)"],
+  ["Bash(cat *)", "Bash(rtk read *)"],
+])("a hook with the `if` %s needs a copy with %s", async (condition, twin) => {
+  const user = await machine({ "app/.claude/settings.json": json(hookWith("PostToolUse", "true", { if: condition })) });
+  expect((await user.run("doctor")).stdout).toContain(`with "if": "${twin}"`);
+});
+
+test("a script that a document names too gets an exclusion, for that script alone", async () => {
+  const user = await machine({
+    "app/package.json": json({ scripts: { dev: "vite" } }),
+    "app/AGENTS.md": "Run `npm run dev`.\n",
+  });
+  const [{ text }] = (await user.report("doctor")).remedies;
+  const excluded = ["npm run dev", "npm run build", "uv run dev"].map((command) => new RegExp(text).test(command));
+  expect(excluded).toEqual([true, false, false]);
 });
 
 test("a # in quotes hides no later command of a code block", async () => {

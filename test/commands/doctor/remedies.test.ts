@@ -30,6 +30,18 @@ test.each([
     },
   ],
   [
+    { allow: ["Bash"], deny: ["Read(cert[0-9].crt)", "Read(*.[pP][eE][mM])"] },
+    { "cat cert7.crt": "deny", "cat a.PEM": "deny", "cat a.txt": "allow" },
+  ],
+  [
+    { allow: ["Bash"], ask: ["Bash(pnpm dlx *)"] },
+    { "pnpm dlx prisma migrate": "ask", "npx prisma migrate": "allow" },
+  ],
+  [
+    { allow: ["Bash"], ask: ["Bash(pnpm *)"] },
+    { "pnpm exec tsc": "ask", "pnpm install": "ask", tsc: "allow" },
+  ],
+  [
     { allow: ["Bash"], ask: ["Bash(pytest *)"] },
     { "pytest -q": "ask", "python -m pytest -q": "allow" },
   ],
@@ -44,6 +56,49 @@ test("rules on .env and .env.* share one exclusion", async () => {
   const { remedies } = await user.report("doctor", "--write");
   expect(remedies.filter(({ kind }) => kind === "exclude")).toHaveLength(1);
   expect(Object.values(await withRtk(user, ["cat .env", "cat .env.local"]))).toEqual(["deny", "deny"]);
+});
+
+test("a rule that no made-up path matches is named, and one from the user's own folder is tried", async () => {
+  const permissions = { deny: ["Read(a\\*b)", "Read(/keys/**)"], defaultMode: "default" };
+  const report = await (await machine({ "home/.claude/settings.json": json({ ...HOOK, permissions }) })).report(
+    "doctor",
+  );
+  expect(report.notChecked.map(({ what }) => what)).toEqual(["the rule Read(a\\*b)"]);
+  expect(errorsIn(report)).toContain("past-deny-read-keys");
+});
+
+test.each([
+  [{ deny: ["Read(./config/*)"] }, "cd config && cat db.yml", { text: "cat", optional: true }],
+  [
+    { allow: ["Bash(rtk *)"], deny: ["Bash(git push *)"] },
+    "rtk -v run -c 'git push'",
+    { text: "Bash(rtk -v run -c *)" },
+  ],
+])("under %j, even %j has a remedy", async (rules, command, remedy) => {
+  expect((await (await machine(rulesFile(rules))).report("check", "--here", command)).remedies).toMatchObject([remedy]);
+});
+
+test("no word of a private rule is written into the project's settings", async () => {
+  const user = await machine({
+    ...rulesFile({ deny: ["Read(./.env)"] }),
+    "home/.claude/settings.json": json({ ...HOOK, permissions: { deny: ["Bash(mydiary *)"] } }),
+  });
+  expect((await user.run("doctor", "--write")).exitCode).toBe(0);
+  expect(user.read("home/.claude/settings.json")).toContain("rtk lint mydiary");
+  expect(user.read("app/.claude/settings.json")).not.toContain("mydiary");
+});
+
+test("the rules are tried on the installed release too, where the project pins another", async () => {
+  const files = {
+    ...rulesFile({ deny: ["Bash(git push *)"], defaultMode: "default" }),
+    "app/rtk-conform.toml": 'rtk = "1.1.0"',
+  };
+  const commandsPast = async (rtk) =>
+    (await (await machine(files, { rtk })).report("doctor")).results.flatMap((one) =>
+      errorsIn(one).length > 0 ? one.command : [],
+    );
+  expect(await commandsPast("1.1.0")).not.toContain("timeout 5 git push");
+  expect(await commandsPast("0.50.0")).toContain("timeout 5 git push");
 });
 
 test("the word rtk in a command or in a rule's path is no prefix", async () => {
@@ -174,6 +229,20 @@ test("a rule on rtk proxy gets rtk bypass beside it, and the gate calls the upgr
   await user.run("doctor", "--write");
   expect(rulesOf(user).deny).toEqual(["Bash(rtk proxy *)", "Bash(rtk bypass *)"]);
   expect((await gate()).stdout).not.toMatch(/get past|Edit \.claude/);
+});
+
+test("the gate names each rule that a new runner gets past", async () => {
+  const user = await machine(rulesFile({ allow: ["Bash(rtk *)"], deny: ["Bash(shred *)", "Bash(mkfs *)"] }));
+  const { stdout } = await user.run(
+    "gate",
+    "--from",
+    "0.51.0",
+    "--rtk",
+    "1.1.0",
+    "--permissions",
+    ".claude/settings.json",
+  );
+  expect(stdout.match(/worse +calls now get past.*/)[0].match(/shred|mkfs/g)).toHaveLength(2);
 });
 
 test.each([

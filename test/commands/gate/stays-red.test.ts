@@ -62,6 +62,15 @@ test("a renamed lock is found through the base's config", async () => {
   );
 });
 
+test("the lock of a project that has moved is found in its old folder", async () => {
+  const { root, run } = await upgraded(
+    { [`old/${LOCK}`]: lockOf("0.50.0"), "old/rtk-conform.toml": 'rtk = "0.50.0"' },
+    { [LOCK]: lockOf("1.1.0"), "rtk-conform.toml": 'rtk = "1.1.0"' },
+  );
+  rmSync(join(root, "old"), { recursive: true });
+  expect((await run("gate", "--base", "HEAD")).stdout).toMatch(/OK: \d+ of [\d,]+ commands changed/);
+});
+
 test("deleting the changed lines of the lock does not pass an upgrade", async () => {
   const [old, now] = ["0.50.0", "1.1.0"].map((version) => JSON.parse(lockOf(version)));
   const answers = old.answers.filter((one, at) => JSON.stringify(one) === JSON.stringify(now.answers[at]));

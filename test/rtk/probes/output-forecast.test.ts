@@ -4,7 +4,7 @@ import { outputProbeSet } from "../../../src/rtk/probes/output-probes.js";
 import { shippedResults } from "../../../src/rtk/probes/shipped.js";
 import { optionsOf, probesLike, readArguments } from "../../../src/rtk/probes/tool-options.js";
 import { loadClassifier } from "../../../src/shell/classify.js";
-import { release } from "../../support/index.js";
+import { cli, release } from "../../support/index.js";
 import { misleadingOn, runsOn, versions } from "./output-forecast.support.js";
 
 const { probes } = outputProbeSet();
@@ -32,7 +32,10 @@ test.each([
   ["npx vitest run", "vitest-stray-error-hidden"],
   ["rg -n x -S", "grep-path-shortened"],
   ["npm run dev", "npm-run-held-back"],
+  ["npm run dev:api", "npm-run-held-back"],
   ["rtk git log", "git-log-merge-dropped"],
+  ["/usr/local/bin/rtk git log", "git-log-merge-dropped"],
+  ["rtk lint src", "eslint-word-lost"],
   ["for f in a b; do echo $f; grep x $f; done | sort", "grep-capped-in-piped-block"],
 ])("on 1.1.0, %j is exposed to %s", async (command, cause) => {
   const { verdict, faults } = await forecast("1.1.0", command);
@@ -50,10 +53,18 @@ test.each([
   ["git status --ahead-behind", "unknown"],
   ["git diff > /dev/null", "unknown"],
   ["docker ps", "unknown"],
+  ["npm run build:dev", "shortened"],
   ["git status && docker ps", "unknown"],
   ["bash -c 'git log'", "unknown"],
 ])("on 1.1.0, the output of %j is %s", async (command, verdict) => {
   expect(await forecast("1.1.0", command)).toMatchObject({ verdict, faults: [] });
+});
+
+test.each([
+  ["npm run api", /nothing is shown until the command ends/],
+  ["docker logs web", /RTK adds `--tail 100`.*not known for the real tool\n/s],
+])("check says of %j what a stub has shown", async (command, words) => {
+  expect((await cli(["check", "--rtk", "1.1.0", command])).stdout).toMatch(words);
 });
 
 test("an option with an empty value does not take the next word", () => {

@@ -84,6 +84,12 @@ test.each([
   expect(causes).toEqual([`warning ${cause}`]);
 });
 
+test.each([[["bin/rtk"]], [[]]])("a hook behind mise is not judged, with %j on PATH", async (links) => {
+  const { examine } = await enterMachine({ [SETTINGS]: hookOf("mise exec -- rtk hook claude") }, { links });
+  const { causes, notChecked } = await examine();
+  expect([causes.includes("error hook-dead"), notChecked.length]).toEqual([false, 1]);
+});
+
 test("with no rtk on PATH, the hook is dead unless --rtk stands in for it", async () => {
   const { examine } = await enterMachine({ [SETTINGS]: HOOK }, { links: [] });
   expect([(await examine()).causes, (await examine({ rtk: "0.50.0" })).causes]).toEqual([["error hook-dead"], []]);
