@@ -22,7 +22,7 @@ export default defineConfig({
     ],
     // It fetches the releases, so that no test's time limit has to allow for a download.
     globalSetup: "test/support/fetch-releases.ts",
-    testTimeout: 180_000,
+    testTimeout: 360_000,
     hookTimeout: 60_000,
     maxWorkers: 2,
     env: {

@@ -158,7 +158,7 @@ export async function test(
   const { options, ruleFile } = await engineOptions(session, flags, inputs.length);
   const ofRules = corpus ? [] : await ruleCommands(rtk);
   const isOfRule = new Set(ofRules.map(({ command }) => command));
-  const probes = flags.runProbes ? await runProbes(rtk) : undefined;
+  const probes = flags.runProbes ? await runProbes(rtk, options) : undefined;
   const probed = probes ? await examineProbes(rtk, probes, options) : [];
   const examined = [
     ...(await examine(

@@ -156,7 +156,7 @@ export async function observe(
     rtk,
     parsed.filter((_, index) => isUsersRewrite(index)),
     needs,
-    options.runProbes,
+    options,
   );
   const forecast = needs.includes("output") ? forecastOutputs(probes, asker.classify) : undefined;
   const observations = answers.map(({ hook, check }, index): Observation => {

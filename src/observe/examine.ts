@@ -14,7 +14,7 @@ import { loadClassifier } from "../shell/classify.js";
 import type { Input } from "../subjects/commands/input.js";
 import { askerFor, type BulkAsker, mayBatch, type OnProgress } from "./bulk/asker.js";
 import { type DistinctInput, distinct, type ObserveOptions, observe, observeAll } from "./commands.js";
-import { probeInputs, runProbes } from "./probes.js";
+import { asksEachProbe, probeInputs, runProbes } from "./probes.js";
 
 export interface ExamineOptions
   extends Pick<ObserveOptions, "exact" | "rule" | "baseline" | "checkCasesOnly" | "runProbes"> {
@@ -126,14 +126,17 @@ export async function examine(rtk: Rtk, inputs: readonly Input[], options: Exami
 export async function examineProbes(
   rtk: Rtk,
   results: ProbeResults,
-  { known }: ExamineOptions = {},
+  { known, exact }: ExamineOptions = {},
 ): Promise<Examined[]> {
   const kinds: FindingKind[] = ["call-changed", "output-changed"];
-  const lists = probeInputs(results, true).map((inputs) => examine(rtk, inputs, { known, kinds, exact: true }));
+  const lists = probeInputs(results, true).map((inputs) =>
+    examine(rtk, inputs, { known, kinds, exact: asksEachProbe(rtk, exact) }),
+  );
   return (await Promise.all(lists)).reduce(mergeResults);
 }
 
 /** The stub probes of the tools that these commands call, run now. */
 export async function probesOfTools(rtk: Rtk, commands: string[], options: ExamineOptions): Promise<Examined[]> {
-  return examineProbes(rtk, await runProbes(rtk, commands.map(await loadClassifier()), ["calls"]), options);
+  const calls = commands.map(await loadClassifier());
+  return examineProbes(rtk, await runProbes(rtk, { calls, needs: ["calls"], exact: options.exact }), options);
 }

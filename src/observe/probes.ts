@@ -8,17 +8,35 @@ import { type Rtk, withoutRules, withVariant } from "../rtk/open.js";
 import { probeSet } from "../rtk/probes/probes.js";
 import type { OutputRun, OutputRuns, ProbeLabel, ProbeResults } from "../rtk/probes/results.js";
 import { measuredRelease, shippedResults } from "../rtk/probes/shipped.js";
-import { probesLike } from "../rtk/probes/tool-options.js";
+import { argumentsUnder, probesLike } from "../rtk/probes/tool-options.js";
 import { loadClassifier } from "../shell/classify.js";
 import type { ParsedCommand } from "../shell/parsed-command.js";
 import type { Input } from "../subjects/commands/input.js";
 import type { NotChecked } from "../subjects/project/log.js";
+import { askerFor } from "./bulk/asker.js";
 
-/** Runs our own probes: all of them, or those of the tools that `calls` use. Only `--run-probes` leads here. */
+interface ProbeOptions {
+  /** Only the probes of the tools that these calls use are run. By default all are. */
+  calls?: ParsedCommand[];
+  needs?: Need[];
+  exact?: boolean;
+}
+
+/** Asking about each probe alone takes longer than running it. But an unpinned binary might hide a fault in a batch. */
+export const asksEachProbe = (rtk: Rtk, exact = false): boolean => exact || !rtk.pinned;
+
+/** RTK with the rewrites of these probes at hand, asked in bulk. */
+async function withRewritesOf(rtk: Rtk, probes: { command: string }[]): Promise<Rtk> {
+  const commands = [...new Set(probes.map(({ command }) => command))];
+  const answers = await (await askerFor(rtk)).hook(commands);
+  const known = new Map(commands.map((command, at) => [command, answers[at]]));
+  return { ...rtk, hook: async (command) => known.get(command) ?? rtk.hook(command) };
+}
+
+/** Runs our own probes. Only `--run-probes` leads here. */
 export async function runProbes(
-  rtk: Rtk,
-  calls?: ParsedCommand[],
-  needs: Need[] = ["calls", "output"],
+  binary: Rtk,
+  { calls, needs = ["calls", "output"], exact }: ProbeOptions = {},
 ): Promise<ProbeResults> {
   // The runners are loaded only now, so that `check` starts quickly.
   const [{ runRewritesOf }, { measureOutputs }, { outputProbeSet, sizeProbes }, { askHandlers }, classify] =
@@ -31,15 +49,24 @@ export async function runProbes(
     ]);
   const chosen = <Probe extends { heading: string }>(probes: Probe[]): Probe[] =>
     calls ? probesLike(probes, calls) : probes;
+  const ofCalls = needs.includes("calls") ? chosen(probeSet().probes) : [];
+  const ofOutput = needs.includes("output") ? chosen(outputProbeSet().probes) : [];
+  const ofSizes = calls && needs.includes("output") ? chosen(sizeProbes()) : [];
+  const rtk = asksEachProbe(binary, exact)
+    ? binary
+    : await withRewritesOf(binary, [...ofCalls, ...ofOutput, ...ofSizes]);
   const results: ProbeResults = {
-    calls: needs.includes("calls") ? await runRewritesOf(rtk, chosen(probeSet().probes), classify) : [],
-    outputs: needs.includes("output")
-      ? await measureOutputs(rtk, chosen(outputProbeSet().probes), classify)
-      : new Map(),
+    calls: await runRewritesOf(rtk, ofCalls, classify),
+    outputs: await measureOutputs(rtk, ofOutput, classify),
   };
   if (!calls || !needs.includes("output")) return results;
-  const isCalled = (tool: string): boolean => probesLike([{ heading: tool }], calls).length > 0;
-  const sizes = await measureOutputs(rtk, chosen(sizeProbes()), classify);
+  const sizes = await measureOutputs(rtk, ofSizes, classify);
+  // Where the real tool was tried at every size, a stub has nothing to add.
+  const sized = [...new Set([...sizes].flatMap(([{ heading }, { lines }]) => (lines ? heading : [])))];
+  const others = calls
+    .flatMap(({ commands }) => commands)
+    .filter((one) => !sized.some((at) => argumentsUnder(at, one)));
+  const isCalled = (tool: string): boolean => others.some((command) => argumentsUnder(tool, command));
   return { ...results, sizes, handlers: await askHandlers(rtk, classify, isCalled) };
 }
 
@@ -48,12 +75,12 @@ export async function probesFor(
   rtk: Rtk,
   calls: ParsedCommand[],
   needs: Need[],
-  areRun = false,
+  { runProbes: areRun, exact }: { runProbes?: boolean; exact?: boolean },
 ): Promise<ProbeResults | undefined> {
   if (calls.length === 0 || !(needs.includes("output") || (areRun && needs.includes("calls")))) return undefined;
   // What a handler of RTK's does is the same in any set-up, and an exclusion would only hide the probe.
   return areRun
-    ? withVariant(rtk, NO_SET_UP, (plain) => runProbes(plain, calls, needs))
+    ? withVariant(rtk, NO_SET_UP, (plain) => runProbes(plain, { calls, needs, exact }))
     : shippedResults(measuredRelease(rtk.version) ?? rtk.version);
 }
 

@@ -158,7 +158,7 @@ function outputRows({ command, output, actual, findings }: Examined, rtk: RtkFac
     return [["output", "not known for this binary; add --run-probes to measure it", PROSE], ...exact];
   const [least, most] = output.savedRange?.map((share) => Math.round(100 * share)) ?? [];
   const saved = most ? `. RTK saves ${least === most ? "" : `${least}% to `}${most}% of the bytes` : "";
-  const ofStub = `not known for the real tool${findings.some(isExposure) ? "" : PASSED_STUB}`;
+  const ofStub = `not known for the real tool${findings.some(({ kind }) => kind === "call-changed") ? "" : PASSED_STUB}`;
   const verdict = output.isStubOnly && output.verdict === "unknown" ? ofStub : OUTPUTS[output.verdict];
   const isHeld = output.holdsBack && !findings.some(({ cause }) => cause.endsWith("-held-back"));
   const where = wasMeasured ? "just now" : `with the default config, ${shipped}`;

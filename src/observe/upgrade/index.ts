@@ -86,10 +86,14 @@ async function diffProbes(
 }
 
 /** What the probes gave on the old side: as the lock has it, or else run now. */
-async function oldProbes(side: OldSide | null, { log }: UpgradeRequest, isUpdate: boolean): Promise<StoredProbes> {
+async function oldProbes(
+  side: OldSide | null,
+  { log, options }: UpgradeRequest,
+  isUpdate: boolean,
+): Promise<StoredProbes> {
   const { probes, outputs } = side?.lock ?? {};
   const old = probes && outputs ? null : await side?.open();
-  const measured = old ? storedProbes(await runProbes(await withoutRules(old))) : {};
+  const measured = old ? storedProbes(await runProbes(await withoutRules(old), options)) : {};
   const before = { probes: probes ?? measured.probes, outputs: outputs ?? measured.outputs };
   // Within one release, a difference in output comes of this machine's tools, so it is no new fault.
   if (!side || side.isSameRelease) return { probes: before.probes };
@@ -135,7 +139,7 @@ export async function observeUpgrade(
   const [results, gaps] = await diffRules(request, old);
   const upgrade = { old, answers, results, changes: [...gaps, ...answers.faults] };
   if (!areRun) return { ...upgrade, shipped: await diffShipped(request, old) };
-  const [now, before] = [await runProbes(free), await oldProbes(old, request, isUpdate)];
+  const [now, before] = [await runProbes(free, options), await oldProbes(old, request, isUpdate)];
   log.push(...uncheckedProbes(now.outputs));
   const changed = now.calls.flatMap(({ probe: { command }, run: after }) => {
     const then = before.probes?.get(command);

@@ -68,7 +68,11 @@ interface StubRun {
 type Ask = (args: string[], job: string, through?: "to-file" | "to-closed-pipe") => Promise<StubRun>;
 
 async function openHandlers(rtk: Rtk, root: string, tools: string[]): Promise<Ask> {
-  const [cat = "", sleep = ""] = ["cat", "sleep"].map((name) => plainQuote(onPath(name) ?? name));
+  // The stubs' PATH has a stub named cat, which would call itself without end. `command -p` searches the system's PATH.
+  const [cat = "", sleep = ""] = ["cat", "sleep"].map((name) => {
+    const path = onPath(name);
+    return path ? plainQuote(path) : `command -p ${name}`;
+  });
   for (const name of new Set([...stubNames(), ...tools]))
     if (name !== "rtk") putScript(join(root, "bin", name), stubNamed(name, jobsOf(root, cat, sleep)));
   putScript(join(root, "bin", "to-file"), 'exec rtk "$@" > "$STUB_LOG.out" 2>&1');

@@ -6,6 +6,8 @@ import { loadGrammar } from "../../../src/fuzz/grammar.js";
 import { askerFor } from "../../../src/observe/bulk/asker.js";
 import { examine } from "../../../src/observe/examine.js";
 import { openRtk } from "../../../src/rtk/open.js";
+import { outputProbeSet, sizeProbes } from "../../../src/rtk/probes/output-probes.js";
+import { probeSet } from "../../../src/rtk/probes/probes.js";
 import { textOf } from "../../../src/rtk/reply.js";
 import { everydayCommands } from "../../../src/rtk/vocabulary.js";
 import { builtInCases } from "../../../src/subjects/commands/read.js";
@@ -23,6 +25,11 @@ async function faulty(fault) {
 test("batched answers to everyday commands, alone and in chains, equal the lone ones", async () => {
   const some = seededSample([...everydayCommands()], 20);
   await expectBulkToEqualExact("0.50.0", [...some, ...some.map((command) => `cd a && ${command} | head`)]);
+});
+
+test("so do those to a sample of the probes' commands", async () => {
+  const probes = [...probeSet().probes, ...outputProbeSet().probes, ...sizeProbes()];
+  await expectBulkToEqualExact("1.1.0", seededSample([...new Set(probes.map(({ command }) => command))], 60));
 });
 
 test("so do those to commands that end in the word rtk and a blank", async () => {

@@ -26,6 +26,13 @@ test("a sample of handlers gives the answers that are shipped", async () => {
   expect(answers).toEqual(answers.map(({ command }) => shipped.get(command)));
 });
 
+test("the answers are the same where PATH has no cat", async () => {
+  const rtk = await release(VERSION);
+  vi.stubEnv("PATH", folder());
+  const answers = await ask(rtk, "make");
+  expect(answers).toContainEqual(shipped.get("make"));
+});
+
 test.each([
   ['"$real" "$@"; exit 0', ["exit-lost"]],
   ['"$real" "$@" < /dev/null; exit', ["input-lost"]],
