@@ -27,6 +27,7 @@ test.each([
   ["git show HEAD:a.py | head -900 | tail -5", "git-show-file-cut"],
   ["git status -s && git branch", "git-status-newline-lost"],
   ["find . -name migrations", "find-folder-missed"],
+  ["find . -maxdepth 2 -type d", "find-hidden-folders-unnamed"],
   ["timeout 60 python -m pytest -sv -k 'a or b' tests", "pytest-prints-lost"],
   ["go test -run X -count=1 -v ./... 2>&1 | head -40", "go-test-verbose-lost"],
   ["npx vitest run", "vitest-stray-error-hidden"],
