@@ -111,14 +111,17 @@ function comparisonRows(results: Examined[], { predicted, handbook, check }: Tal
   const [broken, unknown] = [having(isBreak), having((one) => isBreak(one) && !one.known)];
   const rows: ([string, string] | false)[] = [
     stated > 0 && [
-      "the case files",
-      `record an answer, sound or buggy, for ${count(stated, "command")}; RTK gives that answer for ${withCommas(stated - failed)}`,
+      "recorded answers",
+      `${withCommas(stated)} of the commands have their expected rewrite on file, even where it is a known bug; RTK gives it for ${withCommas(stated - failed)}`,
     ],
     [
       "our prediction",
-      `of which parts of a chain or pipe RTK rewrites: ${share(predicted)} such commands go as we predict${predicted.unsure > 0 ? `, and ${predicted.unsure} more are too odd to predict` : ""}`,
+      `of which parts of a chain or pipe get rewritten is right for ${share(predicted)}, and a miss would be a surprise in RTK${predicted.unsure > 0 ? `. We made none for ${predicted.unsure} more, with unusual syntax` : ""}`,
     ],
-    ["RTK's own preview", `\`rtk hook check\` gives the hook's answer for ${share(check)}`],
+    [
+      "RTK's own preview",
+      `\`rtk hook check\`, with which people try a command, shows what agents really get for ${share(check)}`,
+    ],
     // The built-in paragraph would mean nothing to a newcomer, so only the user's own gets a row.
     ruleFile !== undefined && [
       "your RTK paragraph",

@@ -159,6 +159,14 @@ async function runnerCommands(
   );
 }
 
+/** Each rule's command with `rtk` typed in front. The hook never sees the plain command then, and so cannot spare it. */
+export const prefixedCommands = ({ environment: { permissions, agent } }: Rtk): Input[] =>
+  rulesOf(permissions, agent).flatMap((rule) => {
+    const example =
+      rule.list !== "allow" && !rule.isOnFiles && !isOnRtk(rule) && permissions?.host?.examples(rule).at(-1);
+    return example ? { command: `rtk ${example}`, source: rule.source, topic: RULES_TOPIC, origin: "generated" } : [];
+  });
+
 /** Calls that look as if they only read the project, and do more. A host may prompt for them even under `Bash(cat *)`. */
 const GUARDED_CALLS = [
   ...["cat", "head -5", "tail -5", "wc -l", "grep a", "rg a", "jq .", "diff a", "ls"].map(

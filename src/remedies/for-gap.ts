@@ -113,6 +113,10 @@ export async function proposeForGap(
         await handlers(),
       ),
     };
+  if (rulings.carried && isError(fault)) {
+    const guard = rulings.carried.rule;
+    return { options: host.twins(guard, ["rtk"]).map((text) => [twinOf(guard, text)]) };
+  }
   // A call that ran freely and now prompts gets only an exclusion. An allow rule for its rewrite would lift Claude Code's
   // own guards too, as for `rtk git log --output=.bashrc`.
   const isLostAllow = rulings.typed.permission === "allow" && !rulings.rewritten.rule;

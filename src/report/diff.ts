@@ -40,7 +40,8 @@ function unifiedLines({ before, after }: FileChange, context: number): string[] 
 export function hunkLines(change: FileChange, context: number): string[] {
   const isSettings = SETTINGS.test(change.path) && change.before && change.after;
   const lines = unifiedLines(change, isSettings ? 0 : context);
-  const onlyAdds = lines?.every((line) => !line.startsWith("-"));
+  // Whole new lines read best, but in JSON they could start with the bracket that closes another list.
+  const onlyAdds = !/\.json$/i.test(change.path) && lines?.every((line) => !line.startsWith("-"));
   return (isSettings && !onlyAdds ? editLines(change) : lines) ?? [`@@ over ${MOST_EDITS} lines change @@`];
 }
 

@@ -37,7 +37,7 @@ export function exposureEntries(findings: Finding[], { noun = "command", withFla
     findings.filter(isHarmful).map(({ subject }) => ("command" in subject ? subject.command : subject)),
   ).size;
   const shown = worstOf(findings);
-  const title = `RTK can mislead the agent on ${count(total, noun)} of yours${total > shown.length ? ", worst on these" : ""}. For exact output, put \`${DISABLED}\` before each command of the call, or add the command to exclude_commands`;
+  const title = `RTK can mislead the agent on ${count(total, noun)} of yours${total > shown.length ? "; the worst faults are below" : ""}. For exact output, put \`${DISABLED}\` before each command of the call, or add the command to exclude_commands`;
   const rows = shown.map(([first]): Row => {
     const source = isSecret(first) ? null : sourceOf(first);
     const place = source ? ` (${describeLocation(source)})` : "";

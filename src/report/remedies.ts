@@ -81,7 +81,7 @@ function priceOf(remedies: Remedy[]): string {
     exclude: `RTK no longer shortens the commands that match${share}`,
     rule: beside
       ? "only commands that your rules already catch are affected"
-      : "each call that is typed with one of these will prompt",
+      : "each of these subcommands runs the words behind it, and will prompt",
   };
   return `for ${SCOPES[scope]}; ${effects[kind as keyof typeof effects]}`;
 }

@@ -21,6 +21,7 @@ export interface Rulings {
 }
 
 export interface CarriedCall {
+  /** Empty if the agent only typed `rtk` in front, as in `rtk git push`. */
   runner: string;
   /** The words between `rtk` and the carried command: `-v run -c` in `rtk -v run -c 'git push'`. */
   words: string;
@@ -42,8 +43,12 @@ export const judgeOf = (
 const RUNNER_CALL = /^rtk ((?:-\S+ )*([a-z][\w-]*)(?: --shell \S+| -\S+)*) (.+)$/s;
 
 function carriedBy(command: SimpleCommand, own: Subcommands, rule: (text: string) => Rule | undefined): CarriedCall[] {
-  const [, words = "", runner = "", rest = ""] = RUNNER_CALL.exec(bareWords(command).join(" ")) ?? [];
-  if (!own.runners?.includes(runner)) return [];
+  const [program, ...args] = bareWords(command);
+  const [, words = "", runner = "", rest = ""] = RUNNER_CALL.exec([program, ...args].join(" ")) ?? [];
+  if (!own.runners?.includes(runner)) {
+    const caught = program === "rtk" && args.length > 0 && rule(args.join(" "));
+    return caught ? [{ runner: "", words: "", rule: caught }] : [];
+  }
   const meanings = [
     ...otherNamesOf(runner, own).map((alias) => ({ alias, text: `rtk ${alias} ${rest}` })),
     // A runner takes a command in quotes too: `rtk run -c 'git push'`.

@@ -38,17 +38,23 @@ function causeNamer(rules: Rule[]): (rule: Rule) => string {
 }
 
 export const RUNNER_CAUSE = "past-rules-by-runner";
-const IN_AUTO = "in auto mode, in which Claude Code starts";
+const IN_AUTO = "in auto mode (Claude Code starts in that mode)";
 
 /** A runner is a fault only where the call runs unasked. Where it prompts, the user sees the command that it carries. */
-function runnerFault({ carried, rewritten, isUnaskedInAuto }: Rulings): Fault | undefined {
+function runnerFault(
+  { carried, rewritten, isUnaskedInAuto }: Rulings,
+  causeOf: (rule: Rule) => string,
+): Fault | undefined {
   const isUnasked = strictestOf(rewritten) === "allow";
   if (!carried || !(isUnasked || isUnaskedInAuto)) return undefined;
   const { runner, rule } = carried;
   const [allowing] = rewritten.allowedBy ?? [];
   const when = !isUnasked ? ` ${IN_AUTO}` : allowing ? `, since you allow ${allowing.text}` : "";
-  const message = `\`rtk ${runner}\` runs any command, so the agent can type it to get past the ${rule.list} rule ${rule.text}. There is no prompt${when}`;
-  return { cause: RUNNER_CAUSE, severity: "error", message };
+  const way = runner
+    ? `\`rtk ${runner}\` runs any command, so the agent can type it`
+    : "the agent can type `rtk` before a command";
+  const message = `${way} to get past the ${rule.list} rule ${rule.text}. There is no prompt${when}`;
+  return { cause: runner ? RUNNER_CAUSE : causeOf(rule), severity: "error", message };
 }
 
 function faultOf(rulings: Rulings, causeOf: (rule: Rule) => string): Fault | undefined {
@@ -101,7 +107,7 @@ export const permissionChanged: CommandCheck<"rulings", Rulings> = {
   judge({ rtk: { environment } }) {
     const causeOf = causeNamer(rulesOf(environment.permissions, environment.agent));
     return ({ rulings, input }) => {
-      const fault = rulings && (runnerFault(rulings) ?? faultOf(rulings, causeOf));
+      const fault = rulings && (runnerFault(rulings, causeOf) ?? faultOf(rulings, causeOf));
       if (!fault) return [];
       // The built-in cases seek out RTK's corners. So a gap is an error only on a team's own command, or on one made
       // from its rules.

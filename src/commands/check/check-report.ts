@@ -224,11 +224,11 @@ const isSame = (
   { explanation: { result: b } }: ReleaseAnswer,
 ): boolean => sameReply(a.actual, b.actual) && sameDecision(a.actual, b.actual);
 
-/** Releases with the same answer are shown apart if their errors differ, so that no error is hidden. */
+/** Releases with the same answer are shown apart if their findings differ, so that none is hidden. */
 function looksSame(a: ReleaseAnswer, b: ReleaseAnswer): boolean {
-  const errorsOf = ({ explanation }: ReleaseAnswer): string =>
-    explanation.result.findings.flatMap((one) => (needsAction(one) ? one.cause : [])).join();
-  return isSame(a, b) && errorsOf(a) === errorsOf(b);
+  const causesOf = ({ explanation }: ReleaseAnswer): string =>
+    explanation.result.findings.flatMap((one) => (needsAction(one) || isExposure(one) ? one.cause : [])).join();
+  return isSame(a, b) && causesOf(a) === causesOf(b);
 }
 
 export function checkReport(
@@ -243,8 +243,9 @@ export function checkReport(
   const [first] = explanations as [Explanation];
   const results = explanations.map(({ result }) => result);
   const marks = new Map(explanations.flatMap(marksOf).map((mark) => [`${mark.start} ${mark.label}`, mark]));
+  const shownRuns = runsOf(answers, looksSame, unavailable !== undefined);
   const rows = isSeveral
-    ? [runsOf(answers, looksSame, unavailable !== undefined).flatMap((run) => runRows(run, hasHandbook))]
+    ? [shownRuns.flatMap((run) => runRows(run, hasHandbook))]
     : [
         segmentRows(first),
         [
@@ -282,7 +283,7 @@ export function checkReport(
         .flatMap(({ findings }) => findings)
         .filter((one) => !isOfReference(one, hasHandbook)),
     ),
-    verdict: isSeveral ? describeChanges(runs, unavailable) : undefined,
+    verdict: isSeveral ? describeChanges(runs.length > 1 ? runs : shownRuns, unavailable) : undefined,
     ok: !results.some(({ findings }) => findings.some(needsAction)),
     json: {
       ...documents[0],

@@ -9,7 +9,7 @@ import type { HandbookResult } from "../../handbook/result.js";
 import { checkHandbook } from "../../observe/documents/index.js";
 import { checkEveryCopy, installedCopies } from "../../observe/documents/installed-copies.js";
 import { type ExamineOptions, examine } from "../../observe/examine.js";
-import { allowanceCommands, RULES_TOPIC, ruleCommands } from "../../observe/rule-commands.js";
+import { allowanceCommands, prefixedCommands, RULES_TOPIC, ruleCommands } from "../../observe/rule-commands.js";
 import { tryExclusions } from "../../observe/set-up/exclusions.js";
 import { wideRulesOf } from "../../observe/set-up/wide-rules.js";
 import { addRemedies } from "../../remedies/index.js";
@@ -17,7 +17,7 @@ import { type Rtk, withoutRules } from "../../rtk/open.js";
 import { loadClassifier } from "../../shell/classify.js";
 import type { Input } from "../../subjects/commands/input.js";
 import { type Log, logBadFile } from "../../subjects/project/log.js";
-import type { Project } from "../../subjects/project/project.js";
+import { ordersPrefix, type Project } from "../../subjects/project/project.js";
 import { handbookOptions, respondentsFor } from "../documents.js";
 import type { Session } from "../session.js";
 import { type TeamConfig, withTeamExclusions } from "./team-config.js";
@@ -70,7 +70,7 @@ export async function checkDocuments(
 
 /** Every agent gets the same rewrites, so after the first only its own rules are left to try. */
 async function examineAgent(
-  { inputs, options }: Examination,
+  { inputs, options, project }: Examination,
   rtk: Rtk,
   peers: Rtk[],
   earlier?: Examined[],
@@ -84,7 +84,10 @@ async function examineAgent(
   const ofRules = earlier?.filter(({ input }) => input.topic === RULES_TOPIC && !input.isIllustration);
   const isSettled = ({ actual, findings }: Examined): boolean => actual.kind !== "rewritten" && findings.length === 0;
   const settled = ofRules?.filter(isSettled) ?? [];
-  const open = ofRules?.flatMap((one) => (isSettled(one) ? [] : one.input)) ?? (await ruleCommands(rtk));
+  const open = ofRules?.flatMap((one) => (isSettled(one) ? [] : one.input)) ?? [
+    ...(await ruleCommands(rtk)),
+    ...(ordersPrefix(project) ? prefixedCommands(rtk) : []),
+  ];
   const isNew = ({ command }: Input): boolean => !isOwn.has(command) && !settled.some((one) => one.command === command);
   const ruled = await examine(rtk, [...open, ...allowanceCommands(rtk)].filter(isNew), forRules);
   const results = [

@@ -52,9 +52,9 @@ function notCheckedBy({ project: { rtk, log = [], handbook }, upgrade, accepted 
       why: "name their file with --permissions, or under `permissions` in rtk-conform.toml",
     },
     !upgrade.probes && {
-      what: "how RTK calls the tools on this machine, and what it prints",
+      what: "what RTK prints on this machine",
       why: (accepted ?? upgrade).shipped
-        ? "we measured the faults above on our own machine, so they do not fail the gate. --run-probes measures them here"
+        ? "the wrong outputs above were seen on our sample files, and do not fail the gate; --run-probes measures them here"
         : "--run-probes measures that, with harmless commands",
     },
     !handbook && {

@@ -39,11 +39,16 @@ export function ofRootCauses(changes: FindingChange[], { answers }: Upgrade): Fi
   return changes.filter(({ finding }) => roots.some(({ cause }) => cause === finding.cause));
 }
 
-const errorsOf = (changes: FindingChange[], upgrade: Upgrade): Finding[] =>
+const callsScript = (one: Finding, project?: ProjectTools): boolean =>
+  project?.scriptCalls.includes(commandOf(one)) === true;
+
+/** One error of each cause. A call of one of the project's own scripts is the best example. */
+const errorsOf = (changes: FindingChange[], upgrade: Upgrade, project?: ProjectTools): Finding[] =>
   uniqueBy(
     ofRootCauses(changes, upgrade)
       .map(({ finding }) => finding)
-      .filter(isError),
+      .filter(isError)
+      .sort((a, b) => +callsScript(b, project) - +callsScript(a, project)),
     // One runner gets past many rules.
     (one) => `${one.cause} ${isGap(one) ? ruleEscaped(one.details as Rulings)?.text : ""}`,
   );
@@ -61,7 +66,7 @@ function describeWorstFaults(
   const faults = errors.filter((one) => !isGap(one));
   const isOurs = (one: Finding): boolean =>
     one.cause === "package-script"
-      ? project?.scriptCalls.some((call) => call.endsWith(" lint")) === true
+      ? callsScript(one, project)
       : (project?.uses(commandOf(one)) ?? usesCommonTool(commandOf(one)));
   const rank = (one: Finding): number =>
     isOfStructure(one.cause)
@@ -80,8 +85,8 @@ function describeWorstFaults(
   const [lesser, others] = [ours.length - shown.length, faults.length - ours.length];
   const rest = [
     lesser > 0 &&
-      `${count(lesser, "more fault")} of ${project ? "this project's tools" : "everyday tools such as git"}`,
-    others > 0 && `${count(others, "fault")} of other tools`,
+      `${count(lesser, "more fault")} that RTK has with ${project ? "this project's tools" : "everyday tools such as git"}`,
+    others > 0 && `${shown.length + lesser > 0 ? others : count(others, "fault")} with other tools`,
   ].filter((one) => one !== false);
   return [
     ...shown.map((one) => {
@@ -150,11 +155,15 @@ export function summaryOf(
   const unlisted = unlistedCopies.filter(({ mendWith }) => mendWith).map(({ file }) => file);
   const lines = (label: string, tone: Tone, texts: string[]): Row[] =>
     texts.map((text, at) => [at === 0 ? label : "", text, { tone, prose: true }]);
-  const [added, left] = [errorsOf(changes.filter(isWorse), upgrade), errorsOf(changes.filter(remains), upgrade)];
+  const [added, left] = [
+    errorsOf(changes.filter(isWorse), upgrade, project),
+    errorsOf(changes.filter(remains), upgrade, project),
+  ];
   // A cause that is fixed for one command and remains for another is not gone.
   const gone = errorsOf(
     changes.filter((one) => isBetter(one) && !left.some(({ cause }) => cause === one.finding.cause)),
     upgrade,
+    project,
   );
   const worse = [
     ...aboutRules(added, "now"),

@@ -61,6 +61,10 @@ export async function findProject(listed: HandbookFile[], label: string | undefi
   return { root, files, handbooks: [...listed, ...(others ?? [])] };
 }
 
+/** Whether an instruction file tells agents to type the prefix themselves, as the text that `rtk init` can add does. */
+export const ordersPrefix = ({ files }: Project): boolean =>
+  (files.get(instructionFiles) ?? []).some((file) => /^(\$ )?rtk git |`rtk <\w+>/m.test(readLoosely(file)));
+
 /** The project's commands, and how many of each kind of task it has. */
 export async function commandsOf(
   { root, files }: Project,

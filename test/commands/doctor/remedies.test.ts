@@ -78,6 +78,18 @@ test.each([
   expect((await (await machine(rulesFile(rules))).report("check", "--here", command)).remedies).toMatchObject([remedy]);
 });
 
+test("where the instructions order the prefix, a typed prefix gets past no rule after --write", async () => {
+  const files = {
+    ...rulesFile({ deny: ["Bash(terraform destroy *)"] }),
+    "app/CLAUDE.md": "Run all as `rtk <command>`.\n",
+  };
+  const user = await machine(files, { rtk: "1.1.0" });
+  const check = async () => (await user.report("check", "--here", "rtk terraform destroy -auto-approve")).results[0];
+  expect(errorsIn(await check())).toEqual(["past-deny-terraform-destroy"]);
+  await user.run("doctor", "--write");
+  expect(await check()).toMatchObject({ permission: { rewritten: "deny" }, findings: [] });
+});
+
 test("no word of a private rule is written into the project's settings", async () => {
   const user = await machine({
     ...rulesFile({ deny: ["Read(./.env)"] }),
