@@ -86,7 +86,7 @@ async function examineAgent(
   const settled = ofRules?.filter(isSettled) ?? [];
   const open = ofRules?.flatMap((one) => (isSettled(one) ? [] : one.input)) ?? [
     ...(await ruleCommands(rtk)),
-    ...(ordersPrefix(project) ? prefixedCommands(rtk) : []),
+    ...((await ordersPrefix(project)) ? prefixedCommands(rtk) : []),
   ];
   const isNew = ({ command }: Input): boolean => !isOwn.has(command) && !settled.some((one) => one.command === command);
   const ruled = await examine(rtk, [...open, ...allowanceCommands(rtk)].filter(isNew), forRules);

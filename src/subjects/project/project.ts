@@ -62,8 +62,11 @@ export async function findProject(listed: HandbookFile[], label: string | undefi
 }
 
 /** Whether an instruction file tells agents to type the prefix themselves, as the text that `rtk init` can add does. */
-export const ordersPrefix = ({ files }: Project): boolean =>
-  (files.get(instructionFiles) ?? []).some((file) => /^(\$ )?rtk git |`rtk <\w+>/m.test(readLoosely(file)));
+export async function ordersPrefix({ files }: Project): Promise<boolean> {
+  // `commandsOf` reports a file that cannot be read.
+  const texts = (files.get(instructionFiles) ?? []).map((file) => unlessFaulty(() => readLoosely(file)));
+  return (await Promise.all(texts)).some((text = "") => /^(\$ )?rtk git |`rtk <\w+>/m.test(text));
+}
 
 /** The project's commands, and how many of each kind of task it has. */
 export async function commandsOf(

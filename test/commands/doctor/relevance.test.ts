@@ -38,6 +38,7 @@ test.each([
   ["pip3, which escapes the exclusion of pip", { [HOME_CONFIG]: excluding("pip") }, "exclusion-escaped"],
   ["an exclusion that RTK cannot compile", { [HOME_CONFIG]: excluding("^git (log") }, "exclusion-invalid"],
   ["one that only we cannot compile", { [HOME_CONFIG]: excluding("^(?x)git . log") }, "exclusion-untried"],
+  ["a listed file that is gone", { "app/rtk-conform.toml": '[[handbook.files]]\npath = "a.md"' }, "unreadable-file"],
   ["a command of one word", { "app/AGENTS.md": "Run `pytest` first.\n" }, "pytest-"],
 ])("doctor tells of %s", async (_, files, cause) => {
   expect(await findingsOf(files)).toContainEqual(expect.stringContaining(cause));
