@@ -56,8 +56,8 @@ export async function runProbes(
     ? binary
     : await withRewritesOf(binary, [...ofCalls, ...ofOutput, ...ofSizes]);
   const results: ProbeResults = {
-    calls: await runRewritesOf(rtk, ofCalls, classify),
-    outputs: await measureOutputs(rtk, ofOutput, classify),
+    calls: ofCalls.length > 0 ? await runRewritesOf(rtk, ofCalls, classify) : [],
+    outputs: ofOutput.length > 0 ? await measureOutputs(rtk, ofOutput, classify) : new Map(),
   };
   if (!calls || !needs.includes("output")) return results;
   const sizes = await measureOutputs(rtk, ofSizes, classify);

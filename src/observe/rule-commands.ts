@@ -3,7 +3,7 @@
 import { groupBy } from "../base/lists.js";
 import type { Location } from "../base/paths.js";
 import type { Rule } from "../hosts/rules/host.js";
-import { NO_SET_UP } from "../rtk/environment.js";
+import { type Environment, NO_SET_UP } from "../rtk/environment.js";
 import { withoutRunners } from "../rtk/equivalents.js";
 import { type Rtk, withVariant } from "../rtk/open.js";
 import { isOnRtk, rulesOf } from "../rtk/permissions.js";
@@ -22,6 +22,13 @@ import { examine } from "./examine.js";
 const KNOWN_PER_RULE = 3;
 
 export const RULES_TOPIC = "your rules";
+
+const inputFor = ({ source }: Rule, command: string): Input => ({
+  command,
+  source,
+  topic: RULES_TOPIC,
+  origin: "generated",
+});
 
 /** A rule with its words masked, as `deny Bash(w *)` for `Bash(git push *)`. A rule on files is a form of its own. */
 const formOfRule = ({ list, text }: Rule): string =>
@@ -123,9 +130,7 @@ export async function ruleCommands(rtk: Rtk): Promise<Input[]> {
           ? others.map((command) => `timeout 5 ${command}`)
           : []),
       ];
-      return [...new Set(commands)].map(
-        (command): Input => ({ command, source: rule.source, topic: RULES_TOPIC, origin: "generated" }),
-      );
+      return [...new Set(commands)].map((command) => inputFor(rule, command));
     });
   });
   // A spelling that RTK leaves alone even with no rules can open no gap.
@@ -153,19 +158,21 @@ async function runnerCommands(
       const isRenamed = subcommands && otherNamesOf(runner, subcommands).includes(name);
       // A runner that is also a handler, as `rtk lint` is, prints its own digest and not the file that a command reads.
       if (!example || (isOnRtk(rule) && !isRenamed) || (rule.isOnFiles && handlers.has(runner))) return [];
-      const command = `rtk ${runner}${isRenamed ? rest : ` ${example}`}`;
-      return { command, source: rule.source, topic: RULES_TOPIC, origin: "generated" };
+      return inputFor(rule, `rtk ${runner}${isRenamed ? rest : ` ${example}`}`);
     }),
   );
 }
 
-/** Each rule's command with `rtk` typed in front. The hook never sees the plain command then, and so cannot spare it. */
-export const prefixedCommands = ({ environment: { permissions, agent } }: Rtk): Input[] =>
+/** Each deny or ask rule's command with `rtk` typed in front, as in `rtk git push`. The hook is silent on such a call. */
+export const typedWithPrefix = ({ permissions, agent }: Environment): { rule: Rule; typed: string }[] =>
   rulesOf(permissions, agent).flatMap((rule) => {
     const example =
       rule.list !== "allow" && !rule.isOnFiles && !isOnRtk(rule) && permissions?.host?.examples(rule).at(-1);
-    return example ? { command: `rtk ${example}`, source: rule.source, topic: RULES_TOPIC, origin: "generated" } : [];
+    return example ? { rule, typed: `rtk ${example}` } : [];
   });
+
+export const prefixedCommands = ({ environment }: Rtk): Input[] =>
+  typedWithPrefix(environment).map(({ rule, typed }) => inputFor(rule, typed));
 
 /** Calls that look as if they only read the project, and do more. A host may prompt for them even under `Bash(cat *)`. */
 const GUARDED_CALLS = [

@@ -31,6 +31,10 @@ export const twinOf = ({ source, list, text: beside }: Rule, text: string): Draf
   beside,
 });
 
+/** The twins for the rule's commands with `rtk` in front. */
+export const prefixTwinsOf = (rule: Rule, host?: Host | null): Draft[] =>
+  host?.twins(rule, ["rtk"]).map((text) => twinOf(rule, text)) ?? [];
+
 export const ruleIn = ({ file, list, text }: Draft): Rule => ({
   list: list as Decision,
   text,

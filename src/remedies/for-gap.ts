@@ -15,7 +15,7 @@ import { subcommandsOf } from "../rtk/subcommands.js";
 import type { ParsedCommand } from "../shell/parsed-command.js";
 import { unquote } from "../shell/word.js";
 import { bareWords, withoutWrappers } from "../shell/wrappers.js";
-import { exclusionOf, ruleIn, twinOf } from "./apply.js";
+import { exclusionOf, prefixTwinsOf, ruleIn, twinOf } from "./apply.js";
 import { plainExclusions, withOption } from "./exclusions.js";
 import type { Proposal, RemedyContext } from "./proposal.js";
 
@@ -113,17 +113,15 @@ export async function proposeForGap(
         await handlers(),
       ),
     };
-  if (rulings.carried && isError(fault)) {
-    const guard = rulings.carried.rule;
-    return { options: host.twins(guard, ["rtk"]).map((text) => [twinOf(guard, text)]) };
-  }
+  if (rulings.carried && isError(fault))
+    return { options: prefixTwinsOf(rulings.carried.rule, host).map((twin) => [twin]) };
   // A call that ran freely and now prompts gets only an exclusion. An allow rule for its rewrite would lift Claude Code's
   // own guards too, as for `rtk git log --output=.bashrc`.
   const isLostAllow = rulings.typed.permission === "allow" && !rulings.rewritten.rule;
   if (!(isError(fault) || isLostAllow || rulings.isByHook)) return undefined;
   const { command, actual } = fault.subject.command;
   const rewrite = classify(textOf(actual) ?? "");
-  const twins = rule ? host.twins(rule, ["rtk"]).map((text) => twinOf(rule, text)) : [];
+  const twins = rule ? prefixTwinsOf(rule, host) : [];
   const ofRule = rule ? widestExclusion(rule, host, rulesOf(environment.permissions, environment.agent)) : [];
   const changed = changedCommands(classify(command), rewrite);
   const patterns = changed.flatMap((typed) =>

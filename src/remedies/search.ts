@@ -15,7 +15,7 @@ import { handlersIn } from "../observe/rule-commands.js";
 import { type Rtk, withoutRules, withVariant } from "../rtk/open.js";
 import { loadClassifier } from "../shell/classify.js";
 import { generatedInput, type Input } from "../subjects/commands/input.js";
-import { exclusionOf, twinOf, withRemedies } from "./apply.js";
+import { exclusionOf, prefixTwinsOf, withRemedies } from "./apply.js";
 import { proposeExclusion, proposeForOutput } from "./for-break.js";
 import { proposeForGap } from "./for-gap.js";
 import type { Proposal, Proposed, RemedyContext } from "./proposal.js";
@@ -59,9 +59,7 @@ function editOf({ path, before, after }: FileChange): Draft {
 }
 
 function proposeForSetUp({ details }: SetUpFault, { rtk: { environment } }: RemedyContext): Proposal[] {
-  const twins = (details?.untwinned ?? []).map(
-    (rule) => environment.permissions?.host?.twins(rule, ["rtk"]).map((text) => twinOf(rule, text)) ?? [],
-  );
+  const twins = (details?.untwinned ?? []).map((rule) => prefixTwinsOf(rule, environment.permissions?.host));
   const exclusions = (details?.lacking ?? []).map((pattern) => [exclusionOf(pattern, environment)]);
   return [...twins, ...exclusions].map((drafts) => ({ options: [drafts] }));
 }

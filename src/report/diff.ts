@@ -36,13 +36,18 @@ function unifiedLines({ before, after }: FileChange, context: number): string[] 
   ]);
 }
 
+/** Whole new lines read best, but in JSON they could start with the bracket that closes another list. */
+function settingsLines(change: FileChange): string[] | undefined {
+  const lines = /\.json$/i.test(change.path) ? undefined : unifiedLines(change, 0);
+  return lines?.every((line) => !line.startsWith("-")) ? lines : editLines(change);
+}
+
 /** The hunks of a unified diff. Of a settings file they show the edit, and none of the values around it. */
 export function hunkLines(change: FileChange, context: number): string[] {
   const isSettings = SETTINGS.test(change.path) && change.before && change.after;
-  const lines = unifiedLines(change, isSettings ? 0 : context);
-  // Whole new lines read best, but in JSON they could start with the bracket that closes another list.
-  const onlyAdds = !/\.json$/i.test(change.path) && lines?.every((line) => !line.startsWith("-"));
-  return (isSettings && !onlyAdds ? editLines(change) : lines) ?? [`@@ over ${MOST_EDITS} lines change @@`];
+  return (
+    (isSettings ? settingsLines(change) : unifiedLines(change, context)) ?? [`@@ over ${MOST_EDITS} lines change @@`]
+  );
 }
 
 /** A diff for reading and not for `patch`: it has no carriage returns, and each format spells out its tabs. */

@@ -1,5 +1,6 @@
 // Tells the generated words of a guide from those that the user has added, so that a renewal keeps the user's.
 
+import { once } from "../../base/lists.js";
 import { lowerFirst } from "../../base/words.js";
 import { shippedFaults } from "../../rtk/probes/shipped.js";
 import { OTHER_FAULTS } from "./misleading.js";
@@ -19,11 +20,15 @@ const CODE_OR_STOP = new RegExp(`${CODE_SPAN.source}|[.:](?!\\S)`, "gs");
 /** No generated bullet has more full stops and colons than this. */
 const MOST_STOPS = 6;
 
+/** The words with which a bullet on a tool can end. */
+const faultEndings = once(() =>
+  [...shippedFaults().map(({ what }) => what), ...Object.values(OTHER_FAULTS)].map((what) => `: ${lowerFirst(what)}`),
+);
+
 /** What a generated bullet is about, whatever the release: one of the patterns, or a tool such as `git log`. */
 function topicOf(words: string): RegExp | string | undefined {
   const masked = words.replace(CODE_SPAN, "X");
-  const faults = [...shippedFaults().map(({ what }) => what), ...Object.values(OTHER_FAULTS)];
-  const isOnTool = /^X[,:] /.test(masked) && faults.some((what) => words.endsWith(`: ${lowerFirst(what)}`));
+  const isOnTool = /^X[,:] /.test(masked) && faultEndings().some((ending) => words.endsWith(ending));
   return isOnTool ? words.match(CODE_SPAN)?.[0] : GENERATED_BULLETS.find((pattern) => pattern.test(masked));
 }
 

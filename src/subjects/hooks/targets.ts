@@ -108,8 +108,9 @@ function commandTargets(command: SimpleCommand, reader: Reader, setsPath: boolea
   const isToStderr = command.redirects.some(({ operator, target }) => operator.text + target.text === ">&2");
   if (program === undefined || HARMLESS.test(program) || isToStderr) return [];
   // Behind `mise exec --`, it is mise that decides which program starts, if any does.
-  const isManaged = all.slice(0, -left).some(addsTools);
-  if (program.includes(UNKNOWN) || command.pipeline.stages.length > 1 || isManaged) return [{ kind: "unknown" }];
+  const isChosenByWrapper = all.slice(0, -left).some(addsTools);
+  if (program.includes(UNKNOWN) || command.pipeline.stages.length > 1 || isChosenByWrapper)
+    return [{ kind: "unknown" }];
   const path = program.includes("/") ? resolve(variables.PWD ?? "", program) : null;
   // A path from Windows has backslashes, which this shell drops.
   const isRtk = basename(program) === "rtk" || /rtk\.exe$/.test(program);

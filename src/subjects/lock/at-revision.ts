@@ -3,6 +3,7 @@ import { basename, dirname, join, relative } from "node:path";
 import { SetupError } from "../../base/errors.js";
 import { stringOf } from "../../base/fields.js";
 import { askGit } from "../../base/git.js";
+import { memoize } from "../../base/lists.js";
 import { parseToml } from "../../base/toml.js";
 import { LOCK_NAME, type Lock, parseLock } from "./lock.js";
 
@@ -20,7 +21,7 @@ export function lockAtRevision(path: string, configFile: string | null, revision
         : `git knows no revision ${revision}`,
     );
   }
-  const textAt = (file: string): string | undefined => git("cat-file", "blob", `${commit}:./${relative(folder, file)}`);
+  const textAt = memoize((file: string) => git("cat-file", "blob", `${commit}:./${relative(folder, file)}`));
   /** Where a file was at the revision: in the same place, or else where the one file of its name was that has since gone. */
   const formerPath = (file: string): string | undefined => {
     if (textAt(file) !== undefined) return file;
